@@ -1,0 +1,19 @@
+# Settings that every piece of Quern is compiled with.
+add_library(quern_settings INTERFACE)
+target_include_directories(quern_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(quern_settings INTERFACE -Wall -Wextra -Werror -Wno-missing-field-initializers -fno-pie)
+# Start-up time: no relocations to apply, and no shared library to load but libc.
+target_link_options(quern_settings INTERFACE -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed)
+
+# quern_library(NAME [DEPENDENCY...]) makes the library quern_NAME from every source below the current folder.
+function(quern_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(sources)
+    add_library(quern_${name} STATIC ${sources})
+    target_link_libraries(quern_${name} PUBLIC quern_settings ${ARGN})
+  else()
+    add_library(quern_${name} INTERFACE)
+    target_link_libraries(quern_${name} INTERFACE quern_settings ${ARGN})
+  endif()
+endfunction()

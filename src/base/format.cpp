@@ -1,0 +1,12 @@
+#define FMT_HEADER_ONLY
+// Keeps the locale machinery, and its start-up cost, out of the executable.
+#define FMT_STATIC_THOUSANDS_SEPARATOR ','
+#include "base/format.h"
+
+namespace quern {
+
+void append_vformat(std::string& out, fmt::string_view pattern, fmt::format_args args) {
+  fmt::vformat_to(std::back_inserter(out), pattern, args);
+}
+
+}  // namespace quern
