@@ -1,0 +1,87 @@
+"""Finds the test cases, runs them in parallel and counts the results."""
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .checks import Failure, Settings, Trial
+
+TESTS = Path(__file__).resolve().parents[1]
+CASE_SUFFIXES = {".c", ".cpp", ".s", ".S", ".ir", ".sh"}
+
+
+def find_cases(filters: list[str]) -> list[Path]:
+    cases = []
+    for path in sorted(TESTS.glob("**/cases/**/*")):
+        name = path.relative_to(TESTS.parent)
+        if path.suffix in CASE_SUFFIXES and "inputs" not in name.parts:
+            if not filters or any(part in str(name) for part in filters):
+                cases.append(path)
+    return cases
+
+
+def run_case(path: Path, settings: Settings) -> str | None:
+    """Returns why the case failed, or None."""
+    with tempfile.TemporaryDirectory(prefix="quern-test-") as scratch:
+        try:
+            Trial(path, Path(scratch), settings).run()
+        except Failure as failure:
+            return str(failure)
+    return None
+
+
+def run_unit_tests(build: Path) -> tuple[int, int]:
+    """Returns how many passed and how many failed."""
+    program = build / "tests" / "quern_unit_tests"
+    if not program.exists():
+        print("The unit tests are not built: that takes the target quern_unit_tests.")
+        return 0, 0
+    result = subprocess.run([program, "--gtest_brief=1"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                            errors="replace", check=False)
+    passed = re.search(r"\[  PASSED  \] (\d+)", result.stdout)
+    failed = len(set(re.findall(r"\[  FAILED  \] (\S+\.\S+)", result.stdout)))
+    if result.returncode != 0:
+        print(result.stdout)
+    return int(passed[1]) if passed else 0, max(failed, int(result.returncode != 0))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description="Runs Quern's tests.")
+    parser.add_argument("filters", nargs="*", metavar="FILTER",
+                        help="run the cases whose path contains this text; 'unit' selects the unit tests")
+    parser.add_argument("-b", "--build", type=Path, default=TESTS.parent / "build", help="the build folder")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("-q", "--quiet", action="store_true", help="give only the first line of each failure")
+    parser.add_argument("-u", "--update", action="store_true", help="rewrite golden text with what is printed now")
+    parser.add_argument("--level", action="append", default=[], help="build programs at -OLEVEL, not -O0 and -O2")
+    parser.add_argument("--options", default="", help="more options for every compilation, as in --options=-g")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for one command")
+    return parser.parse_intermixed_args()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
+                        [f"-O{level}" for level in arguments.level], shlex.split(arguments.options))
+    if not (settings.build / "bin" / "quern").exists():
+        sys.exit(f"{settings.build} holds no bin/quern: build it, or name another folder with --build")
+    cases = find_cases([text for text in arguments.filters if text != "unit"]) if arguments.filters != ["unit"] else []
+    passed, failed = run_unit_tests(settings.build) if "unit" in arguments.filters or not arguments.filters else (0, 0)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        for path, reason in zip(cases, pool.map(lambda path: run_case(path, settings), cases)):
+            if reason is None:
+                passed += 1
+                continue
+            failed += 1
+            reason = reason.encode(errors="replace").decode().rstrip()
+            detail = ": " + reason.split("\n")[0] if arguments.quiet else "\n" + textwrap.indent(reason, "    ")
+            print(f"FAIL {path.relative_to(TESTS.parent)}{detail}", flush=True)
+    print(f"{passed} passed, {failed} failed")
+    return 0 if passed and not failed else 1
