@@ -1,0 +1,1 @@
+quern_library(mc quern_object)

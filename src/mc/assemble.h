@@ -1,0 +1,27 @@
+// Assembles a whole file of text, for `.s` inputs and `quern as`.
+#pragma once
+
+#include "mc/module.h"
+
+namespace quern::mc {
+
+struct AssemblerOptions {
+  Syntax syntax = Syntax::Att;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;  // NAME=VALUE
+  bool generate_line_info = false;       // -g
+  bool keep_temporary_symbols = false;   // -L
+  bool fatal_warnings = false;
+  bool suppress_warnings = false;
+  std::optional<bool> executable_stack;
+};
+
+// Fills `object`, whose names may point into `text`. Errors and warnings are appended to `report`, ready to print.
+// Returns false after an error.
+bool assemble_file(std::string_view path, std::string_view text, const AssemblerOptions& options,
+                   object::Object& object, std::string& report);
+
+// `quern as`, given the arguments after the subcommand. Returns the exit status.
+int assembler_main(std::span<const std::string_view> arguments);
+
+}  // namespace quern::mc

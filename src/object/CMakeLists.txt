@@ -1,0 +1,1 @@
+quern_library(object quern_base)

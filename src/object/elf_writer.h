@@ -1,0 +1,27 @@
+// Lays an object out as an ELF relocatable file.
+#pragma once
+
+#include "object/object.h"
+
+namespace quern::object {
+
+// The file as a list of pieces, so that it can be written without a copy. It points into the object.
+class ElfImage {
+ public:
+  explicit ElfImage(const Object& object);
+
+  std::span<const std::span<const u8>> pieces() const { return pieces_; }
+  u64 size() const { return size_; }
+  // `out` has room for size() bytes.
+  void copy_to(void* out) const;
+  std::string to_string() const;
+
+ private:
+  class Builder;
+
+  Arena tables_;
+  FlatVector<std::span<const u8>> pieces_;
+  u64 size_ = 0;
+};
+
+}  // namespace quern::object
