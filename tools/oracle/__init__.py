@@ -1,0 +1,1 @@
+"""What the tools that compare Quern with gcc have in common."""

@@ -1,0 +1,133 @@
+"""The options, the comparison and the report that every campaign uses."""
+
+import argparse
+import os
+import random
+import shlex
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from .cache import digest, remembered
+from .process import TIMED_OUT, Outcome, run
+
+CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C", ".ii")
+SOURCE_SUFFIXES = (".c", ".i") + CXX_SUFFIXES
+COMPILE_TIMEOUT = 120
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`kind` is "pass", "skip", or the sort of failure."""
+
+    kind: str
+    detail: str = ""
+
+
+PASS = Verdict("pass")
+SKIP = Verdict("skip")
+
+
+def make_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("-b", "--build", type=Path, default=Path(__file__).parents[2] / "build", help="build folder")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--options", type=shlex.split, default=[], help="for both compilers, as in --options=-std=c99")
+    parser.add_argument("--quern-options", type=shlex.split, default=[], help="for Quern only: --quern-options=-O2")
+    parser.add_argument("--timeout", type=float, default=10, help="seconds for one run of a program")
+    parser.add_argument("--seed", type=int, default=1)
+    return parser
+
+
+def find_sources(paths: list[Path]) -> list[Path]:
+    """Folders give the sources directly inside them; a pattern in the shell reaches deeper."""
+    sources = []
+    for path in paths:
+        sources += sorted(file for file in path.iterdir() if file.suffix in SOURCE_SUFFIXES) if path.is_dir() else [path]
+    return sources
+
+
+def sample(items: list[Item], count: int | None, seed: int) -> list[Item]:
+    if count is None or count >= len(items):
+        return items
+    return [items[index] for index in sorted(random.Random(seed).sample(range(len(items)), count))]
+
+
+def gcc_for(source: Path) -> str:
+    return "g++" if source.suffix in CXX_SUFFIXES else "gcc"
+
+
+def quern_for(source: Path, build: Path) -> str:
+    return str(build.resolve() / "bin" / ("quern-c++" if source.suffix in CXX_SUFFIXES else "quern-cc"))
+
+
+def build_and_run(compiler: list[str], source: Path, timeout: float) -> tuple[Outcome, Outcome | None]:
+    with tempfile.TemporaryDirectory(prefix="quern-oracle-") as name:
+        scratch = Path(name)
+        command = [compiler[0], "-w", str(source.resolve()), *compiler[1:], "-lm", "-o", "program"]
+        built = run(command, scratch, COMPILE_TIMEOUT)
+        return built, run(["./program"], scratch, timeout) if built.status == 0 else None
+
+
+def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
+    """A program counts if gcc's build of it exits with status 0. Ours must too, and print the same."""
+    gcc = [gcc_for(source), *arguments.options]
+
+    def ask_gcc() -> str:
+        _, ran = build_and_run(gcc, source, arguments.timeout)
+        return digest(ran.stdout) if ran and ran.status == 0 else ""
+
+    expected = remembered(digest("run", source.read_bytes(), *gcc, str(arguments.timeout)), ask_gcc)
+    if not expected:
+        return SKIP
+    quern = [quern_for(source, arguments.build), *arguments.options, *arguments.quern_options]
+    built, ran = build_and_run(quern, source, 3 * arguments.timeout)
+    if not ran:
+        return Verdict("crash" if built.crashed else "refused", built.first_error())
+    if ran.status != 0:
+        return Verdict("timeout" if ran.status == TIMED_OUT else "wrong", ran.describe_status())
+    return PASS if digest(ran.stdout) == expected else Verdict("wrong", "the output differs")
+
+
+def compare_acceptance(source: Path, options: list[str], arguments: argparse.Namespace) -> Verdict:
+    """Both compilers must accept the source, or both refuse it."""
+    options = ["-fsyntax-only", "-w", *options, *arguments.options]
+    complaint = gcc_complaint(source, options)
+    ours = run([quern_for(source, arguments.build), *options, *arguments.quern_options, source.name], source.parent,
+               COMPILE_TIMEOUT)
+    if ours.crashed:
+        return Verdict("crash", ours.first_error())
+    if complaint and ours.status == 0:
+        return Verdict("accepted", f"gcc says {complaint}")
+    return Verdict("refused", ours.first_error()) if not complaint and ours.status != 0 else PASS
+
+
+def gcc_complaint(source: Path, options: list[str]) -> str:
+    """gcc's first error, or nothing if it accepts the source."""
+    def ask_gcc() -> str:
+        outcome = run([gcc_for(source), *options, source.name], source.parent, COMPILE_TIMEOUT)
+        return outcome.first_error() if outcome.status != 0 else ""
+
+    return remembered(digest("accept", source.read_bytes(), gcc_for(source), *options), ask_gcc)
+
+
+def conduct(items: Sequence[Item], judge: Callable[[Item], Verdict], jobs: int) -> None:
+    """Judges every item, prints the failures in order and then the totals, and exits."""
+    counts: Counter[str] = Counter()
+    with ThreadPoolExecutor(jobs) as pool:
+        for item, verdict in zip(items, pool.map(judge, items)):
+            counts[verdict.kind] += 1
+            if verdict not in (PASS, SKIP):
+                print(f"{verdict.kind.upper()} {item}: {verdict.detail}", flush=True)
+    passed, skipped = counts.pop("pass", 0), counts.pop("skip", 0)
+    failed = counts.total()
+    kinds = "".join(f", {count} {kind}" for kind, count in sorted(counts.items()))
+    print(f"{100 * passed / max(1, passed + failed):.2f}% agree with gcc{kinds}; {skipped} skipped")
+    print(f"{passed} passed, {failed} failed")
+    sys.exit(0 if passed and not failed else 1)
