@@ -1,0 +1,1 @@
+quern_library(diag quern_base)

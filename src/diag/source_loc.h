@@ -1,0 +1,126 @@
+// Source locations, and the tables that turn them back into files, lines and macro expansions.
+//
+// Text takes up locations in the order in which it is read, one per byte, so two locations in files compare as their
+// places in the translation unit do. A segment is a run of one file's text between two changes of file or of line
+// numbering. Each macro expansion takes up a run of locations in the upper half, one per byte of the definition; the
+// tokens of a macro's arguments keep the locations where they were written.
+#pragma once
+
+#include "base/arena.h"
+#include "base/common.h"
+#include "base/small_vector.h"
+
+namespace quern {
+
+struct SourceLoc {
+  static constexpr u32 kMacroBit = u32{1} << 31;
+
+  u32 raw = 0;  // Zero is no location.
+
+  constexpr explicit operator bool() const { return raw != 0; }
+  constexpr bool in_macro() const { return raw >= kMacroBit; }
+  constexpr SourceLoc advanced(u32 bytes) const { return {raw + bytes}; }
+  constexpr bool operator==(const SourceLoc&) const = default;
+};
+
+// A place as the user knows it, after #line.
+struct PresumedLoc {
+  std::string_view file;  // Followed by a NUL, and valid as long as the SourceManager.
+  u32 line = 0;
+  u32 column = 0;   // In bytes, from 1.
+  u32 file_id = 0;  // Dense, and equal exactly when `file` is.
+};
+
+enum class HeaderKind : u8 { User, System, ExternCSystem };
+
+// The text of one file, as UTF-8.
+struct SourceFile {
+  std::string_view path;
+  std::string_view text;
+  bool is_toolchain_header = false;          // In libstdc++'s folders, or one of the compiler's own headers.
+  mutable std::span<const u32> line_starts;  // Built on first use.
+};
+
+struct SourceSegment {
+  enum class Reason : u8 { Enter, Return, Rename };
+
+  SourceLoc start;
+  u32 offset = 0;  // Of `start` in the file's text.
+  const SourceFile* file = nullptr;
+  std::string_view presumed_path;
+  SourceLoc included_from;
+  i32 line_delta = 0;  // The presumed line less the physical one.
+  HeaderKind header_kind = HeaderKind::User;
+  Reason reason = Reason::Enter;
+};
+
+struct MacroExpansion {
+  SourceLoc start;
+  SourceLoc call;        // The macro's name where it was used.
+  SourceLoc definition;  // The macro's name where it was defined; `start` stands for this place.
+};
+
+// One per translation unit. Queries fill caches, so only one thread at a time may use it.
+class SourceManager {
+ public:
+  // Where the outermost macro that produced `loc` was used; `loc` itself if it is in a file.
+  SourceLoc expansion_loc(SourceLoc loc) const;
+  // Where the token at `loc` is written: in a macro's definition, if it comes from one.
+  SourceLoc spelling_loc(SourceLoc loc) const;
+  bool is_before(SourceLoc a, SourceLoc b) const { return expansion_loc(a).raw < expansion_loc(b).raw; }
+
+  // These look at the expansion location. Without a location they answer with an empty value.
+  PresumedLoc presumed(SourceLoc loc) const;
+  std::string_view path(SourceLoc loc) const;  // As it was opened; #line does not change it.
+  std::string_view line_text(SourceLoc loc) const;
+  SourceLoc included_from(SourceLoc loc) const;
+  bool is_system_header(SourceLoc loc) const;
+  bool is_toolchain_header(SourceLoc loc) const;
+  bool is_main_file(SourceLoc loc) const { return loc && !included_from(loc); }
+
+  // Whether the token is written in a system header, as in the body of one of its macros.
+  bool is_spelled_in_system_header(SourceLoc loc) const { return is_system_header(spelling_loc(loc)); }
+  // One step of the macro trail; `loc` is in a macro.
+  const MacroExpansion& expansion(SourceLoc loc) const;
+  std::string_view macro_name(const MacroExpansion& expansion) const;
+
+  // What follows serves the preprocessor.
+
+  // `loc` is in a file.
+  const SourceSegment& segment(SourceLoc loc) const;
+  std::span<const SourceSegment> segments() const { return segments_; }
+  u32 physical_line(const SourceFile& file, u32 offset) const;
+  // Ends the last segment. Starts must increase.
+  void add_segment(const SourceSegment& segment) { segments_.push_back(segment); }
+  // Takes `size` locations for one expansion and returns the first, or none once they have run out.
+  SourceLoc add_expansion(SourceLoc call, SourceLoc definition, u32 size) {
+    const SourceLoc start{next_macro_loc_};
+    if (size > ~next_macro_loc_ || expansions_.size() >= kMostExpansions) [[unlikely]] {
+      return {};
+    }
+    next_macro_loc_ += size;
+    expansions_.push_back({start, call, definition});
+    return start;
+  }
+  // Holds the files, their paths and their text.
+  Arena& arena() { return arena_; }
+
+ private:
+  static constexpr u32 kMostExpansions = 1 << 24;
+
+  std::span<const u32> line_starts(const SourceFile& file) const;
+  u32 file_id(const SourceSegment& segment) const;
+
+  mutable Arena arena_;
+  FlatVector<SourceSegment> segments_;
+  FlatVector<MacroExpansion> expansions_;
+  u32 next_macro_loc_ = SourceLoc::kMacroBit;
+
+  mutable u32 last_segment_ = 0;
+  mutable u32 last_expansion_ = 0;
+  mutable u32 last_line_ = 0;
+  mutable FlatVector<u32> segment_file_ids_;  // One more than the id; zero until asked for.
+  mutable FlatVector<std::string_view> presumed_paths_;
+};
+
+}  // namespace quern

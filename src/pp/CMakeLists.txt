@@ -1,0 +1,1 @@
+quern_library(pp quern_diag quern_target)

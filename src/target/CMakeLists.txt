@@ -1,0 +1,1 @@
+quern_library(target quern_base)
