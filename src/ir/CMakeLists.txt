@@ -1,0 +1,1 @@
+quern_library(ir quern_target)
