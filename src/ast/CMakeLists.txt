@@ -1,0 +1,1 @@
+quern_library(ast quern_diag quern_target)

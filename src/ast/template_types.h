@@ -1,0 +1,81 @@
+// Template arguments and dependent types. Only the checker and the mangler meet these.
+#pragma once
+
+#include "ast/type.h"
+
+namespace quern {
+
+// A type, or one of Value, TemplateName, Pack, or something dependent that will become one of them.
+using TemplateArg = QualType;
+
+// A non-type argument: an integer, a null pointer, or the address of `decl` (a Function or Variable; a Field or member
+// Function for a member pointer).
+struct ValueType : Type {
+  QualType type;
+  Decl* decl;
+  i128 value;  // extended from the width of `type`
+  static bool matches(TypeKind kind) { return kind == TypeKind::Value; }
+};
+
+struct TemplateNameType : Type {
+  Template* decl;
+  static bool matches(TypeKind kind) { return kind == TypeKind::TemplateName; }
+};
+
+// The arguments of one parameter pack; also a whole argument list.
+struct PackType : Type {
+  std::span<const TemplateArg> elements;
+  static bool matches(TypeKind kind) { return kind == TypeKind::Pack; }
+};
+using TemplateArgs = const PackType*;
+
+struct AutoType : Type {
+  bool is_decltype;
+  TemplateArg deduced_template;  // set when a class template's arguments are to be deduced
+  static bool matches(TypeKind kind) { return kind == TypeKind::Auto; }
+};
+
+enum class ParameterKind : u8 { Type, Value, Template };
+
+// A template parameter. `depth` counts the enclosing parameter lists that have no arguments yet, so the parameters of
+// a member template of an instantiated class have depth 0.
+struct ParameterType : Type {
+  ParameterKind parameter_kind;
+  bool is_pack;
+  u16 depth;
+  u16 index;
+  static bool matches(TypeKind kind) { return kind == TypeKind::Parameter; }
+};
+
+// A pack whose arguments are known, inside a pattern that has not been expanded yet.
+struct BoundPackType : Type {
+  TemplateArgs pack;
+  static bool matches(TypeKind kind) { return kind == TypeKind::BoundPack; }
+};
+
+// TypeKind::Expansion is a WrapperType around the pattern.
+
+// `name<args>` where something is dependent. When `name` is a TemplateName, `args` has one element per parameter
+// (a Pack for a parameter pack) if `is_converted`; otherwise the arguments stand as they were written.
+struct SpecializationType : Type {
+  TemplateArg name;
+  TemplateArgs args;
+  bool is_converted;
+  static bool matches(TypeKind kind) { return kind == TypeKind::Specialization; }
+};
+
+// `typename qualifier::name`, or `qualifier::template name` as the name of a Specialization or as an argument.
+struct DependentNameType : Type {
+  QualType qualifier;
+  Name* name;
+  bool is_template;
+  static bool matches(TypeKind kind) { return kind == TypeKind::DependentName; }
+};
+
+// Decltype: `decltype(expr)`. Expression: a non-type argument that cannot be evaluated yet.
+struct ExpressionType : Type {
+  Expr* expr;
+  static bool matches(TypeKind kind) { return kind == TypeKind::Decltype || kind == TypeKind::Expression; }
+};
+
+}  // namespace quern
