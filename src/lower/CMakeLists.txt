@@ -1,0 +1,1 @@
+quern_library(lower quern_ast quern_ir)

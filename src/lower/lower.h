@@ -1,0 +1,50 @@
+// The entry to lowering: a Sink for the front end that turns each definition into IR and hands it to an ir::Sink.
+#pragma once
+
+#include "ast/sink.h"
+#include "target/language.h"
+
+namespace quern {
+class Diagnostics;
+}
+
+namespace quern::ir {
+class Module;
+class Sink;
+}  // namespace quern::ir
+
+namespace quern::lower {
+
+// The options that only lowering reads. It also obeys LanguageOptions: optimize, inlining, exceptions, rtti,
+// threadsafe_statics, math_errno and stack_protector.
+struct Options {
+  Visibility visibility = Visibility::Default;  // -fvisibility
+  TlsModel tls_model = TlsModel::Unspecified;   // -ftls-model
+  bool hide_inlines = false;                    // -fvisibility-inlines-hidden
+  bool common = false;                          // -fcommon
+  bool wrapv = false;                           // -fwrapv, -fno-strict-overflow
+  bool strict_aliasing = true;                  // it has an effect from -O2
+  bool unique_objects = true;                   // off with -fno-gnu-unique
+  bool locations = false;                       // give each instruction its source location
+  u64 target_features = 0;                      // a set of ir::Feature bits
+};
+
+class Unit;
+
+// Lowers one translation unit. Everything given here must outlive it. Errors go to `diagnostics`, and after one
+// `output` is not finished.
+class Lowering {
+ public:
+  Lowering(const LanguageOptions& language, const Options& options, Diagnostics& diagnostics, ir::Module& module,
+           ir::Sink& output);
+  Lowering(const Lowering&) = delete;
+  Lowering& operator=(const Lowering&) = delete;
+  ~Lowering();
+
+  Sink& sink();
+
+ private:
+  std::unique_ptr<Unit> unit_;
+};
+
+}  // namespace quern::lower
