@@ -71,4 +71,8 @@ struct BracesExpr : Expr {
   SourceLoc end;
 };
 
+// Expressions that are written alike, and name the same things, are equal. Either may be null.
+u32 hash_expression(const Expr* expr);
+bool equal_expressions(const Expr* a, const Expr* b);
+
 }  // namespace quern
