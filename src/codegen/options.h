@@ -1,0 +1,41 @@
+// The settings of code generation. The relocation model belongs to ir::Module.
+#pragma once
+
+#include "mc/reference.h"
+
+namespace quern::codegen {
+
+enum class StackProtector : u8 {
+  None,
+  Explicit,  // functions with the stack_protect attribute
+  Buffers,   // and those with a character array of 8 bytes or more, or alloca
+  Strong,    // and those with any array, or a local whose address is taken
+  All,
+};
+
+struct Options {
+  std::string_view file_name;
+  bool optimize = false;  // use the optimizing back end
+  bool optimize_size = false;
+  bool text = false;  // -S
+  mc::Syntax syntax = mc::Syntax::Att;
+
+  bool function_sections = false;
+  bool data_sections = false;
+  bool zero_data_in_bss = true;
+  bool unwind_tables = true;
+  u32 function_alignment = 0;  // 0: the back end's choice
+
+  bool omit_frame_pointer = false;  // permission; the baseline always keeps one
+  bool red_zone = true;
+  bool use_plt = true;
+  bool jump_tables = true;
+  bool general_registers_only = false;  // block copies and variadic prologues leave the vector registers alone
+
+  StackProtector stack_protector = StackProtector::None;
+  bool stack_clash_protection = false;
+  bool protect_branches = false;  // -fcf-protection=branch
+  bool protect_returns = false;   // -fcf-protection=return
+};
+
+}  // namespace quern::codegen
