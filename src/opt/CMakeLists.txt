@@ -1,0 +1,1 @@
+quern_library(opt quern_ir)
