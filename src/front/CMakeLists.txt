@@ -1,0 +1,1 @@
+quern_library(front quern_pp quern_ast)

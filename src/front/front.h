@@ -1,0 +1,45 @@
+// The front end: parses and checks one translation unit, and hands its definitions to a sink.
+#pragma once
+
+#include "ast/sink.h"
+#include "pp/preprocessor.h"
+
+namespace quern {
+
+struct FrontOptions {
+  bool parse_everything = false;  // also the bodies in system headers that nothing uses
+  bool builtins = true;           // off with -fno-builtin: a name like `memcpy` then means nothing special
+  bool short_enums = false;
+  u32 template_depth = 900;
+  // How much of the calling thread's stack may be used. Deeper nesting is refused.
+  std::size_t stack_size = std::size_t{7} << 20;
+};
+
+struct FrontContext {
+  const FrontOptions& options;
+  const LanguageOptions& language;
+  const Target& target;
+  NameTable& names;
+  SourceManager& sources;
+  Diagnostics& diags;
+};
+
+// Owns the tree, so it must outlive every use that the sink makes of it.
+class FrontEnd {
+ public:
+  // `preprocessor` has its file open. Without a sink the unit is only checked.
+  FrontEnd(const FrontContext& context, Preprocessor& preprocessor, Sink* sink);
+  ~FrontEnd();
+
+  // Errors go to the diagnostics. May throw FatalError.
+  void run();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+// The value for PreprocessorOptions::feature_query.
+u32 query_feature(FeatureTest test, std::string_view scope, std::string_view name, const LanguageOptions& language);
+
+}  // namespace quern
