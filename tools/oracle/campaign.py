@@ -49,7 +49,8 @@ def find_sources(paths: list[Path]) -> list[Path]:
     """Folders give the sources directly inside them; a pattern in the shell reaches deeper."""
     sources = []
     for path in paths:
-        sources += sorted(file for file in path.iterdir() if file.suffix in SOURCE_SUFFIXES) if path.is_dir() else [path]
+        inside = sorted(path.iterdir()) if path.is_dir() else [path]
+        sources += [file for file in inside if file.suffix in SOURCE_SUFFIXES]
     return sources
 
 
