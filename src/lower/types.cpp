@@ -1,0 +1,158 @@
+#include "lower/types.h"
+
+namespace quern::lower {
+namespace {
+
+void classify_members(AggregateClassifier& classifier, QualType type, u64 offset);
+
+void classify_record(AggregateClassifier& classifier, const Record& record, u64 offset) {
+  for (const Base& base : record.bases) classify_record(classifier, base.record(), offset + base.offset);
+  for (const Field* field : record.fields) {
+    if (!field->is_bit_field) {
+      classify_members(classifier, field->type, offset + field->offset);
+    } else if (field->bit_width != 0) {
+      classifier.add_bit_field((offset + field->offset) * 8 + field->bit_offset, field->bit_width);
+    }
+  }
+}
+
+void classify_members(AggregateClassifier& classifier, QualType type, u64 offset) {
+  const u64 size = size_of(type);
+  if (classifier.in_memory() || size == 0) return;
+  if (const Record* record = type.record()) return classify_record(classifier, *record, offset);
+  if (type->is_array() || shape_of(type) == Shape::Pair) {
+    if (type->is_member_pointer()) {
+      classifier.add_member(offset, kPointerSize, MemberKind::Integer);
+      return classifier.add_member(offset + kPointerSize, kPointerSize, MemberKind::Integer);
+    }
+    const QualType element = type.pointee();
+    for (u64 done = 0; done < size; done += size_of(element)) classify_members(classifier, element, offset + done);
+    return;
+  }
+  // gcc passes integer vectors of up to four bytes as integers.
+  const bool is_sse = type->is_vector() ? size > 4 || type.element()->is_floating() : type->is_floating();
+  const MemberKind kind = is_sse ? MemberKind::Floating : MemberKind::Integer;
+  classifier.add_member(offset, size, scalar_type(type) == IrType::F80 ? MemberKind::LongDouble : kind);
+}
+
+ir::AbiType classify_aggregate(QualType type) {
+  const u64 size = size_of(type);
+  const u32 alignment = align_of(type.unqualified());
+  if (type->is_complex() && part_type(type) == IrType::F80) return ir::AbiType::complex_long_double();
+  if (is_passed_by_address(type)) return ir::AbiType::memory(size, alignment);
+  if (type->is_record() && type.record()->is_empty) return {ir::AbiType::Kind::Registers, {}, {}, alignment, size};
+  AggregateClassifier classifier(size);
+  classify_members(classifier, type, 0);
+  return ir::AbiType::aggregate(size, alignment, classifier);
+}
+
+// The bytes around a bit-field that belong to no other memory location (C11 3.14), as far as an access could reach.
+std::pair<u64, u64> bit_field_bounds(const Field& field, u64 reach) {
+  const Record& record = field.record();
+  const u64 record_end = record.is_pod_for_layout ? record.type->size : record.data_size;
+  if (record.is_union()) return {0, record_end};
+  const auto shares_location = [](const Field* other) { return other->is_bit_field && other->bit_width != 0; };
+  u64 low = field.offset;
+  for (u32 i = field.index; i > 0 && shares_location(record.fields[i - 1]) && field.offset - low < reach; --i) {
+    low = record.fields[i - 1]->offset;
+  }
+  u64 high = field.offset;
+  for (const Field* next : record.fields.subspan(field.index + 1)) {
+    high = std::max(high, next->offset);
+    if (!shares_location(next) || high - field.offset > reach) return {low, high};
+  }
+  return {low, record.virtual_bases.empty() ? record_end : record.non_virtual_size};
+}
+
+}  // namespace
+
+IrType derived_scalar_type(QualType type) {
+  switch (type->kind) {
+  case TypeKind::WChar:
+  case TypeKind::Enum: return ir::integer_type(type->size);
+  case TypeKind::MemberPointer: return type.pointee()->is_function() ? IrType::Void : IrType::I64;
+  case TypeKind::Vector: {
+    const IrType lane = scalar_type(type.element());
+    const bool is_lane = ir::is_word(lane) || lane == IrType::F32 || lane == IrType::F64;
+    return is_lane && type->size == kVectorRegisterSize ? ir::vector_type(lane) : IrType::Void;
+  }
+  default: return IrType::Void;
+  }
+}
+
+// The widest aligned word that is safe, so that neighbours are accessed alike; failing that, just the field's bytes.
+BitFieldUnit bit_field_unit(const Field& field) {
+  const u8 width = std::min<u64>(field.bit_width, field.type->size * 8);
+  const u8 bytes = (field.bit_offset + width + 7) / 8;
+  if (field.lowered == 0) {
+    const u32 widest = std::min<u64>(field.type->size, kPointerSize);
+    const auto [low, high] = bit_field_bounds(field, widest);
+    field.lowered = 1;
+    for (u32 size = widest; size >= bytes && field.lowered == 1; size /= 2) {
+      const u64 start = field.offset & ~u64{size - 1};
+      if (start >= low && start + size <= high && start + size >= field.offset + bytes) field.lowered = size + 1;
+    }
+  }
+  const u8 size = field.lowered - 1;
+  if (size == 0) return {field.offset, bytes, field.bit_offset, width};
+  const u8 lead = field.offset & (size - 1);
+  return {field.offset - lead, size, static_cast<u8>(lead * 8 + field.bit_offset), width};
+}
+
+ir::AbiType TypeLowering::result_abi(QualType type) {
+  const IrType scalar = scalar_type(type);
+  if (scalar == IrType::I8 || scalar == IrType::I16) {
+    return ir::AbiType::scalar(scalar, type->is_signed ? ir::Extension::Sign : ir::Extension::Zero);
+  }
+  if (scalar != IrType::Void || type->is_void()) return ir::AbiType::scalar(scalar);
+  u32& known = facts(*type.type()).abi;
+  if (known == 0) {
+    aggregates_.push_back(classify_aggregate(type));
+    known = aggregates_.size();
+  }
+  return aggregates_[known - 1];
+}
+
+SignatureId TypeLowering::signature(const FunctionType& type, Hidden hidden) {
+  const auto make = [&] { return signature(type, hidden, type.params, type.flags.is_variadic); };
+  if (hidden == Hidden::ThisAndVtt) return make();
+  const u8 column = static_cast<u8>(hidden);
+  if (const SignatureId known = facts(type).signatures[column]) return known;
+  const SignatureId made = make();
+  return facts(type).signatures[column] = made;
+}
+
+SignatureId TypeLowering::signature(const FunctionType& type, Hidden hidden, std::span<const QualType> passed,
+                                    bool is_variadic) {
+  const u32 hidden_count = static_cast<u8>(hidden);
+  SmallVector<ir::AbiType, 12> params;
+  params.assign(hidden_count, ir::AbiType::scalar(kPointer));
+  for (const QualType param : passed) params.push_back(parameter_abi(param));
+  const u32 fixed_count = type.flags.is_variadic ? hidden_count + type.params.size() : params.size();
+  return module_.intern_signature(result_abi(type.result), params, fixed_count, is_variadic);
+}
+
+// Types that C lets alias, such as the signed and unsigned forms of one integer, share a class. So do all pointers.
+ir::AliasClass TypeLowering::classify_alias(const Type& scalar) {
+  constexpr ir::AliasClass kBoolClass = kVtablePointerClass + 1, kPointerClass = kBoolClass + 1;
+  if (scalar.may_alias || scalar.is_vector()) return 0;
+  if (scalar.is_bool()) return kBoolClass;
+  if (scalar.is_pointer() || scalar.is_reference() || scalar.is_nullptr()) return kPointerClass;
+  if (scalar.size == 1 || !scalar.is_real()) return 0;
+  return kPointerClass + static_cast<u8>(scalar_type(&scalar));
+}
+
+bool TypeLowering::has_data_member_pointer(QualType type) {
+  type = type.base_element();
+  if (type->is_member_pointer()) return !type.pointee()->is_function();
+  const Record* record = type.record();
+  if (!record) return false;
+  if (const std::optional<bool> known = facts(*type.type()).has_data_member_pointer) return *known;
+  bool found = false;
+  for (const Base& base : record->bases) found = found || has_data_member_pointer(base.type);
+  for (const Field* field : record->fields) found = found || has_data_member_pointer(field->type);
+  facts(*type.type()).has_data_member_pointer = found;
+  return found;
+}
+
+}  // namespace quern::lower
