@@ -1,3 +1,4 @@
+// An open-addressed table with linear probing, kept sparse so that the first probe nearly always decides.
 #include "base/name.h"
 
 #include "base/pages.h"
@@ -5,55 +6,85 @@
 namespace quern {
 
 namespace {
-constexpr u32 kFirstSlotCount = 4096;
-u32 hash_of(std::string_view text) {
-  u32 hash = 2166136261U;
-  for (char c : text) hash = (hash ^ static_cast<u8>(c)) * 16777619U;
-  return hash;
-}
+
+constexpr u32 kFirstSlotCount = 8192;
+constexpr u32 kGrowthFactor = 4;
+
+Name** allocate_slots(std::size_t count) { return static_cast<Name**>(allocate_pages(count * sizeof(Name*))); }
+void free_slots(Name** slots, std::size_t count) { free_pages(slots, count * sizeof(Name*)); }
+
+std::size_t whole_chunk_bytes(std::string_view text) { return text.size() - text.size() % NameTable::kChunkSize; }
+
 }  // namespace
 
-NameTable::NameTable()
-    : slots_(static_cast<Name**>(allocate_pages(kFirstSlotCount * sizeof(Name*)))), mask_(kFirstSlotCount - 1) {}
-NameTable::~NameTable() { free_pages(slots_, (mask_ + 1) * sizeof(Name*)); }
+NameTable::NameTable() : slots_(allocate_slots(kFirstSlotCount)), mask_(kFirstSlotCount - 1) {}
 
-Name* NameTable::find(std::string_view text) const {
-  u32 i = hash_of(text) & mask_;
-  while (slots_[i] && slots_[i]->text() != text) i = (i + 1) & mask_;
-  return slots_[i];
+NameTable::~NameTable() { free_slots(slots_, std::size_t{mask_} + 1); }
+
+NameTable::Chunk NameTable::Chunk::tail_of(std::string_view text) {
+  char bytes[kChunkSize] = {};
+  std::copy(text.begin() + whole_chunk_bytes(text), text.end(), bytes);
+  return load(bytes);
 }
 
-Name* NameTable::intern(std::string_view text) {
-  if (Name* name = find(text)) return name;
-  if (count_ * 2 > mask_) grow();
-  const std::size_t size = sizeof(Name) + align_up(text.size() + 1, 8);
-  Name* name = static_cast<Name*>(std::memset(arena_.allocate(size), 0, size));
-  name->id = count_++;
-  name->hash = hash_of(text);
-  name->length = text.size();
-  std::copy(text.begin(), text.end(), reinterpret_cast<char*>(name + 1));
-  u32 i = name->hash & mask_;
-  while (slots_[i]) i = (i + 1) & mask_;
-  return slots_[i] = name;
+[[gnu::always_inline]] inline NameTable::Probe NameTable::probe(std::string_view text, Chunk tail) const {
+  const std::size_t whole = whole_chunk_bytes(text);
+  u64 seed = 0;
+  for (std::size_t i = 0; i < whole; i += kChunkSize) seed = Chunk::load(&text[i]).hash(seed);
+  const u32 hash = static_cast<u32>(tail.hash(seed));
+  for (u32 slot = hash;; ++slot) {
+    Name* name = slots_[slot & mask_];
+    if (!name) return {nullptr, hash, slot};
+    if (name->hash != hash || name->length != text.size()) continue;
+    bool same = Chunk::load(name->c_str() + whole) == tail;
+    for (std::size_t i = 0; i < whole; i += kChunkSize) same &= Chunk::load(name->c_str() + i) == Chunk::load(&text[i]);
+    if (same) return {name, hash, slot};
+  }
+}
+
+[[gnu::always_inline]] inline Name* NameTable::intern(std::string_view text, Chunk tail) {
+  const Probe found = probe(text, tail);
+  return found.name ? found.name : add(text, tail, found.hash, found.slot);
+}
+
+Name* NameTable::intern(std::string_view text) { return intern(text, Chunk::tail_of(text)); }
+
+Name* NameTable::intern_padded(std::string_view text) {
+  return intern(text, Chunk::load(text.data() + whole_chunk_bytes(text)).first(text.size() % kChunkSize));
+}
+
+Name* NameTable::find(std::string_view text) const { return probe(text, Chunk::tail_of(text)).name; }
+
+Name* NameTable::add(std::string_view text, Chunk tail, u32 hash, u32 slot) {
+  const std::size_t whole = whole_chunk_bytes(text);
+  Name* name = new (arena_.allocate(sizeof(Name) + whole + kChunkSize))
+      Name{.id = count_++, .hash = hash, .length = static_cast<u32>(text.size())};
+  char* spelling = reinterpret_cast<char*>(name + 1);
+  for (std::size_t i = 0; i < whole; i += kChunkSize) std::memcpy(spelling + i, &text[i], kChunkSize);
+  std::memcpy(spelling + whole, &tail, kChunkSize);
+  slots_[slot & mask_] = name;
+  if (count_ > mask_ / 2) grow();
+  return name;
 }
 
 std::vector<Name*> NameTable::all() const {
   std::vector<Name*> names(count_);
-  for (u32 i = 0; i <= mask_; ++i) {
-    if (slots_[i]) names[slots_[i]->id] = slots_[i];
+  for (Name* name : std::span(slots_, std::size_t{mask_} + 1)) {
+    if (name) names[name->id] = name;
   }
   return names;
 }
 
 void NameTable::grow() {
+  // Early names are the common ones, so they go in first and get their first choice of slot.
   const std::vector<Name*> names = all();
-  free_pages(slots_, (mask_ + 1) * sizeof(Name*));
-  mask_ = mask_ * 4 + 3;
-  slots_ = static_cast<Name**>(allocate_pages((mask_ + 1) * sizeof(Name*)));
+  const std::size_t old_count = std::size_t{mask_} + 1;
+  free_slots(std::exchange(slots_, allocate_slots(old_count * kGrowthFactor)), old_count);
+  mask_ = old_count * kGrowthFactor - 1;
   for (Name* name : names) {
-    u32 i = name->hash & mask_;
-    while (slots_[i]) i = (i + 1) & mask_;
-    slots_[i] = name;
+    u32 slot = name->hash;
+    while (slots_[slot & mask_]) ++slot;
+    slots_[slot & mask_] = name;
   }
 }
 

@@ -10,7 +10,8 @@ namespace quern {
 enum class TokenKind : u8;
 struct Macro;
 
-// Lives in its table's arena and never moves. The spelling follows the struct, padded with NULs to a whole word.
+// Lives in its table's arena and never moves. The spelling follows the struct, padded with at least one NUL to a
+// multiple of NameTable::kChunkSize.
 struct Name {
   // The front end's fields; all start as zero.
   void* binding;  // A cache of the innermost ordinary declaration.
@@ -32,12 +33,31 @@ struct Name {
 // One per translation unit.
 class NameTable {
  public:
+  // Spellings are hashed and compared in chunks of this many bytes.
+  static constexpr u32 kChunkSize = 16;
+
   NameTable();
   NameTable(const NameTable&) = delete;
   NameTable& operator=(const NameTable&) = delete;
   ~NameTable();
 
   Name* intern(std::string_view text);
+  // The lexer's way in. `length` is less than kChunkSize, and a whole chunk can be read at `text`.
+  [[gnu::always_inline]] Name* intern_short(const char* text, u32 length) {
+    const Chunk chunk = Chunk::load(text).first(length);
+    const u32 hash = static_cast<u32>(chunk.hash(0));
+    for (u32 slot = hash;; ++slot) {
+      Name* name = slots_[slot & mask_];
+      if (!name) [[unlikely]] {
+        return add({text, length}, chunk, hash, slot);
+      }
+      if (Chunk::load(name->c_str()) == chunk) [[likely]] {
+        return name;
+      }
+    }
+  }
+  // For any length; a whole chunk can be read past the end of `text`.
+  Name* intern_padded(std::string_view text);
   // Null if `text` was never interned.
   Name* find(std::string_view text) const;
   u32 size() const { return count_; }
@@ -45,12 +65,44 @@ class NameTable {
   std::vector<Name*> all() const;
 
  private:
+  struct Chunk {
+    u64 low;
+    u64 high;
+
+    static Chunk load(const char* bytes) {
+      Chunk chunk;
+      std::memcpy(&chunk, bytes, sizeof chunk);
+      return chunk;
+    }
+    // What follows the last whole chunk of `text`.
+    static Chunk tail_of(std::string_view text);
+    Chunk first(u32 count) const {
+      const Chunk mask = load(&"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
+                               "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[kChunkSize - std::size_t{count}]);
+      return {low & mask.low, high & mask.high};
+    }
+    u64 hash(u64 seed) const {
+      const u128 product = u128{low ^ seed ^ 0x9e3779b97f4a7c15} * (high ^ 0xd6e8feb86659fd93);
+      return static_cast<u64>(product >> 64) ^ static_cast<u64>(product >> 32);
+    }
+    bool operator==(const Chunk& other) const { return ((low ^ other.low) | (high ^ other.high)) == 0; }
+  };
+
+  struct Probe {
+    Name* name;
+    u32 hash;
+    u32 slot;
+  };
+
+  Probe probe(std::string_view text, Chunk tail) const;
+  Name* intern(std::string_view text, Chunk tail);
+  Name* add(std::string_view text, Chunk tail, u32 hash, u32 slot);
   void grow();
 
-  Arena arena_;
   Name** slots_;
   u32 mask_;
   u32 count_ = 0;
+  Arena arena_;
 };
 
 }  // namespace quern

@@ -145,6 +145,7 @@ class Diagnostics {
   u32 error_count_ = 0;
   u32 warning_count_ = 0;
   bool last_was_shown_ = true;
+  bool pragmas_enable_warnings_ = false;
 };
 
 }  // namespace quern

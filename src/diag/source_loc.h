@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/common.h"
+#include "base/name.h"
 #include "base/small_vector.h"
 
 namespace quern {
@@ -33,12 +34,20 @@ struct PresumedLoc {
 
 enum class HeaderKind : u8 { User, System, ExternCSystem };
 
+// Readable bytes that follow a file's text, so that it can be scanned in blocks. The first is a NUL.
+inline constexpr u32 kSourcePadding = 64;
+
 // The text of one file, as UTF-8.
 struct SourceFile {
   std::string_view path;
   std::string_view text;
-  bool is_toolchain_header = false;          // In libstdc++'s folders, or one of the compiler's own headers.
-  mutable std::span<const u32> line_starts;  // Built on first use.
+  bool is_toolchain_header = false;  // In libstdc++'s folders, or one of the compiler's own headers.
+  bool is_synthetic = false;         // Predefined macros or options, with no lines to speak of.
+
+  // Lines are counted forward from the last query, until one needs the whole table.
+  mutable u32 counted_offset = 0;
+  mutable u32 counted_lines = 0;
+  mutable std::span<const u32> line_starts;
 };
 
 struct SourceSegment {
@@ -52,6 +61,8 @@ struct SourceSegment {
   i32 line_delta = 0;  // The presumed line less the physical one.
   HeaderKind header_kind = HeaderKind::User;
   Reason reason = Reason::Enter;
+
+  u32 offset_of(SourceLoc loc) const { return offset + (loc.raw - start.raw); }
 };
 
 struct MacroExpansion {
@@ -72,6 +83,7 @@ class SourceManager {
   // These look at the expansion location. Without a location they answer with an empty value.
   PresumedLoc presumed(SourceLoc loc) const;
   std::string_view path(SourceLoc loc) const;  // As it was opened; #line does not change it.
+  u32 presumed_line(SourceLoc loc) const;      // Cheaper than presumed() when locations come in order.
   std::string_view line_text(SourceLoc loc) const;
   SourceLoc included_from(SourceLoc loc) const;
   bool is_system_header(SourceLoc loc) const;
@@ -89,7 +101,8 @@ class SourceManager {
   // `loc` is in a file.
   const SourceSegment& segment(SourceLoc loc) const;
   std::span<const SourceSegment> segments() const { return segments_; }
-  u32 physical_line(const SourceFile& file, u32 offset) const;
+  // The line that `loc`, which is in `segment`, has in its file whatever #line says.
+  u32 physical_line(const SourceSegment& segment, SourceLoc loc) const;
   // Ends the last segment. Starts must increase.
   void add_segment(const SourceSegment& segment) { segments_.push_back(segment); }
   // Takes `size` locations for one expansion and returns the first, or none once they have run out.
@@ -101,6 +114,13 @@ class SourceManager {
     next_macro_loc_ += size;
     expansions_.push_back({start, call, definition});
     return start;
+  }
+  u32 expansion_count() const { return expansions_.size(); }
+  // Takes back the locations of all expansions but the first `count`, once no token has them.
+  void release_expansions(u32 count) {
+    if (count >= expansions_.size()) return;
+    next_macro_loc_ = expansions_[count].start.raw;
+    expansions_.truncate(count);
   }
   // Holds the files, their paths and their text.
   Arena& arena() { return arena_; }
@@ -120,7 +140,7 @@ class SourceManager {
   mutable u32 last_expansion_ = 0;
   mutable u32 last_line_ = 0;
   mutable FlatVector<u32> segment_file_ids_;  // One more than the id; zero until asked for.
-  mutable FlatVector<std::string_view> presumed_paths_;
+  mutable std::unique_ptr<NameTable> presumed_paths_;
 };
 
 }  // namespace quern
