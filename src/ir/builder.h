@@ -159,7 +159,7 @@ class Builder {
   void branch(Value condition, BlockId if_true, BlockId if_false, u8 flags = 0);
   // `value` has a word type; compare an I128 case by case. The ranges are disjoint and in any order.
   void switch_on(Value value, bool is_signed, BlockId otherwise, std::span<const CaseRange> cases);
-  void indirect_jump(Value address) { terminate(emit(Op::IndirectJump, Type::Void, address), {}); }
+  void indirect_jump(Value address);
   void resume(Value exception) { terminate(emit(Op::Resume, Type::Void, exception), {}); }
   void trap() { terminate(emit(Op::Trap, Type::Void), {}); }
   void unreachable() { terminate(emit(Op::Unreachable, Type::Void), {}); }
@@ -188,6 +188,8 @@ class Builder {
   void flatten(const AbiType& type, Value value, SmallVector<Value, 16>& flat);
   Value load_part(const AbiType& type, u32 part, Value address);
   void store_parts(const AbiType& type, std::span<const Value> parts, Value address);
+  Value take_stack_argument(Value list, const AbiType& type);
+  Value take_register_argument(Value list, const AbiType& type);
 
   Module& module_;
   Function* function_ = nullptr;
@@ -196,6 +198,7 @@ class Builder {
   LocationIndex location_ = 0;
   u32 next_param_ = 0;
   bool folding_ = true;
+  bool has_indirect_jump_ = false;
 };
 
 }  // namespace quern::ir

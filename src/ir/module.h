@@ -118,6 +118,10 @@ class Module {
   // Tells functions handed over from now on what is known of the global. add_global and the sink call it. Calling it
   // after another change only makes code better.
   void publish(GlobalId id);
+  void mark_defined(GlobalId id) {
+    (*this)[id].is_defined = true;
+    publish(id);
+  }
   // Functions are numbered in the order in which they are handed over.
   u32 take_function_number() { return function_count_++; }
   // Whether function `number` may assume that the global resolves within the image being linked. Safe on any thread,
@@ -153,9 +157,9 @@ class Sink {
 
   // An empty function to build in. More than one may be open at a time.
   virtual Function& begin_function() = 0;
-  // The function then belongs to the sink. Its global's section, comdat, alignment and attributes are read now.
+  // The function then belongs to the sink. Its global's attributes are read now.
   virtual void end_function(Function& function) = 0;
-  // The data is copied. The global's size, alignment, section, comdat and attributes are read now.
+  // The data is copied.
   virtual void define_variable(GlobalId id, const Data& data) = 0;
   // A file-scope asm statement; `source` is its raw location.
   virtual void add_assembly(std::string_view text, u32 source) = 0;

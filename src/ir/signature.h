@@ -3,6 +3,7 @@
 // flat view, so a small struct is one or two ordinary values to the optimizer. Builder converts between the two.
 #pragma once
 
+#include "base/arena.h"
 #include "ir/value.h"
 #include "target/calling_convention.h"
 
@@ -39,6 +40,10 @@ struct AbiType {
 
   bool is_aggregate() const { return kind >= Kind::Registers; }
   u32 part_offset(u32 part) const { return part * (parts[0] == Type::F80 ? 16 : 8); }
+  // The types of the values that stand for it in registers. They differ from `parts` only for a scalar I128.
+  std::array<Type, 2> flat_parts() const { return parts[0] == Type::I128 ? std::array{Type::I64, Type::I64} : parts; }
+  // How many integer and vector registers an argument takes; none if it always goes on the stack.
+  std::array<u32, 2> register_counts() const;
   bool operator==(const AbiType&) const = default;
 };
 
@@ -75,6 +80,8 @@ struct Signature {
   ArgumentAssigner used;
 
   bool has_result_pointer() const { return result.kind == AbiType::Kind::Memory; }
+  // Works out the flat view from the C view.
+  void assign_places(Arena& arena);
 };
 
 }  // namespace quern::ir
