@@ -56,6 +56,7 @@ Name* NameTable::intern_padded(std::string_view text) {
 Name* NameTable::find(std::string_view text) const { return probe(text, Chunk::tail_of(text)).name; }
 
 Name* NameTable::add(std::string_view text, Chunk tail, u32 hash, u32 slot) {
+  QUERN_CHECK(text.size() <= Name::kMostBytes);
   const std::size_t whole = whole_chunk_bytes(text);
   Name* name = new (arena_.allocate(sizeof(Name) + whole + kChunkSize))
       Name{.id = count_++, .hash = hash, .length = static_cast<u32>(text.size())};

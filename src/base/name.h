@@ -8,23 +8,27 @@
 namespace quern {
 
 enum class TokenKind : u8;
+struct Binding;
+struct Label;
 struct Macro;
 
 // Lives in its table's arena and never moves. The spelling follows the struct, padded with at least one NUL to a
 // multiple of NameTable::kChunkSize.
 struct Name {
-  // The front end's fields; all start as zero.
-  void* binding;  // A cache of the innermost ordinary declaration.
-  void* tag_binding;
-  void* label;
+  static constexpr u32 kMostBytes = (1 << 24) - 1;
 
-  Macro* macro;
+  // The front end's fields; all start as zero.
+  Binding* local;
+  Binding* global;
+  Label* label;
+  u16 builtin;
+  u16 attribute;
+
   u32 id;  // Dense, in order of interning.
   u32 hash;
-  u32 length;
-  u16 builtin;        // The front end's.
-  TokenKind keyword;  // TokenKind::Identifier (zero) unless this is a keyword in the unit's language mode.
-  u8 pp_flags;        // The preprocessor's.
+  TokenKind keyword : 8;  // TokenKind::Identifier (zero) unless this is a keyword in the unit's language mode.
+  u32 length : 24;
+  Macro* macro;
 
   const char* c_str() const { return reinterpret_cast<const char*>(this + 1); }
   std::string_view text() const { return {c_str(), length}; }
