@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -95,6 +96,22 @@ void OutputFile::write_through(std::string_view text) {
     if (count >= 0) text.remove_prefix(count);
     if (count < 0 && errno != EINTR) fail(errno);
   }
+}
+
+// Only a hint: writes are faster into blocks that the file has already.
+void OutputFile::reserve(u64 size) { fallocate(descriptor_, 0, 0, size); }
+
+void OutputFile::write_at(u64 offset, std::span<const u8> bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pwrite(descriptor_, bytes.data() + done, bytes.size() - done, offset + done);
+    if (count >= 0) done += count;
+    if (count < 0 && errno != EINTR) return fail(errno);
+  }
+}
+
+void OutputFile::fail(int error) {
+  int none = 0;
+  std::atomic_ref(error_).compare_exchange_strong(none, error);
 }
 
 u8* OutputFile::allocate(std::size_t size) {

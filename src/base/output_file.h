@@ -29,6 +29,11 @@ class OutputFile {
   // and commit() then says why.
   u8* allocate(std::size_t size);
 
+  // Also instead of write(), unless the output is a device or a pipe: any thread may write any part of the file.
+  bool is_seekable() const { return target_ != Target::Direct; }
+  void reserve(u64 size);
+  void write_at(u64 offset, std::span<const u8> bytes);
+
   // Finishes the file and gives it its name. Returns 0, or the errno value of the first failure since open().
   [[nodiscard]] int commit();
 
@@ -37,7 +42,7 @@ class OutputFile {
   void write_through(std::string_view text);
   void publish();
   void release_image();
-  void fail(int error) { error_ = error_ ? error_ : error; }
+  void fail(int error);
 
   // Where the bytes go until commit().
   enum class Target : u8 { Direct, Unnamed, Temporary };
