@@ -1,1 +1,79 @@
-int main() { return 1; }
+// Chooses a tool by the name that the executable was started under, or else by the first argument.
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/format.h"
+#include "driver/compiler.h"
+#include "inspect/inspect.h"
+#include "link/link.h"
+#include "mc/assemble.h"
+#include "pipeline/file_kind.h"
+
+namespace quern::driver {
+namespace {
+
+using Arguments = std::span<const std::string_view>;
+
+int run_ld(Arguments arguments) {
+  link::StandardSink streams;
+  return link::link({.arguments = arguments, .process_exits_next = true}, streams) ? 0 : 1;
+}
+
+struct Tool {
+  std::string_view name;
+  std::string_view alias;
+  int (*run)(Arguments);
+  std::string_view help;
+};
+
+constexpr Tool kTools[] = {
+    {"cc", "gcc", run_cc, "Compile and link C"},
+    {"c++", "g++", run_cxx, "Compile and link C++"},
+    {"cpp", "", run_cpp, "Preprocess"},
+    {"as", "", mc::assembler_main, "Assemble"},
+    {"ld", "ld.quern", run_ld, "Link"},
+    {"ar", "", inspect::run_ar, "Make, change and list archives"},
+    {"ranlib", "", inspect::run_ranlib, "Write an archive's index"},
+    {"nm", "", inspect::run_nm, "List symbols"},
+    {"dump", "", inspect::run_dump, "Show what is in an object or a program"},
+};
+
+const Tool* find_tool(std::string_view name) {
+  for (const Tool& tool : kTools) {
+    if (!name.empty() && (name == tool.name || name == tool.alias)) return &tool;
+  }
+  return nullptr;
+}
+
+std::string usage() {
+  std::string text = "Usage: quern TOOL [argument...]\n\n";
+  for (const Tool& tool : kTools) append_format(text, "  {:8}{}\n", tool.name, tool.help);
+  return text + "\nEach tool has --help. A link to quern whose name ends in -TOOL, like quern-cc, starts that tool.\n";
+}
+
+int dispatch(Arguments words) {
+  const std::string_view program = pipeline::file_name_of(words[0]);
+  if (const Tool* tool = find_tool(program.substr(program.rfind('-') + 1))) return tool->run(words.subspan(1));
+  const std::string_view first = words.size() > 1 ? words[1] : "";
+  if (const Tool* tool = find_tool(first)) return tool->run(words.subspan(2));
+  if (first == "--version") return run_cc(words.subspan(1));
+  const bool wants_help = first == "--help" || first == "-h" || first == "help";
+  if (!wants_help && !first.empty()) std::fputs(format("quern: error: there is no tool '{}'\n", first).c_str(), stderr);
+  std::fputs(usage().c_str(), wants_help ? stdout : stderr);
+  return wants_help ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace quern::driver
+
+int main(int count, char** words) {
+  int status = 1;
+  try {
+    if (count > 0) status = quern::driver::dispatch(std::vector<std::string_view>(words, words + count));
+  } catch (const std::bad_alloc&) {
+    std::fputs("quern: fatal error: out of memory\n", stderr);
+  }
+  // Nothing else needs tearing down, and the kernel frees memory faster than we could.
+  _exit(std::fflush(stdout) == 0 ? status : 1);
+}

@@ -1,0 +1,1 @@
+quern_library(pipeline quern_front quern_lower quern_opt quern_codegen quern_link)

@@ -1,0 +1,135 @@
+// Runs the jobs of a plan in parallel, and then the linker on what they left in memory.
+#include "pipeline/build.h"
+
+#include <sys/resource.h>
+
+#include <cstdio>
+
+#include "base/format.h"
+#include "base/output_file.h"
+#include "base/thread_pool.h"
+#include "link/link.h"
+#include "pipeline/job.h"
+#include "pipeline/link_command.h"
+#include "pipeline/stage_clock.h"
+#include "pipeline/verbose.h"
+
+namespace quern::pipeline {
+namespace {
+
+// Raises the limit on the main thread's stack, and returns how much of it can be used. This costs no memory, and needs
+// no new thread: Linux leaves at least 128 MB free below the stack whatever the limit was at start-up.
+std::size_t enlarge_main_stack() {
+  constexpr rlim_t kWanted = rlim_t{120} << 20;
+  rlimit limit;
+  getrlimit(RLIMIT_STACK, &limit);
+  // The arguments and the environment lie on the stack too, and may take a quarter of the first limit.
+  const rlim_t taken = std::min(limit.rlim_cur, kWanted) / 4;
+  if (limit.rlim_cur < kWanted) {
+    limit.rlim_cur = std::min(kWanted, limit.rlim_max);
+    setrlimit(RLIMIT_STACK, &limit);
+  }
+  return std::min(limit.rlim_cur, kWanted) - taken;
+}
+
+void report(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+class Build {
+ public:
+  explicit Build(const BuildOptions& options)
+      : options_(options), diagnostics_(options.diagnostics), toolchain_(options), threads_(options.thread_count) {}
+
+  bool run() {
+    bool succeeded = false;
+    try {
+      plan_ = make_plan(options_, diagnostics_);
+      diagnostics_.flush();
+      succeeded = !diagnostics_.has_errors() && run_jobs() && (plan_.image.empty() || run_linker());
+    } catch (const FatalError&) {
+      diagnostics_.flush();
+    }
+    if (!succeeded && !plan_.image.empty()) remove_stale_output(plan_.image.c_str());
+    return succeeded;
+  }
+
+ private:
+  bool run_jobs() {
+    for (const Job& job : plan_.jobs) {
+      const FileKind kind = job.steps.front().kind;
+      if (kind != FileKind::Assembly) toolchain_.preprocessor_options(describe(kind).language);
+      if (options_.verbose) report(describe_job(job, toolchain_));
+    }
+    if (options_.dry_run || plan_.jobs.empty()) return true;
+
+    results_.resize(plan_.jobs.size());
+    const JobContext context{options_, toolchain_, threads_, enlarge_main_stack(), plan_.jobs.size() == 1};
+    if (must_run_in_order()) {
+      for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
+    } else {
+      threads_.parallel_for(plan_.jobs.size(), [&](std::size_t index) { run_and_report(index, context); });
+    }
+    return std::ranges::all_of(results_, [](const auto& result) { return result->succeeded; });
+  }
+
+  // Jobs that write to the same place must do so in the order of the command line.
+  bool must_run_in_order() const {
+    if (plan_.jobs.size() == 1 || plan_.writes_standard_output) return true;
+    std::vector<std::string_view> paths;
+    for (const Job& job : plan_.jobs) {
+      paths.push_back(job.dependency_file);
+      for (const Step& step : job.steps) paths.push_back(step.output);
+    }
+    std::erase(paths, "");
+    std::ranges::sort(paths);
+    return std::ranges::adjacent_find(paths) != paths.end();
+  }
+
+  void run_and_report(std::size_t index, const JobContext& context) {
+    JobResult result = run_job(plan_.jobs[index], context);
+    const Lock lock(results_mutex_);
+    results_[index] = std::move(result);
+    for (; reported_ < results_.size() && results_[reported_]; ++reported_) {
+      report(results_[reported_]->messages);
+    }
+  }
+
+  bool run_linker() {
+    StageClock clock(options_.time_report);
+    const std::vector<std::string> command = make_link_command(options_, plan_, toolchain_, diagnostics_);
+    if (options_.verbose) report(describe_command(toolchain_.linker(), command));
+    if (options_.dry_run) return true;
+
+    std::vector<link::MemoryInput> objects;
+    for (std::size_t index = 0; index < results_.size(); ++index) {
+      const std::string& bytes = results_[index]->object;
+      if (bytes.empty()) continue;
+      objects.push_back({object_name(plan_.jobs[index]), {reinterpret_cast<const u8*>(bytes.data()), bytes.size()}});
+    }
+    const std::vector<std::string_view> arguments(command.begin(), command.end());
+    link::StandardSink streams;
+    bool succeeded;
+    {
+      const StageClock::Scope scope(clock, Stage::Link);
+      succeeded = link::link(
+          {.arguments = arguments, .memory_inputs = objects, .pool = &threads_, .process_exits_next = true}, streams);
+    }
+    if (options_.time_report) report(clock.report(plan_.image));
+    return succeeded;
+  }
+
+  const BuildOptions& options_;
+  Diagnostics diagnostics_;
+  Toolchain toolchain_;
+  ThreadPool threads_;
+  Plan plan_;
+
+  Mutex results_mutex_;  // guards the next two while jobs run
+  std::vector<std::optional<JobResult>> results_;
+  std::size_t reported_ = 0;
+};
+
+}  // namespace
+
+bool run_build(const BuildOptions& options) { return Build(options).run(); }
+
+}  // namespace quern::pipeline

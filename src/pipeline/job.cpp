@@ -1,0 +1,259 @@
+// Connects the stages. A source is one stream: the front end pulls tokens from the preprocessor, and pushes each
+// finished definition through lowering and the optimizer into the code generator.
+#include "pipeline/job.h"
+
+#include "base/format.h"
+#include "base/mapped_file.h"
+#include "base/output_file.h"
+#include "codegen/code_generator.h"
+#include "diag/driver_diags.h"
+#include "ir/text.h"
+#include "object/elf_writer.h"
+#include "pipeline/stage_clock.h"
+
+namespace quern::pipeline {
+namespace {
+
+// Build systems that precompile a header need only a file of that name: they also pass the header to -include.
+constexpr std::string_view kPrecompiledHeader = "Quern checked this header. It reads the header itself each time.\n";
+
+// What is left of the stack for the stages that the front end calls, and for reporting that the rest is used up.
+constexpr std::size_t kStackReserve = std::size_t{1} << 20;
+
+// Where the result of a step goes: a file, or memory for the next step.
+class Destination final : public TextSink {
+ public:
+  Destination(std::string_view path, std::string& memory, Diagnostics& diagnostics)
+      : path_(path), memory_(memory), diagnostics_(diagnostics) {
+    if (!path.empty()) check(file_.open(path));
+  }
+
+  void write(std::string_view text) override {
+    if (path_.empty()) {
+      memory_ += text;
+    } else {
+      file_.write(text);
+    }
+  }
+
+  void write(const object::Object& object) {
+    const object::ElfImage image(object);
+    if (path_.empty()) {
+      memory_ = image.to_string();
+      return;
+    }
+    for (const std::span<const u8> piece : image.pieces()) file_.write(piece);
+  }
+
+  // Text for a terminal or a pipe is let through even after an error; a file is not made.
+  void finish() {
+    if (path_ == "-") file_.flush();
+    if (!path_.empty() && !diagnostics_.has_errors()) check(file_.commit());
+  }
+
+ private:
+  void check(int error) {
+    if (error) diagnostics_.fatal({}, Diag::CannotWrite, path_, describe_errno(error));
+  }
+
+  std::string_view path_;
+  std::string& memory_;
+  Diagnostics& diagnostics_;
+  OutputFile file_;
+};
+
+ir::RelocationModel relocation_model(const LanguageOptions& language) {
+  if (language.pic == PicLevel::None) return ir::RelocationModel::Static;
+  return language.pie ? ir::RelocationModel::Pie : ir::RelocationModel::Pic;
+}
+
+// One step, and the state of every stage in it. Members are declared in the order in which they depend on each other.
+class StepRunner {
+ public:
+  StepRunner(const Job& job, const Step& step, const JobContext& context, StageClock& clock, std::string input_text)
+      : job_(job),
+        step_(step),
+        context_(context),
+        options_(context.options),
+        language_(options_.language(describe(step.kind).language)),
+        clock_(clock),
+        input_text_(std::move(input_text)),
+        diagnostics_(options_.diagnostics, &sources_) {}
+
+  // Appends its messages to the result, and leaves there what it made in memory.
+  bool run(JobResult& result) {
+    try {
+      if (step_.kind == FileKind::Assembly) {
+        assemble(result);
+      } else if (step_.kind == FileKind::Ir) {
+        compile_ir(result);
+      } else {
+        compile_source();
+      }
+    } catch (const FatalError&) {
+      failed_ = true;
+    }
+    result.messages += diagnostics_.take_text();
+    result.object = std::move(made_);
+    return !has_failed();
+  }
+
+ private:
+  bool is_first() const { return &step_ == &job_.steps.front(); }
+  bool has_failed() const { return failed_ || diagnostics_.has_errors(); }
+  std::string_view input_name() const { return step_.input == "-" ? "<stdin>" : std::string_view(step_.input); }
+
+  std::string_view read_input() {
+    if (!is_first() && (&step_)[-1].output.empty()) return input_text_;
+    const auto access = MappedFile::Access::Padded;
+    const int error = step_.input == "-" ? input_.open_descriptor(0, access) : input_.open(step_.input.c_str(), access);
+    if (error) diagnostics_.fatal({}, Diag::CannotRead, step_.input, describe_errno(error));
+    return input_.text();
+  }
+
+  template <class Contents>
+  void write_output(std::string_view path, const Contents& contents) {
+    if (has_failed()) return;
+    const StageClock::Scope scope(clock_, Stage::Write);
+    Destination destination(path, made_, diagnostics_);
+    destination.write(contents);
+    destination.finish();
+  }
+
+  void assemble(JobResult& result) {
+    const StageClock::Scope scope(clock_, Stage::Assemble);
+    object::Object object;
+    failed_ = !mc::assemble_file(input_name(), read_input(), options_.assembler, object, result.messages);
+    write_output(step_.output, object);
+  }
+
+  void compile_source() {
+    start_preprocessor();
+    if (step_.product <= Product::Preprocessed || language_.language == Language::Assembler) {
+      preprocess();
+    } else if (step_.product == Product::Nothing) {
+      run_front_end(nullptr);
+    } else if (step_.product == Product::Object && describe(step_.kind).is_header) {
+      run_front_end(nullptr);
+      write_output(step_.output, kPrecompiledHeader);
+    } else {
+      ir::Sink& back_end = start_back_end();
+      run_front_end(&lowering_.emplace(language_, options_.lower, diagnostics_, *module_, back_end).sink());
+      write_compiled();
+    }
+    if (is_first() && !job_.dependency_file.empty()) write_dependencies();
+  }
+
+  void compile_ir(JobResult& result) {
+    const StageClock::Scope scope(clock_, Stage::Front);
+    ir::Sink& back_end = start_back_end();
+    if (const auto error = ir::parse_module(read_input(), *module_, back_end)) {
+      result.messages += format("{}:{}: error: {}\n", input_name(), error->line, error->message);
+      failed_ = true;
+    }
+    write_compiled();
+  }
+
+  void start_preprocessor() {
+    const StageClock::Scope scope(clock_, Stage::Preprocess);
+    preprocessor_options_ = context_.toolchain.preprocessor_options(language_.language);
+    preprocessor_options_.already_preprocessed = !needs_preprocessing(step_.kind);
+    preprocessor_.emplace(preprocessor_options_, language_, *options_.target, names_.emplace(), sources_, diagnostics_);
+    preprocessor_->open_file(step_.input);
+  }
+
+  void preprocess() {
+    const StageClock::Scope scope(clock_, Stage::Preprocess);
+    if (step_.product != Product::Preprocessed) return preprocessor_->discard_tokens();
+    Destination destination(step_.output, made_, diagnostics_);
+    preprocessor_->print(options_.goal == Product::Preprocessed ? options_.print : PrintOptions{}, destination);
+    destination.finish();
+  }
+
+  void write_dependencies() {
+    DependencyOptions rule = options_.dependencies;
+    if (rule.targets.empty() && !job_.dependency_target.empty()) rule.targets.push_back({job_.dependency_target, true});
+    write_output(job_.dependency_file, std::string_view(preprocessor_->dependency_rule(rule)));
+  }
+
+  void run_front_end(Sink* sink) {
+    const StageClock::Scope scope(clock_, Stage::Front);
+    front_options_ = options_.front;
+    front_options_.stack_size = context_.stack_size - std::min(kStackReserve, context_.stack_size / 2);
+    front_context_.emplace(FrontContext{front_options_, language_, *options_.target, *names_, sources_, diagnostics_});
+    front_end_.emplace(*front_context_, *preprocessor_, sink).run();
+  }
+
+  // Returns the sink for the module's definitions.
+  ir::Sink& start_back_end() {
+    module_.emplace(relocation_model(language_));
+    if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
+    ir::Sink& last = printer_ ? *printer_ : start_code_generator();
+    optimizer_ = opt::make_optimizer(*module_, options_.optimizer, context_.threads, last);
+    return clock_.watch(Stage::Optimize, *optimizer_);
+  }
+
+  ir::Sink& start_code_generator() {
+    codegen_options_ = options_.codegen;
+    codegen_options_.text = step_.product == Product::Assembly;
+    codegen_options_.unwind_tables |= language_.exceptions;
+    codegen_options_.file_name = file_name_of(is_first() ? input_name() : job_.steps.front().input);
+    generator_ = codegen::make_code_generator(*module_, codegen_options_, context_.threads, diagnostics_);
+    return clock_.watch(Stage::Generate, *generator_);
+  }
+
+  void write_compiled() {
+    if (has_failed()) return;
+    if (step_.product == Product::Ir) write_output(step_.output, std::string_view(ir_text_));
+    if (step_.product == Product::Assembly) write_output(step_.output, generator_->output().text());
+    if (step_.product == Product::Object) write_output(step_.output, generator_->output().object());
+  }
+
+  const Job& job_;
+  const Step& step_;
+  const JobContext& context_;
+  const BuildOptions& options_;
+  const LanguageOptions& language_;
+  StageClock& clock_;
+  bool failed_ = false;
+
+  std::string input_text_;  // what the step before left in memory
+  MappedFile input_;
+  std::string made_;
+  SourceManager sources_;
+  Diagnostics diagnostics_;
+
+  PreprocessorOptions preprocessor_options_;
+  FrontOptions front_options_;
+  codegen::Options codegen_options_;
+  std::optional<NameTable> names_;
+  std::optional<Preprocessor> preprocessor_;
+  std::optional<FrontContext> front_context_;
+  std::optional<FrontEnd> front_end_;
+  std::optional<ir::Module> module_;
+  std::optional<lower::Lowering> lowering_;
+  std::string ir_text_;
+  std::unique_ptr<ir::Sink> printer_;
+  // Last, so that their workers have stopped before anything that they read is destroyed.
+  std::unique_ptr<codegen::CodeGenerator> generator_;
+  std::unique_ptr<ir::Sink> optimizer_;
+};
+
+}  // namespace
+
+JobResult run_job(const Job& job, const JobContext& context) {
+  JobResult result{.succeeded = true};
+  StageClock clock(context.options.time_report);
+  for (const Step& step : job.steps) {
+    if (result.succeeded) {
+      auto runner = std::make_unique<StepRunner>(job, step, context, clock, std::move(result.object));
+      result.succeeded = runner->run(result);
+      if (result.succeeded && context.keeps_memory) static_cast<void>(runner.release());
+    }
+    if (!result.succeeded && !step.output.empty() && step.output != "-") remove_stale_output(step.output.c_str());
+  }
+  result.messages += clock.report(job.steps.front().input);
+  return result;
+}
+
+}  // namespace quern::pipeline

@@ -1,0 +1,30 @@
+// Runs one source through its steps.
+#pragma once
+
+#include "pipeline/plan.h"
+#include "pipeline/toolchain.h"
+
+namespace quern {
+class ThreadPool;
+}
+
+namespace quern::pipeline {
+
+struct JobContext {
+  const BuildOptions& options;
+  Toolchain& toolchain;  // its preprocessor options for the job's language are already made
+  ThreadPool& threads;
+  std::size_t stack_size;  // of the thread that runs the job
+  bool keeps_memory;       // the process ends soon, so giving memory back would only cost time
+};
+
+struct JobResult {
+  bool succeeded = false;
+  std::string messages;  // for standard error
+  std::string object;    // of a job that is linked without being saved
+};
+
+// After a failure, the output of the step that failed and those of later steps do not exist.
+JobResult run_job(const Job& job, const JobContext& context);
+
+}  // namespace quern::pipeline

@@ -1,0 +1,33 @@
+// The plan of a build: which steps each source goes through, and the name of every file that is written.
+#pragma once
+
+#include "pipeline/options.h"
+
+namespace quern::pipeline {
+
+// One run of a stage, or of several that pass their results on in memory.
+struct Step {
+  std::string input;  // after a step with no output file, only a name for messages
+  FileKind kind;
+  Product product;
+  std::string output;  // "-" is standard output; if empty, the result stays in memory
+};
+
+// The work for one source. Jobs do not depend on each other.
+struct Job {
+  std::vector<Step> steps;
+  std::string dependency_file;    // written by the first step, if not empty
+  std::string dependency_target;  // if neither this nor an option names one, it comes from the source's name
+  bool is_linked = false;
+};
+
+struct Plan {
+  std::vector<Job> jobs;  // in the order of the inputs
+  std::string image;      // the linker's output; empty if nothing is linked
+  bool writes_standard_output = false;
+};
+
+// Reports a fatal error if the options do not fit together, or if an output would destroy an input.
+Plan make_plan(const BuildOptions& options, Diagnostics& diagnostics);
+
+}  // namespace quern::pipeline
