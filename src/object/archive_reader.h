@@ -44,6 +44,10 @@ class Archive {
 
   std::vector<ArchiveMember> members() const;
   ArchiveMember member_at(u64 offset) const;
+  // Empty if there is no member.
+  std::span<const u8> first_contents() const {
+    return first_member_ < bytes_.size() ? member_at(first_member_).contents : std::span<const u8>();
+  }
 
   bool has_index() const { return index_word_size_ != 0; }
   std::vector<ArchiveSymbol> index() const;

@@ -1,0 +1,6 @@
+quern_library(link quern_object)
+
+find_library(ZLIB_LIBRARY libz.a REQUIRED)
+find_library(ZSTD_LIBRARY libzstd.a REQUIRED)
+target_link_libraries(quern_link PUBLIC ${ZLIB_LIBRARY} ${ZSTD_LIBRARY})
+target_compile_definitions(quern_link PRIVATE QUERN_LINKER_VERSION="${PROJECT_VERSION}")

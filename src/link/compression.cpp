@@ -1,0 +1,96 @@
+// zlib and zstd, in both directions. Each part of an output section is compressed by itself, so that threads share
+// the work: zstd frames may follow one another, and so may deflate blocks that end on a byte.
+#include "link/compression.h"
+
+#include <zlib.h>
+#include <zstd.h>
+
+#include "link/passes.h"
+
+namespace quern::link {
+namespace {
+
+constexpr u32 kZstdFormat = 2;  // ELFCOMPRESS_ZSTD
+constexpr int kZstdLevel = 3;
+
+struct Packed {
+  std::string bytes;
+  u32 checksum = 0;
+};
+
+Packed pack_with_zlib(std::span<u8> bytes, bool is_last) {
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
+  constexpr std::size_t kRoomForFlush = 16;
+  Packed packed{std::string(deflateBound(&stream, bytes.size()) + kRoomForFlush, '\0')};
+  stream.next_in = bytes.data();
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<u8*>(packed.bytes.data());
+  stream.avail_out = packed.bytes.size();
+  QUERN_CHECK(deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH) >= Z_OK && stream.avail_in == 0);
+  packed.bytes.resize(stream.total_out);
+  packed.checksum = adler32_z(1, bytes.data(), bytes.size());
+  deflateEnd(&stream);
+  return packed;
+}
+
+Packed pack_with_zstd(std::span<const u8> bytes) {
+  Packed packed{std::string(ZSTD_compressBound(bytes.size()), '\0')};
+  const std::size_t size =
+      ZSTD_compress(packed.bytes.data(), packed.bytes.size(), bytes.data(), bytes.size(), kZstdLevel);
+  if (ZSTD_isError(size)) throw std::bad_alloc();
+  packed.bytes.resize(size);
+  return packed;
+}
+
+void compress(Linker& linker, OutputSection& section) {
+  const bool is_zlib = linker.options.compress_debug == Compression::Zlib;
+  const std::vector<Part> parts = std::exchange(section.parts, {});
+  std::vector<Packed> packed(parts.size());
+  linker.parallel_for(parts.size(), [&](std::size_t i) {
+    if (parts[i].size >> 31) linker.fatal("an input of {} is too large to compress: the limit is 2 GiB", section.name);
+    std::vector<u8> bytes(parts[i].size);
+    parts[i].write(linker, parts[i], bytes.data());
+    packed[i] = is_zlib ? pack_with_zlib(bytes, i + 1 == parts.size()) : pack_with_zstd(bytes);
+    packed[i].bytes.shrink_to_fit();
+  });
+
+  const Elf64_Chdr header{is_zlib ? ELFCOMPRESS_ZLIB : kZstdFormat, 0, section.size, section.alignment};
+  std::string contents(reinterpret_cast<const char*>(&header), sizeof header);
+  if (is_zlib) contents += "\x78\x01";
+  u32 checksum = 1;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    contents += packed[i].bytes;
+    checksum = adler32_combine(checksum, packed[i].checksum, parts[i].size);
+  }
+  for (int shift = 24; is_zlib && shift >= 0; shift -= 8) contents += static_cast<char>(checksum >> shift);
+  section.flags |= SHF_COMPRESSED;
+  section.alignment = alignof(Elf64_Chdr);
+  section.size = 0;
+  section.set_contents(std::move(contents));
+}
+
+}  // namespace
+
+void expand_section(const InputSection& section, u8* out) {
+  const object::ElfFile& elf = section.file->elf;
+  const std::span<const u8> contents = elf.contents(elf.sections()[section.index]);
+  const std::span<const u8> packed = contents.subspan(sizeof(Elf64_Chdr));
+  const u32 method = load<Elf64_Chdr>(contents.data()).ch_type;
+  uLongf size = section.size;
+  if (method == ELFCOMPRESS_ZLIB && uncompress(out, &size, packed.data(), packed.size()) == Z_OK &&
+      size == section.size)
+    return;
+  if (method == kZstdFormat && ZSTD_decompress(out, size, packed.data(), packed.size()) == section.size) return;
+  object::throw_format_error(format("cannot decompress section {}", section.file->section_name(section)));
+}
+
+void compress_debug_sections(Linker& linker) {
+  if (linker.options.compress_debug == Compression::None) return;
+  for (OutputSection* section : linker.ordered) {
+    if (!section->is_allocated() && section->size && section->name.starts_with(".debug")) compress(linker, *section);
+  }
+}
+
+}  // namespace quern::link

@@ -1,0 +1,19 @@
+// Messages that say what went wrong, where, why, and what to do. None of this runs in a link that has nothing to say.
+#pragma once
+
+#include "link/linker.h"
+
+namespace quern::link {
+
+// Reports undefined and duplicate symbols, and the warnings that libraries attach to theirs.
+void report_symbol_problems(Linker& linker);
+
+// "PLACE: relocation TYPE against 'SYMBOL'".
+std::string describe_relocation(Linker& linker, const Site& site);
+
+// The symbol that a section .gnu.warning.NAME is about.
+inline std::string_view warned_name(const ObjectFile& file, u32 section) {
+  return std::string_view(file.elf.name(file.elf.sections()[section])).substr(std::string_view(".gnu.warning.").size());
+}
+
+}  // namespace quern::link

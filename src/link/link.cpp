@@ -1,0 +1,111 @@
+// A link from start to end.
+#include "link/link.h"
+
+#include <chrono>
+#include <cstdio>
+
+#include "base/output_file.h"
+#include "link/explain/explain.h"
+#include "link/passes.h"
+
+namespace quern::link {
+namespace {
+
+struct Pass {
+  const char* name;
+  void (*run)(Linker&);
+  bool is_for_final_link_only;
+};
+
+constexpr Pass kPasses[] = {
+    {"resolve symbols", resolve_symbols, false},
+    {"create standard sections", create_standard_sections, false},
+    {"read sections", read_sections, false},
+    {"assign output sections", assign_output_sections, false},
+    {"allocate commons", allocate_commons, true},
+    {"provide symbols", provide_symbols, true},
+    {"apply assignments", apply_assignments, false},
+    {"decide exports", decide_exports, true},
+    {"collect garbage", collect_garbage, false},
+    {"merge pieces", merge_pieces, false},
+    {"select frames", select_frames, false},
+    {"scan relocations", scan_relocations, true},
+    {"report symbol problems", report_symbol_problems, false},
+    {"create notes", create_notes, false},
+    {"allocate slots", allocate_slots, true},
+    {"place members", place_members, false},
+    {"place pieces", place_pieces, false},
+    {"create frame index", create_frame_index, true},
+    {"create dynamic relocations", create_dynamic_relocations, true},
+    {"create dynamic tables", create_dynamic_tables, true},
+    {"create kept relocations", create_kept_relocations, false},
+    {"order sections", order_sections, false},
+    {"create symbol table", create_symbol_table, false},
+    {"lay out memory", lay_out_memory, true},
+    {"place provided symbols", place_provided_symbols, true},
+    {"finalize symbols", finalize_symbols, false},
+    {"compress debug sections", compress_debug_sections, false},
+    {"lay out file", lay_out_file, false},
+    {"write reports", write_reports, false},
+    {"write output", write_output, false},
+};
+
+void run_passes(Linker& linker) {
+  using Clock = std::chrono::steady_clock;
+  const bool is_timed = linker.options.print_statistics;
+  for (const Pass& pass : kPasses) {
+    if (pass.is_for_final_link_only && linker.options.is_relocatable()) continue;
+    const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
+    pass.run(linker);
+    if (is_timed) {
+      const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;
+      linker.print(format("{:10.3f} ms  {}\n", elapsed.count(), pass.name));
+    }
+    linker.stop_on_errors();
+  }
+}
+
+// An output from an earlier link would pass for the result of this one.
+void remove_old_output(const Linker& linker) {
+  const std::string path(linker.options.output);
+  const std::optional<FileIdentity> identity = identify_file(path.c_str());
+  const auto is_output = [&](const InputArgument& input) {
+    return input.kind == InputArgument::Kind::File && identify_file(std::string(input.name).c_str()) == identity;
+  };
+  if (identity && std::none_of(linker.options.inputs.begin(), linker.options.inputs.end(), is_output) &&
+      std::count(linker.opened_identities.begin(), linker.opened_identities.end(), *identity) == 0) {
+    remove_stale_output(path.c_str());
+  }
+}
+
+}  // namespace
+
+void StandardSink::report(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void StandardSink::print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+bool link(const Request& request, MessageSink& sink) {
+  auto linker = std::make_unique<Linker>(request, sink);
+  bool has_started = false;
+  try {
+    has_started = parse_options(*linker, request.arguments);
+    if (has_started) run_passes(*linker);
+  } catch (const FatalError&) {
+    QUERN_CHECK(linker->has_errors());
+  } catch (const object::FormatError& failure) {
+    linker->error("{}", failure.reason);
+  } catch (const std::bad_alloc&) {
+    linker->error("out of memory");
+  }
+  linker->flush_messages();
+  const bool succeeded = !linker->has_errors();
+  if (!succeeded && has_started) remove_old_output(*linker);
+  linker->stop_threads();
+  if (request.process_exits_next) static_cast<void>(linker.release());
+  return succeeded;
+}
+
+}  // namespace quern::link
