@@ -16,4 +16,5 @@ foreach(stage_list IN LISTS stage_lists)
 endforeach()
 
 include(cmake/Layout.cmake)
+include(cmake/Packages.cmake)
 add_subdirectory(tests)

@@ -23,6 +23,7 @@ test: $(BUILD)/build.ninja
 	tests/run --build $(BUILD) $(ARGS)
 
 golden: all
+	$(BUILD)/bin/quern cc --help=markdown >docs/options.md
 	tests/run --build $(BUILD) --update $(ARGS)
 
 test-world: all
@@ -32,9 +33,9 @@ bench: all
 	tools/install-packages bench
 	bench/run --build $(BUILD) $(ARGS)
 
-lint: $(BUILD)/build.ninja
-	tools/install-packages lint
-	tools/lint $(BUILD)
+lint:
+	tools/install-packages build test lint
+	tools/lint $(ARGS)
 
 format:
 	tools/lint --format

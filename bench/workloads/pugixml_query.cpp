@@ -32,7 +32,8 @@ int main() {
     if (!document.load_buffer(text.data(), text.size())) return 1;
     const std::size_t grain = document.select_nodes("//item[@kind='grain' and @price > 500]/name").size();
     const std::size_t named = document.select_nodes("//shelf[@id mod 3 = 0]/item[contains(name, '77')]").size();
-    const double total = pugi::xpath_query("sum(/catalogue/shelf/item[position() < 30]/@price)").evaluate_number(document);
+    const double total =
+        pugi::xpath_query("sum(/catalogue/shelf/item[position() < 30]/@price)").evaluate_number(document);
     std::ostringstream again;
     document.save(again, " ", round % 2 ? pugi::format_raw : pugi::format_indent);
     text = again.str();

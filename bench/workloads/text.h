@@ -41,11 +41,8 @@ static inline void report_round_trip(int level, Text original, Text packed, Text
 
 // Regular expressions that PCRE2 and RE2 read alike.
 static const char* const kPatterns[] = {
-    "sqlite3[A-Z][A-Za-z]+\\(",
-    "\\b(if|while|for)\\( *[a-z]+(->|\\.)[a-zA-Z]+",
-    "0x[0-9a-fA-F]{2,8}",
-    "(?i)\\b(select|insert|update|delete)\\b[^;\\n]*\\b(from|into|set)\\b",
-    "\"([^\"\\\\\\n]|\\\\.)*\"",
-    "(\\w+) *[-+|&]= *(\\w+);",
+    "sqlite3[A-Z][A-Za-z]+\\(",  "\\b(if|while|for)\\( *[a-z]+(->|\\.)[a-zA-Z]+",
+    "0x[0-9a-fA-F]{2,8}",        "(?i)\\b(select|insert|update|delete)\\b[^;\\n]*\\b(from|into|set)\\b",
+    "\"([^\"\\\\\\n]|\\\\.)*\"", "(\\w+) *[-+|&]= *(\\w+);",
 };
 enum { kPatternCount = sizeof kPatterns / sizeof kPatterns[0] };

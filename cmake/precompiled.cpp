@@ -1,0 +1,1 @@
+// CMake builds the precompiled header as a part of this empty source.

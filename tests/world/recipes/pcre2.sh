@@ -1,0 +1,2 @@
+./configure --enable-jit --disable-static
+make -j"$JOBS" check
