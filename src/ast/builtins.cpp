@@ -1,6 +1,7 @@
 // Finding builtins by name, in a table that is hashed while Quern is built, and making their types.
 #include "ast/builtins.h"
 
+#include "ast/expr.h"
 #include "ast/type_table.h"
 
 namespace quern {
@@ -119,6 +120,18 @@ QualType builtin_type(Builtin builtin, TypeTable& types, QualType va_list) {
     }
   }
   return types.function(parts.front(), {parts.begin() + 1, parts.end()}, flags);
+}
+
+bool matches_signature(Builtin builtin, const CallExpr& call, TypeTable& types) {
+  const auto& expected = builtin_type(builtin, types, types.pointer_to(types.void_type()))->as<FunctionType>();
+  const auto fits = [](QualType wanted, const Expr* given) {
+    return !given->is_glvalue() &&
+           (wanted->is_pointer() ? given->type->is_pointer() : wanted == given->type.unqualified());
+  };
+  const std::size_t count = expected.params.size();
+  return (expected.flags.is_variadic ? call.args.size() >= count : call.args.size() == count) &&
+         fits(expected.result, &call) &&
+         std::equal(expected.params.begin(), expected.params.end(), call.args.begin(), fits);
 }
 
 }  // namespace quern

@@ -6,6 +6,7 @@
 namespace quern {
 
 class TypeTable;
+struct CallExpr;
 
 enum class Builtin : u16 {
   None,
@@ -48,6 +49,10 @@ Builtin find_library_function(std::string_view name);
 
 // The function type of a builtin that has a signature. `va_list` is __builtin_va_list.
 QualType builtin_type(Builtin builtin, TypeTable& types, QualType va_list);
+
+// Whether a call of a Library builtin has the types that the real function has, pointers counting as all alike. It may
+// not, when the program declares the function in its own way.
+bool matches_signature(Builtin builtin, const CallExpr& call, TypeTable& types);
 
 // The numbers are those of __ATOMIC_RELAXED to __ATOMIC_SEQ_CST.
 enum class AtomicOrder : u8 { Relaxed, Consume, Acquire, Release, AcquireRelease, Sequential };

@@ -24,19 +24,6 @@ class EvaluatorHost {
   ~EvaluatorHost() = default;
 };
 
-// Why an expression was not constant.
-struct EvalFailure {
-  struct Call {
-    const Function* function;
-    SourceLoc loc;
-  };
-  const DiagInfo* reason = nullptr;  // null if the expression holds an error, which has been reported
-  SourceLoc loc;
-  const Decl* decl = nullptr;  // the note's argument, or else `number` is
-  i64 number = 0;
-  SmallVector<Call, 4> calls;  // innermost first
-};
-
 namespace eval {
 class Interpreter;
 }
@@ -51,8 +38,9 @@ class Evaluator {
   // is extended from its width. In C this folds what gcc folds, like `(long)&((T*)0)->f` or `(int)(1.5 * 2)`, but reads
   // no variable that is not constexpr.
   std::optional<i128> integer(const Expr& expr) {
-    if (expr.kind == ExprKind::Integer) return expr.as<IntegerExpr>().value();
-    return evaluate_integer(expr);
+    if (expr.kind != ExprKind::Integer) return evaluate_integer(expr);
+    latest_ = nullptr;
+    return expr.as<IntegerExpr>().value();
   }
   // The same for a prvalue of any scalar type, tested against zero.
   std::optional<bool> condition(const Expr& expr);
@@ -76,9 +64,9 @@ class Evaluator {
   // Adds notes on the latest failure to the diagnostic just reported.
   void explain(Diagnostics& diags) const;
   // Whether that failure came from an Error node or an invalid declaration, and so needs no diagnostic.
-  bool failed_on_error() const { return !failure_.reason; }
+  bool failed_on_error() const;
   // Whether signed arithmetic wrapped in the latest evaluation, which succeeded: C deserves a warning.
-  bool overflowed() const { return overflowed_; }
+  bool overflowed() const;
 
  private:
   class Session;
@@ -92,8 +80,7 @@ class Evaluator {
   // One for each level of re-entry.
   std::vector<std::unique_ptr<eval::Interpreter>> interpreters_;
   u32 depth_ = 0;
-  EvalFailure failure_;
-  bool overflowed_ = false;
+  const eval::Interpreter* latest_ = nullptr;  // null if the latest evaluation needed none
 };
 
 // Whether the expression has the form that C requires of an integer constant expression (6.6). One that lacks it but
