@@ -4,24 +4,14 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/small_vector.h"
+#include "mc/cfi.h"
+#include "mc/exception_table.h"
 #include "mc/reference.h"
 
 namespace quern::mc {
 
 // A finished function. It lives in the arena given to finish().
 struct FunctionCode;
-
-// The .cfi_ directives. Registers have their DWARF numbers.
-enum class CfiOp : u8 {
-  DefCfa,          // register, offset
-  DefCfaRegister,  // register
-  DefCfaOffset,    // offset
-  Offset,          // register, its offset from the CFA
-  Restore,         // register
-  RememberState,
-  RestoreState,
-};
 
 struct LineRow {
   u32 file = 1;  // see Module::add_source_file
@@ -37,16 +27,28 @@ struct FunctionOptions {
   bool has_inline_assembly = false;
 };
 
-class FunctionBuffer {
+class FunctionBuffer : public TargetSpeller {
  public:
+  FunctionBuffer(const FunctionBuffer&) = delete;
+  FunctionBuffer& operator=(const FunctionBuffer&) = delete;
+
   // Module::append defines `symbol` at the first byte and sets its size.
   void begin(SymbolId symbol, FunctionOptions options = {});
   const FunctionCode* finish(Arena& arena);
 
-  Label new_label();
+  Label new_label() { return new_labels(1); }
   // `count` labels with consecutive numbers; returns the first. After begin() numbers start at 0.
-  Label new_labels(u32 count);
-  void bind(Label label);
+  Label new_labels(u32 count) {
+    std::fill_n(labels_.extend(count), count, kUnbound);
+    return Label(labels_.size() - count);
+  }
+  void bind(Label label) {
+    QUERN_ASSERT(labels_[label.index] == kUnbound);
+    labels_[label.index] = here();
+    if (is_text_) [[unlikely]] {
+      print_definition(text_, label);
+    }
+  }
   // Defines a symbol here. This is how static data refers to a label (computed goto).
   void define(SymbolId symbol);
   // Pads with no-ops, unless that takes more than `max_skip` bytes.
@@ -61,23 +63,99 @@ class FunctionBuffer {
   void line(const LineRow& row);
 
   // Exception tables (Itanium C++ ABI). A function with a personality gets an LSDA.
-  void set_personality(SymbolId personality);
+  void set_personality(SymbolId personality) { personality_ = personality; }
   // The selector that the landing pad receives for this type_info; no symbol means catch (...).
-  i32 catch_selector(SymbolId type_info);
+  i32 catch_selector(SymbolId type_info) { return exceptions_.catch_selector(type_info); }
   // The (negative) selector of an exception specification.
-  i32 filter_selector(std::span<const SymbolId> allowed_types);
+  i32 filter_selector(std::span<const SymbolId> allowed_types) { return exceptions_.filter_selector(allowed_types); }
   // Sites are added in address order. `selectors` are tried in order; 0, last, is a cleanup, and so is an empty list.
   // Without a landing pad unwinding passes through; a call outside every site terminates.
-  void add_call_site(Label begin, Label end, Label landing_pad, std::span<const i32> selectors);
+  void add_call_site(Label begin, Label end, Label landing_pad, std::span<const i32> selectors) {
+    exceptions_.add_call_site(begin, end, landing_pad, selectors);
+  }
 
   // `text` has its operands substituted (see CodeBuffer::print). It is parsed by Module::append, whose errors carry
   // `origin`.
   void inline_assembly(std::string_view text, u32 origin);
   // Append the spelling that assembly text needs.
-  void print(std::string& out, Target target) const;
+  void print(std::string& out, Target target) const final;
 
  protected:
   explicit FunctionBuffer(const OutputOptions& options);
+  ~FunctionBuffer();
+
+  Position here() const { return {static_cast<u32>(cursor_ - start_), fragments_.count()}; }
+  // Makes sure of at least kRoom bytes at the cursor.
+  void make_room();
+  void add_field(u32 distance_from_cursor, u32 relocation, Target target, i64 addend) {
+    fields_.push_back({{here().offset + distance_from_cursor, fragments_.count()}, relocation, target, addend});
+  }
+
+  static constexpr u32 kRoom = 32;
+
+  u8* cursor_ = nullptr;
+  // While the cursor is below this there are kRoom bytes to write to. Null, which is all that sends instructions down
+  // the slow path, when printing text.
+  u8* limit_ = nullptr;
+  FragmentList fragments_;
+  const OutputOptions options_;
+  bool is_text_ = false;
+  std::string text_;
+
+ private:
+  static constexpr u32 kInConstants = ~0u;  // in place of a label's fragment
+  static constexpr Position kUnbound = {~0u, ~0u};
+
+  struct PendingField {
+    Position position;
+    u32 relocation;
+    Target target;
+    i64 addend;
+  };
+  struct TableEntry {
+    u32 offset;
+    u32 table_offset;
+    Label target;
+  };
+  struct Definition {
+    SymbolId symbol;
+    Position position;
+  };
+  struct Line {
+    Position position;
+    LineRow row;
+  };
+  struct InlineText {
+    std::size_t begin;
+    std::size_t end;
+    u32 origin;
+  };
+
+  Label start_constant(u32 alignment);
+  void print_definition(std::string& out, Target target) const;
+  u32 address_of(Label label) const;
+  void finish_text(FunctionCode& function, Arena& arena);
+  void finish_code(FunctionCode& function, Arena& arena);
+  void finish_data(FunctionCode& function, Arena& arena);
+
+  u8* start_ = nullptr;
+  Bytes storage_;
+  SymbolId symbol_;
+  SymbolId personality_;
+  FunctionOptions function_options_;
+  u32 alignment_ = 1;
+  u32 constants_alignment_ = 1;
+  FlatVector<Position> labels_;
+  FlatVector<PendingField> fields_;
+  FlatVector<Definition> definitions_;
+  FlatVector<Line> lines_;
+  CfiProgram cfi_;
+  Bytes constants_;
+  FlatVector<TableEntry> table_entries_;
+  ExceptionTable exceptions_;
+  Bytes scratch_;
+  std::string constants_text_;
+  FlatVector<InlineText> inline_texts_;
 };
 
 }  // namespace quern::mc

@@ -49,7 +49,8 @@ class Target {
   u32 bits_ = SymbolId::kNone;
 };
 
-// Tells the name of each of the producer's symbols. A name must outlive the module. One that starts with ".L" stays out
+// Tells the name of each of the producer's symbols. A name must outlive the module, and
+// equal names are one symbol. One that starts with ".L" stays out
 // of the symbol table. Worker threads ask too, when they print text (under -S, or for a function with inline assembly).
 class SymbolNames {
  public:
@@ -57,6 +58,15 @@ class SymbolNames {
 
  protected:
   ~SymbolNames() = default;
+};
+
+// Appends the name that a target has in assembly text.
+class TargetSpeller {
+ public:
+  virtual void print(std::string& out, Target target) const = 0;
+
+ protected:
+  ~TargetSpeller() = default;
 };
 
 enum class Syntax : u8 { Att, Intel };

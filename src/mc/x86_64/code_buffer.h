@@ -15,9 +15,13 @@
 
 namespace quern::mc::x86_64 {
 
-class CodeBuffer : public FunctionBuffer {
+struct Form;
+class FormCache;
+
+class CodeBuffer final : public FunctionBuffer {
  public:
   explicit CodeBuffer(const OutputOptions& options);
+  ~CodeBuffer();
 
   // The common forms, which are the fast ones.
   void emit(Mnemonic mnemonic, Size size = Size::None);
@@ -50,6 +54,19 @@ class CodeBuffer : public FunctionBuffer {
   // Appends an operand of inline assembly in the output's syntax. Give a register its width: Operand(reg, size).
   void print(std::string& out, const Operand& operand) const;
   using FunctionBuffer::print;
+
+ private:
+  const Form* shortcut(u64 key);
+  bool try_registers(u64 key, Reg first, Reg second);
+  bool try_memory(u64 key, Reg reg, u32 reg_index, const Mem& memory);
+  bool try_register_immediate(u64 key, Reg reg, i64 value);
+  void emit_slowly(Mnemonic mnemonic, Size size, const Operand& first, const Operand& second);
+  void branch(u8 condition, Mnemonic mnemonic, Label target);
+  void branch_to_symbol(Mnemonic mnemonic, SymbolId function);
+  void print_line(const Instruction& instruction, const Form& form);
+
+  std::unique_ptr<FormCache> forms_;
+  Prefix pending_prefix_ = Prefix::None;
 };
 
 }  // namespace quern::mc::x86_64

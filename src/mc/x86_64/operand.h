@@ -77,7 +77,7 @@ struct Imm {
 
 // Any of the above, or an immediate that names a symbol.
 struct Operand {
-  enum class Kind : u8 { None, Register, Memory, Immediate };
+  enum class Kind : u8 { None, Register, Memory, Immediate, Branch };
 
   constexpr Operand() = default;
   constexpr Operand(Reg value, Size width = Size::None) : kind(Kind::Register), size(width), reg(value) {}
@@ -90,6 +90,13 @@ struct Operand {
     Operand operand = Imm{addend};
     operand.memory.target = target;
     operand.memory.modifier = modifier;
+    return operand;
+  }
+
+  // The destination of a direct jump or call.
+  static constexpr Operand branch_to(Target target, i64 addend = 0, Modifier modifier = Modifier::None) {
+    Operand operand = address_of(target, addend, modifier);
+    operand.kind = Kind::Branch;
     return operand;
   }
 

@@ -1,0 +1,58 @@
+// Reads expressions, with the operators and precedence of GNU as.
+#pragma once
+
+#include "mc/assembly.h"
+#include "mc/parser/scanner.h"
+
+namespace quern::mc {
+
+class ExpressionParser {
+ public:
+  ExpressionParser(Assembly& assembly, Scanner& scanner) : assembly_(assembly), scanner_(scanner) {}
+
+  Value expression() { return binary(kLowest); }
+  // Stops before + and -, and before a * that a register follows: a term of an Intel address.
+  Value term() { return binary(kBitwise); }
+  // Its value must be known already.
+  i64 constant();
+  i64 constant_in(i64 least, i64 most, std::string_view what);
+  // A number alone, which may need all 128 bits.
+  std::optional<u128> wide_literal();
+
+  SymbolId symbol() { return assembly_.intern(scanner_.name(), true); }
+  // Defines `1:` and its kin here.
+  void define_local_label(std::string_view digits);
+
+  Syntax syntax = Syntax::Att;
+
+ private:
+  enum Precedence : u8 { kNone, kLowest, kLogicalAnd, kComparison, kSum, kBitwise, kProduct };
+
+  struct Infix {
+    Precedence precedence = kNone;
+    Operator op = Operator::Add;
+    u8 length = 1;
+  };
+  struct LocalLabel {
+    SymbolId previous;
+    SymbolId next;
+  };
+
+  Infix peek_operator();
+  Infix peek_intel_operator();
+  Value binary(Precedence least);
+  Value unary();
+  Value primary();
+  Value number_or_local_label();
+  Value named();
+  u128 literal(std::string_view text);
+  LocalLabel& local_label(std::string_view digits);
+
+  Assembly& assembly_;
+  Scanner& scanner_;
+  NameMap local_label_numbers_;
+  FlatVector<LocalLabel> local_labels_;
+  u32 depth_ = 0;
+};
+
+}  // namespace quern::mc

@@ -1,0 +1,154 @@
+// The loop over statements: labels, assignments, and the choice between directive, macro and instruction.
+#include "mc/parser/parser.h"
+
+#include "base/real.h"
+#include "mc/keyword_table.h"
+
+namespace quern::mc {
+
+struct DirectiveTable {
+  struct Entry {
+    std::string_view name;
+    void (Parser::*read)(int);
+    int argument;
+    bool is_conditional;
+  };
+
+  static constexpr Entry kEntries[] = {
+#define DIRECTIVE(name, function, argument) {name, &Parser::function, static_cast<int>(argument), false},
+#define CONDITIONAL(name, function, argument) {name, &Parser::function, argument, true},
+#include "mc/parser/directives.def"
+  };
+
+  static const Entry* find(std::string_view name) {
+    const Entry* entry = find_keyword<kEntries>(name);
+    return entry ? entry : find_keyword<kEntries>(LowerCase(name));
+  }
+};
+
+Parser::Parser(Assembly& assembly, Syntax syntax)
+    : assembly_(assembly),
+      expressions_(assembly, scanner_),
+      instructions_(assembly, scanner_, expressions_),
+      expansion_budget_(kMaxExpansionBytes) {
+  expressions_.syntax = syntax;
+}
+
+void Parser::parse(std::string_view text, std::string_view path, u32 origin) {
+  const Location first = assembly_.sources.add(text, path, origin);
+  if (first == 0) return assembly_.report(0, "there is more than 4 GiB of assembly text", false);
+  has_ended_ = false;
+  run(text, first);
+}
+
+void Parser::finish() {
+  if (!conditionals_.empty() && !has_stopped())
+    assembly_.report(conditionals_.back().location, ".if has no .endif", false);
+}
+
+void Parser::run(std::string_view text, Location first) {
+  Input input{StatementReader(text), text, first};
+  const ScopedValue current(input_, &input);
+  const Location invocation = assembly_.location;
+  const auto location_of = [&](const char* place, Location otherwise) -> Location {
+    return first != 0 && place >= text.data() && place <= text.data() + text.size() ? first + (place - text.data())
+                                                                                    : otherwise;
+  };
+  while (!input.reader.at_end() && !has_stopped()) {
+    const Location start = location_of(input.reader.position(), invocation);
+    scanner_.reset(input.reader.read());
+    if (scanner_.at_end()) continue;
+    const Location location = assembly_.location = location_of(scanner_.position(), start);
+    try {
+      statement();
+    } catch (SyntaxError& error) {
+      assembly_.report(location_of(error.place, location), std::move(error.text), false);
+    }
+  }
+  assembly_.location = invocation;
+  scanner_.reset({});
+}
+
+void Parser::statement() {
+  if (is_skipping()) {
+    std::string_view word = scanner_.word();
+    while (scanner_.accept(':')) word = scanner_.word();
+    const DirectiveTable::Entry* directive = DirectiveTable::find(word);
+    if (directive && directive->is_conditional) (this->*directive->read)(directive->argument);
+    return;
+  }
+  while (!scanner_.at_end()) {
+    const char* start = scanner_.position();
+    const std::string_view word = *start == '"' ? scanner_.name() : scanner_.word();
+    const char next = scanner_.peek();
+    if (!word.empty() && next == ':') {
+      scanner_.advance();
+      if (*start != '"' && is_digit(*start)) {
+        define_local_label(word);
+      } else {
+        assembly_.define(assembly_.intern(word, true));
+      }
+      continue;
+    }
+    if (!word.empty() && next == '=' && scanner_.at(1) != '=') {
+      scanner_.advance();
+      if (word == ".") return origin(0), scanner_.expect_end();
+      assign(assembly_.intern(word, true), true);
+    } else if (!(*start == '.' && try_directive(word)) && !(!macros_.empty() && try_macro(word))) {
+      if (*start == '.') throw SyntaxError{format("unknown directive '{}'", word), start};
+      if (line_info_folder) add_generated_line();
+      if (*start == '"') scanner_.go_to(start);
+      instructions_.parse(*start == '"' ? std::string_view(start, 0) : word);
+    }
+    return scanner_.expect_end();
+  }
+}
+
+void Parser::define_local_label(std::string_view digits) {
+  if (!std::all_of(digits.begin(), digits.end(), is_digit))
+    throw SyntaxError{"a name cannot start with a digit", digits.data()};
+  expressions_.define_local_label(digits);
+}
+
+void Parser::assign(SymbolId symbol, bool may_redefine) {
+  if (const auto encoded = instructions_.accept_register_value()) {
+    if (may_redefine) symbol = assembly_.renew(symbol);
+    if (assembly_.symbol(symbol).state != Symbol::State::Undefined)
+      scanner_.fail("symbol '{}' is already defined", assembly_.symbol(symbol).name);
+    assembly_.symbol(symbol).state = Symbol::State::Register;
+    assembly_.symbol(symbol).value = *encoded;
+    return;
+  }
+  Value value = expressions_.expression();
+  // A counter that is set again and again must not build a chain of its old values.
+  if (may_redefine && assembly_.symbol(symbol).state == Symbol::State::Equated) value = assembly_.evaluate(value);
+  assembly_.equate(may_redefine ? assembly_.renew(symbol) : symbol, value);
+}
+
+bool Parser::try_directive(std::string_view name) {
+  const DirectiveTable::Entry* directive = DirectiveTable::find(name);
+  if (directive) (this->*directive->read)(directive->argument);
+  return directive;
+}
+
+void Parser::ignore(int) { scanner_.take_rest(); }
+
+void Parser::set_syntax(int syntax) {
+  if (!scanner_.accept_word("prefix") && scanner_.accept_word("noprefix") &&
+      static_cast<Syntax>(syntax) == Syntax::Att) {
+    scanner_.fail("AT&T syntax without % before registers is not supported");
+  }
+  expressions_.syntax = static_cast<Syntax>(syntax);
+}
+
+void Parser::report(int kind) {
+  assembly_.report(assembly_.location, scanner_.at_end() ? "the source asks for this message" : scanner_.string(),
+                   kind == kReportWarning);
+}
+
+void Parser::end(int) {
+  scanner_.take_rest();
+  has_ended_ = true;
+}
+
+}  // namespace quern::mc

@@ -1,0 +1,47 @@
+// Reads one instruction, finds its row and adds its bytes to the current section.
+#pragma once
+
+#include "mc/x86_64/form.h"
+#include "mc/x86_64/operand_parser.h"
+#include "mc/x86_64/spelling.h"
+
+namespace quern::mc::x86_64 {
+
+class InstructionParser {
+ public:
+  InstructionParser(Assembly& assembly, Scanner& scanner, ExpressionParser& expressions)
+      : assembly_(assembly), scanner_(scanner), expressions_(expressions), operands_(assembly, scanner, expressions) {}
+
+  // `word` is the first word of the statement, which has been read. It is empty if the statement starts otherwise.
+  void parse(std::string_view word);
+
+  // For `name = %rax`: the value of a symbol in the state Register.
+  std::optional<i64> accept_register_value();
+  std::optional<u32> accept_dwarf_register();
+
+ private:
+  struct KnownWord {
+    u64 text[2] = {};
+    Spellings spellings;
+  };
+
+  const Spellings& spellings_of(std::string_view word);
+  void pseudo_prefix(Instruction& instruction);
+  void add_prefix(Instruction& instruction, u8 byte);
+  void put_prefixes(const Instruction& instruction);
+  Form choose(Instruction& instruction, u32 count, const Spellings& spellings, std::string_view word);
+  Form try_spelling(Instruction& instruction, u32 count, const Spelling& spelling);
+  Form try_wrapped_immediate(Instruction& instruction, u32 count);
+  Form settle_size(Instruction& instruction, const Form& form, std::string_view word);
+  void emit(const Instruction& instruction, const Form& form, std::string_view word);
+
+  Assembly& assembly_;
+  Scanner& scanner_;
+  ExpressionParser& expressions_;
+  OperandParser operands_;
+  FormCache forms_;
+  KnownWord known_words_[512];
+  Spellings long_word_;
+};
+
+}  // namespace quern::mc::x86_64
