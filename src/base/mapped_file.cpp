@@ -25,6 +25,11 @@ std::optional<FileIdentity> identify_file(const char* path) {
   return FileIdentity{status.st_dev, status.st_ino};
 }
 
+bool is_regular_file(const char* path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 std::string_view describe_errno(int error) {
   const char* text = strerrordesc_np(error);
   return text ? text : "Unknown error";

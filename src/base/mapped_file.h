@@ -16,6 +16,8 @@ struct FileIdentity {
 // Nothing when `path` does not exist.
 std::optional<FileIdentity> identify_file(const char* path);
 
+bool is_regular_file(const char* path);
+
 // The system's wording for an errno value, such as "No such file or directory".
 std::string_view describe_errno(int error);
 

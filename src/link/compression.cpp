@@ -73,17 +73,19 @@ void compress(Linker& linker, OutputSection& section) {
 
 }  // namespace
 
-void expand_section(const InputSection& section, u8* out) {
-  const object::ElfFile& elf = section.file->elf;
-  const std::span<const u8> contents = elf.contents(elf.sections()[section.index]);
-  const std::span<const u8> packed = contents.subspan(sizeof(Elf64_Chdr));
-  const u32 method = load<Elf64_Chdr>(contents.data()).ch_type;
-  uLongf size = section.size;
-  if (method == ELFCOMPRESS_ZLIB && uncompress(out, &size, packed.data(), packed.size()) == Z_OK &&
-      size == section.size)
+void expand_section(const object::ElfFile& elf, const ElfSection& header, std::span<u8> out) {
+  const std::span<const u8> packed = elf.contents(header).subspan(sizeof(Elf64_Chdr));
+  const u32 method = load<Elf64_Chdr>(elf.contents(header).data()).ch_type;
+  uLongf size = out.size();
+  if (method == ELFCOMPRESS_ZLIB && uncompress(out.data(), &size, packed.data(), packed.size()) == Z_OK &&
+      size == out.size())
     return;
-  if (method == kZstdFormat && ZSTD_decompress(out, size, packed.data(), packed.size()) == section.size) return;
-  object::throw_format_error(format("cannot decompress section {}", section.file->section_name(section)));
+  if (method == kZstdFormat && ZSTD_decompress(out.data(), size, packed.data(), packed.size()) == out.size()) return;
+  object::throw_format_error(format("cannot decompress section {}", elf.name(header)));
+}
+
+void expand_section(const InputSection& section, u8* out) {
+  expand_section(section.file->elf, section.file->elf.sections()[section.index], {out, section.size});
 }
 
 void compress_debug_sections(Linker& linker) {

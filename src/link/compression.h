@@ -5,7 +5,8 @@
 
 namespace quern::link {
 
-// Writes the section's `size` bytes. Throws FormatError.
+// `out` is as large as the section's compression header says. Both throw FormatError.
+void expand_section(const object::ElfFile& elf, const ElfSection& header, std::span<u8> out);
 void expand_section(const InputSection& section, u8* out);
 
 }  // namespace quern::link

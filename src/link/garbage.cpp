@@ -31,7 +31,7 @@ void mark_reachable(Linker& linker, Sections unvisited) {
       for (std::size_t visits = 0; !stack.empty() && visits < kVisitsPerTask; ++visits) {
         const InputSection& section = *stack.back();
         stack.pop_back();
-        for_each_reference(section, [&](InputSection& target, const ObjectFile*, u32) { mark(target, stack); });
+        for_each_reference(section, [&](InputSection& target, const ElfRelocation*) { mark(target, stack); });
       }
       stacks[first / kStartsPerTask] = std::move(stack);
     });

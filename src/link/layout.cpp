@@ -208,7 +208,9 @@ void MemoryLayout::plan_other_segments() {
 void MemoryLayout::start_load(const ElfSegment& load, const ElfSegment* previous, const OutputSection& first) {
   const u64 page = options_.page_size;
   if (previous) {
-    if (options_.separate_code && ((load.flags ^ previous->flags) & PF_X)) offset_ = align_up(offset_, page);
+    const bool borders_code = (load.flags ^ previous->flags) & PF_X;
+    if (options_.padding >= (borders_code ? Padding::AroundCode : Padding::AroundAll))
+      offset_ = align_up(offset_, page);
     const u64 usual = align_up(align_up(address_, page) + offset_ % page, first.alignment);
     address_ = requested_address(first).value_or(usual);
   }

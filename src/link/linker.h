@@ -201,8 +201,9 @@ class Linker {
   SymbolTable symbols{main_arena_};
   std::vector<Duplicate> duplicates;
   std::vector<Symbol*> commons;
-  std::vector<Symbol*> versioned;  // those with an `@` in some object
-  std::vector<Symbol*> provided;   // defined by the linker
+  std::vector<Symbol*> versioned;                                               // those with an `@` in some object
+  std::vector<Symbol*> provided;                                                // defined by the linker
+  std::vector<std::pair<const SharedFile*, const Symbol*>> library_references;  // those that are not weak
   std::vector<VersionDefinition> versions;
   std::vector<SymbolPattern> version_patterns;
   bool is_dynamic = false;

@@ -158,7 +158,10 @@ bool Parser::parse() {
   if (options.is_relocatable() && options.gc_sections && options.entry.empty() && options.undefined.empty()) {
     linker.fatal("--gc-sections with -r needs a symbol to start from: add --entry or --undefined");
   }
-  if (!options.page_aligned) options.relro = options.separate_code = false;
+  if (!options.page_aligned) {
+    options.relro = false;
+    options.padding = Padding::None;
+  }
   return true;
 }
 

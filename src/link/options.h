@@ -14,6 +14,7 @@ enum class DiscardLocals : u8 { None, Temporary, All };
 enum class Severity : u8 { Ignore, Warning, Error };
 enum class BuildId : u8 { None, Hash, Random, Given };
 enum class Compression : u8 { None, Zlib, Zstd };
+enum class Padding : u8 { None, AroundCode, AroundAll };  // between segments in the file
 enum class Choice : u8 { Default, No, Yes };
 
 // The options that affect only the inputs after them.
@@ -112,7 +113,7 @@ struct Options {
   bool relax = true;
   bool eh_frame_header = false;
   bool relro = true;
-  bool separate_code = true;
+  Padding padding = Padding::AroundCode;
   bool page_aligned = true;
   bool writable_code = false;
   Choice executable_stack = Choice::Default;

@@ -8,19 +8,19 @@ namespace quern::link {
 // The symbols that are kept even if no section uses them.
 std::vector<Symbol*> root_symbols(Linker& linker);
 
-// Calls `visit(target, file, symbol_index)` for each section that `section` needs. The file is null when the need does
-// not come from a relocation.
+// Calls `visit(target, relocation)` for each section that `section` needs. A boundary needs its members without any
+// relocation.
 template <class Visit>
 void for_each_reference(const InputSection& section, const Visit& visit) {
   if (section.kind == SectionKind::Boundary) {
-    for (InputSection* member : section.output->members) visit(*member, nullptr, 0);
+    for (InputSection* member : section.output->members) visit(*member, nullptr);
   }
   const ObjectFile* file = section.file;
   if (!file || section.kind != SectionKind::Plain) return;
   const auto follow = [&](Relocations relocations) {
     for (const ElfRelocation& relocation : relocations) {
       if (relocation.symbol >= file->table.entries.size()) continue;
-      if (InputSection* target = file->target_section(relocation.symbol)) visit(*target, file, relocation.symbol);
+      if (InputSection* target = file->target_section(relocation.symbol)) visit(*target, &relocation);
     }
   };
   follow(section.relocations());

@@ -327,7 +327,9 @@ void Resolver::mark_needed(SharedFile& file) {
     Symbol& symbol = symbols_.intern(file.table.name(entry));
     symbol.known_to_library = true;
     // A reference with a version was met by some library when this one was linked.
-    if (entry.binding() != STB_WEAK && file.version_of(index).index() <= VER_NDX_GLOBAL) want(symbol, &file);
+    if (entry.binding() == STB_WEAK || file.version_of(index).index() > VER_NDX_GLOBAL) continue;
+    linker_.library_references.emplace_back(&file, &symbol);
+    want(symbol, &file);
   }
 }
 
