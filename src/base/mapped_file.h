@@ -10,7 +10,7 @@ struct FileIdentity {
   u64 device = 0;
   u64 inode = 0;
 
-  constexpr auto operator<=>(const FileIdentity&) const = default;
+  constexpr auto operator<=>(const FileIdentity&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
 };
 
 // Nothing when `path` does not exist.

@@ -153,7 +153,9 @@ void Reporter::report_library_references() {
     return std::any_of(linker_.shared_files.begin(), linker_.shared_files.end(),
                        [&](auto& file) { return file->soname == soname; });
   };
-  for (const auto& [file, symbol] : linker_.library_references) {
+  for (const auto& reference : linker_.library_references) {
+    const SharedFile* file = reference.first;
+    const Symbol* symbol = reference.second;
     if (symbol->kind == SymbolKind::Shared || symbol->is_exported) continue;
     const u32 hash = gnu_hash(symbol->name());
     const std::vector<std::string_view> dependencies = file->dependencies();
