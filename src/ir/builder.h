@@ -160,7 +160,7 @@ class Builder {
   // `value` has a word type; compare an I128 case by case. The ranges are disjoint and in any order.
   void switch_on(Value value, bool is_signed, BlockId otherwise, std::span<const CaseRange> cases);
   void indirect_jump(Value address);
-  void resume(Value exception) { terminate(emit(Op::Resume, Type::Void, exception), {}); }
+  void resume(Value exception, Value selector) { terminate(emit(Op::Resume, Type::Void, exception, selector), {}); }
   void trap() { terminate(emit(Op::Trap, Type::Void), {}); }
   void unreachable() { terminate(emit(Op::Unreachable, Type::Void), {}); }
 

@@ -58,11 +58,11 @@ struct Global {
   u32 alignment = 1;
   u64 size = 0;                   // of a variable; 0 if unknown
   std::string_view section = {};  // empty: chosen from the contents
-  std::string_view comdat = {};   // the group, when it is not just a LinkOnce global's own name
   std::string_view version = {};  // the symver attribute: "name@VERSION"
   // Makes this another name for `alias_of`; with kAttrIfunc that is its resolver; with kAttrWeakRef it is no symbol of
   // its own, only a weak reference to that one.
   GlobalId alias_of = {};
+  GlobalId group = {};        // its name is that of the COMDAT group, if that is not a LinkOnce global's own
   bool is_defined = false;    // set by the sink, or ahead of it by lowering for a definition that is certain to come
   u32 local_since = ~u32{0};  // Module's own
 

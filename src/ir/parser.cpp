@@ -101,8 +101,8 @@ bool Parser::parse_property(Global& target) {
     target.string_char_size = in_.integer(1, 4);
   } else if (in_.accept("section")) {
     target.section = string();
-  } else if (in_.accept("comdat")) {
-    target.comdat = string();
+  } else if (in_.accept("group")) {
+    target.group = global();
   } else if (in_.accept("version")) {
     target.version = string();
   } else if (in_.accept("alias")) {

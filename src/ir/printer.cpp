@@ -44,6 +44,7 @@ class Printer {
   void put_string(std::string_view text);
   void put_string_property(std::string_view key, std::string_view text);
   void put_global(GlobalId id);
+  void put_global_property(std::string_view key, GlobalId id);
   void put_properties(GlobalId id);
   void put_variable(GlobalId id, const Data& data);
   void put_abi_type(const AbiType& type);
@@ -99,6 +100,12 @@ void Printer::put_global(GlobalId id) {
   }
 }
 
+void Printer::put_global_property(std::string_view key, GlobalId id) {
+  if (!id) return;
+  put(" {} ", key);
+  put_global(id);
+}
+
 void Printer::put_properties(GlobalId id) {
   const Global& global = module_[id];
   if (global.linkage != Linkage::External) put(" {}", word(spelling::kLinkages, global.linkage));
@@ -108,12 +115,9 @@ void Printer::put_properties(GlobalId id) {
   if (global.alignment != 1) put(" align {}", global.alignment);
   if (global.string_char_size != 0) put(" string {}", global.string_char_size);
   put_string_property("section", global.section);
-  put_string_property("comdat", global.comdat);
   put_string_property("version", global.version);
-  if (global.alias_of) {
-    put(" alias ");
-    put_global(global.alias_of);
-  }
+  put_global_property("alias", global.alias_of);
+  put_global_property("group", global.group);
 }
 
 void Printer::put_variable(GlobalId id, const Data& data) {
@@ -319,10 +323,7 @@ void Printer::print_function(const Function& function) {
   put_global(function.global);
   put_signature(function.signature);
   put_properties(function.global);
-  if (function.personality) {
-    out_ += " personality ";
-    put_global(function.personality);
-  }
+  put_global_property("personality", function.personality);
   if (function.target_features != 0) put(" features {}", function.target_features);
   out_ += " {\n";
   for (u32 index = 0; index < function.slots.size(); ++index) {

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/format.h"
+#include "ir/cfg.h"
 #include "ir/text.h"
 
 namespace quern::ir {
@@ -24,10 +25,6 @@ class Verifier {
   struct BlockFacts {
     SmallVector<BlockId, 2> predecessors;  // sorted, each once
     u32 position = kUnreached;             // in the layout
-    u32 postorder = kUnreached;
-    BlockId dominator;
-    u32 tree_start = 0;  // the block dominates those whose start is in [start, start + size)
-    u32 tree_size = 1;
   };
 
   void require(bool condition, std::string_view rule) const;
@@ -36,7 +33,6 @@ class Verifier {
 
   void check_links(BlockId id);
   void check_edges(BlockId id);
-  void find_dominators();
   void check_available(Value value, BlockId block, u32 position);
   void check_position(const Inst& inst);
   void check_phi(const Inst& inst);
@@ -49,6 +45,8 @@ class Verifier {
   const Function& function_;
   std::vector<BlockFacts> blocks_;
   FlatVector<u32> positions_;  // of instructions within their blocks, from 1
+  Cfg cfg_;
+  Dominators dominators_;
   BlockId block_;
   InstId inst_;
 };
@@ -97,52 +95,6 @@ void Verifier::check_edges(BlockId id) {
   }
 }
 
-// Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
-void Verifier::find_dominators() {
-  struct Visit {
-    BlockId block;
-    u32 next;
-  };
-  FlatVector<BlockId> order;
-  FlatVector<Visit> stack{{function_.entry(), 0}};
-  facts(function_.entry()).postorder = 0;
-  while (!stack.empty()) {
-    const BlockId block = stack.back().block;
-    if (stack.back().next == function_[block].successor_count) {
-      facts(stack.pop_back().block).postorder = order.size();
-      order.push_back(block);
-    } else if (const BlockId next = function_.successors(block)[stack.back().next++];
-               facts(next).postorder == kUnreached) {
-      facts(next).postorder = 0;
-      stack.push_back({next, 0});
-    }
-  }
-  facts(order.back()).dominator = order.back();
-  order.pop_back();
-  std::reverse(order.begin(), order.end());
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (const BlockId block : order) {
-      BlockId best;
-      for (BlockId other : facts(block).predecessors) {
-        if (!facts(other).dominator) continue;
-        while (best && other != best) {
-          BlockId& deeper = facts(other).postorder < facts(best).postorder ? other : best;
-          deeper = facts(deeper).dominator;
-        }
-        best = other;
-      }
-      changed |= std::exchange(facts(block).dominator, best) != best;
-    }
-  }
-  // Each subtree's offset within its parent's range, and then the ranges themselves.
-  for (u32 index = order.size(); index-- > 0;) {
-    BlockFacts& block = facts(order[index]);
-    block.tree_start = facts(block.dominator).tree_size;
-    facts(block.dominator).tree_size += block.tree_size;
-  }
-  for (const BlockId block : order) facts(block).tree_start += facts(facts(block).dominator).tree_start;
-}
-
 // Code that nothing reaches may use any value.
 void Verifier::check_available(Value value, BlockId block, u32 position) {
   require(static_cast<bool>(value), "an operand is missing");
@@ -154,12 +106,10 @@ void Verifier::check_available(Value value, BlockId block, u32 position) {
     require((module_[value.global()].kind == GlobalKind::ThreadLocal) == (function_[inst_].op == Op::ThreadAddress),
             "thread-local variables, and only they, are reached through thread_address");
   }
-  if (!value.is_inst() || facts(block).postorder == kUnreached) return;
+  if (!value.is_inst() || !cfg_.is_reachable(block)) return;
   require(positions_[value.index()] != 0, "an operand is not in the function");
   const BlockId home = function_[value.inst()].block;
-  const bool dominates = home == block ? positions_[value.index()] < position
-                                       : facts(home).postorder != kUnreached &&
-                                             facts(block).tree_start - facts(home).tree_start < facts(home).tree_size;
+  const bool dominates = home == block ? positions_[value.index()] < position : dominators_.dominates(home, block);
   require(dominates, "a definition does not dominate its use");
 }
 
@@ -326,8 +276,8 @@ bool Verifier::has_valid_types(const Inst& inst) {
   case VaStart: return a == kPointer && is_void && module_[function_.signature].is_variadic;
   case Prefetch:
   case StackRestore:
-  case IndirectJump:
-  case Resume: return a == kPointer && is_void;
+  case IndirectJump: return a == kPointer && is_void;
+  case Resume: return a == kPointer && b == Type::I32 && is_void;
   case IsConstant:
   case VarargCount: return is_word(type);
   case Call:
@@ -370,7 +320,8 @@ void Verifier::run() {
     block_ = BlockId(index);
     if (facts(block_).position != kUnreached) check_edges(block_);
   }
-  find_dominators();
+  cfg_.compute(function_);
+  dominators_.compute(cfg_);
   for (const BlockId block : function_.layout) {
     block_ = block;
     for (const InstId id : function_.insts_of(block)) {

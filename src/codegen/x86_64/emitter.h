@@ -2,18 +2,13 @@
 // Each thread has one emitter, which wraps the code buffer of the function that it is compiling.
 #pragma once
 
+#include "codegen/compile_error.h"
 #include "codegen/options.h"
 #include "codegen/x86_64/machine.h"
 #include "ir/module.h"
 #include "mc/x86_64/code_buffer.h"
 
 namespace quern::codegen::x86_64 {
-
-// Abandons a function that cannot be compiled, for a reason that the user is told.
-struct CompileError {
-  u32 source;  // a raw location, or 0
-  std::string message;
-};
 
 struct RegisterMove {
   Reg to;
@@ -32,7 +27,10 @@ class Emitter {
   // The code generator sets these before it calls a back end.
   ir::Function* function = nullptr;
   u32 function_number = 0;
+  bool names_are_final = false;
   u32 attributes = 0;  // of the function's global
+
+  FlatVector<bool> is_referenced;  // by global, over all functions so far
 
   // A back end calls begin(), again if it wants to start over, and end(). Block n has label n.
   void begin();
@@ -48,13 +46,20 @@ class Emitter {
 
   // Globals.
 
+  mc::SymbolId symbol(ir::GlobalId global) {
+    if (global.index >= is_referenced.size()) [[unlikely]] {
+      is_referenced.resize(std::bit_ceil(global.index + 1), false);
+    }
+    is_referenced[global.index] = true;
+    return mc::SymbolId(global.index);
+  }
   // Whether the global can be addressed without the GOT.
   bool is_direct(ir::GlobalId global) const {
     return module.relocation_model == ir::RelocationModel::Static || module.binds_locally(global, function_number);
   }
   // Whether the offset can go into a relocation against a direct global.
   static bool fits_relocation(i64 offset) { return offset > -(1 << 24) && offset < (1 << 24); }
-  static Mem global_memory(ir::GlobalId direct_global, i32 offset = 0) { return rip(symbol_of(direct_global), offset); }
+  Mem global_memory(ir::GlobalId direct_global, i32 offset = 0) { return rip(symbol(direct_global), offset); }
   // Keeps the flags.
   void load_address(Reg to, ir::GlobalId global);
   void call(ir::GlobalId callee);
@@ -63,7 +68,7 @@ class Emitter {
   bool thread_address_is_call(const ir::Inst& inst) const;
   void thread_address(Reg to, const ir::Inst& inst);
 
-  // Moves. All keep the flags. F80 has no register.
+  // Moves. All keep the flags, and take a register of either kind that is large enough. F80 has no register.
 
   void move(ir::Type type, Reg to, Reg from);
   // Loads zero-extend I8 and I16. Memory need not be aligned. Storing an F16 uses `scratch`, a general register.
@@ -94,8 +99,8 @@ class Emitter {
   // Splat, from a general register for integer lanes; and ExtractLane likewise.
   void splat(ir::Type type, Reg to, Reg from);
   void extract_lane(ir::Type type, u32 lane, Reg to, Reg from, Reg vector_scratch);
-  // Pops st(0), truncated to an I64, into the first 8 of 16 scratch bytes. Changes the flags.
-  void x87_to_integer(const Mem& scratch_bytes);
+  // Pops st(0), truncated to an I32 or I64, into the first of 16 scratch bytes. Changes the flags.
+  void x87_to_integer(ir::Type type, const Mem& scratch_bytes);
   void prefetch(const ir::Inst& inst, const Mem& address);
   void fence(const ir::Inst& inst);
 
@@ -114,6 +119,8 @@ class Emitter {
   void mark_indirect_target(ir::BlockId block);
   ir::TlsModel tls_model(const ir::Inst& inst) const;
   Label bind_new_label();
+  mc::SymbolId type_symbol(ir::GlobalId type) { return type ? symbol(type) : mc::SymbolId(); }
+  Mem got_entry(ir::GlobalId global) { return rip(symbol(global), 0, mc::Modifier::GotPcRel); }
 
   Label covered_until_;  // the end of the last call site, in a function with a personality
 };

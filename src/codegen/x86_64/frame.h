@@ -42,7 +42,7 @@ class Frame {
   // Step 4, after which the addresses below are known. Keeps the argument registers, rax and r10; changes r11.
   void emit_prologue();
   // Undoes the prologue, up to the ret or the jump of a tail call, which must be followed by after_exit(). Changes r11.
-  void emit_epilogue();
+  void emit_epilogue(bool ends_function);
   void after_exit();
   // Cold code that follows the body.
   void end();
@@ -78,7 +78,8 @@ class Frame {
   void allocate_stack();
   void probe_down_to(Reg limit);
   void save_variadic_registers();
-  void push(Reg reg, i32& depth);
+  void adjust_stack(Mnemonic mnemonic, u32 bytes);
+  void note_stack_move(i32 pushed_bytes);
 
   Emitter& emitter_;
   FrameNeeds needs_;
@@ -92,11 +93,13 @@ class Frame {
   i64 lowest_ = 0;      // the offset of the last object allocated
   i32 pushed_to_ = 0;   // the offset of rsp after the pushes
   u32 stack_size_ = 0;  // what the prologue subtracts after them
+  i32 depth_ = 0;       // the CFA less rsp, while a prologue or epilogue is emitted
   i32 canary_ = 0;      // 0: none
   i32 register_area_ = 0;
   i32 aligned_area_ = 0;
   u32 aligned_area_alignment_ = 0;
   Label canary_failure_;
+  bool remembers_state_ = false;
 };
 
 }  // namespace quern::codegen::x86_64

@@ -34,4 +34,19 @@ struct AsmPlan {
 AsmPlan plan_inline_asm(const Emitter& emitter, const ir::Inst& inst, RegSet reserved);
 void emit_inline_asm(Emitter& emitter, const Frame& frame, const ir::Inst& inst, const AsmPlan& plan);
 
+// What those two share.
+
+// Reads "12" or "[name]" from the start of `text`.
+std::optional<u32> find_operand(const ir::InlineAsm& statement, std::string_view& text);
+// Labels are numbered after the operands, and after one hidden input for each "+" output.
+u32 first_label_number(const ir::InlineAsm& statement);
+// The output whose place an input's matching constraint asks for.
+std::optional<u32> tied_output(const ir::InlineAsm& statement, u32 index);
+
+struct SymbolAddress {
+  ir::GlobalId global;
+  i64 offset;
+};
+std::optional<SymbolAddress> symbol_address(const ir::Function& function, ir::Value value);
+
 }  // namespace quern::codegen::x86_64

@@ -41,6 +41,9 @@ constexpr Size exact_size(ir::Type type) { return static_cast<Size>(type); }
 constexpr Size register_size(ir::Type type) { return type == ir::Type::I64 ? Size::B64 : Size::B32; }
 static_assert(exact_size(ir::Type::I8) == Size::B8 && exact_size(ir::Type::I64) == Size::B64);
 
+// For any type.
+constexpr Size memory_size(ir::Type type) { return type == ir::Type::F80 ? Size::B80 : size_of_bytes(size_of(type)); }
+
 // For the flags of `cmp a, b`.
 constexpr Condition integer_condition(ir::Cond cond) {
   using enum Condition;
@@ -56,6 +59,9 @@ struct FloatCondition {
   bool swap_operands = false;
   Parity parity = Parity::Ignored;
 };
+
+// Whether IEEE 754 has the comparison raise "invalid" for a quiet NaN, as comisd does and ucomisd does not.
+constexpr bool signals_on_nan(ir::Cond cond) { return cond >= ir::Cond::FLt && cond <= ir::Cond::FUnLt; }
 
 constexpr FloatCondition float_condition(ir::Cond cond) {
   using enum Condition;
@@ -74,8 +80,6 @@ constexpr FloatCondition float_condition(ir::Cond cond) {
                                             {P}};
   return kConditions[static_cast<u8>(cond) - static_cast<u8>(ir::Cond::FEq)];
 }
-
-constexpr mc::SymbolId symbol_of(ir::GlobalId global) { return mc::SymbolId(global.index); }
 
 // `offset` bytes further on.
 constexpr Mem operator+(Mem memory, i32 offset) {

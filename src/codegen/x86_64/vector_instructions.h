@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/x86_64/machine.h"
-#include "ir/function.h"
+#include "ir/module.h"
 
 namespace quern::codegen::x86_64 {
 

@@ -1,0 +1,195 @@
+// The baseline compiler's parameters, calls, returns, landing pads and inline assembly.
+#include "codegen/legalize.h"
+#include "codegen/x86_64/baseline/values.h"
+#include "codegen/x86_64/inline_asm.h"
+
+namespace quern::codegen::x86_64::baseline {
+
+using enum Mnemonic;
+using ir::AbiValue;
+
+namespace {
+
+constexpr AbiValue kPadResults[] = {{.type = ir::kPointer}, {.type = ir::Type::I32, .index = 1}};
+
+bool is_in_register(const AbiValue& value) {
+  return value.place == AbiValue::Place::IntegerRegister || value.place == AbiValue::Place::VectorRegister;
+}
+
+}  // namespace
+
+// Only the scratch registers may be touched here, since later parameters are still in theirs.
+void Compiler::emit_param(InstId id, const Inst& inst) {
+  const AbiValue& operand = emitter_.module[function_->signature].operands[inst.imm];
+  if (is_in_register(operand)) return define(id, argument_reg(operand));
+  ValueState& state = state_of(id);
+  if (operand.place == AbiValue::Place::Stack) {
+    state.place = Place::Memory;
+    state.home = Frame::incoming_offset(operand);
+  } else if (state.uses != 0) {
+    code_.emit(Lea, Size::B64, kScratch, frame_.at(Frame::incoming_offset(operand)));
+    code_.emit(Mov, Size::B64, define_in_memory(id), kScratch);
+  }
+}
+
+// Fills the registers all at once, and saves every value that is needed afterwards.
+void Compiler::load_registers(std::span<const RegisterLoad> loads) {
+  SmallVector<RegisterMove, 16> moves;
+  u32 moved = 0;
+  for (u32 index = 0; index < loads.size(); ++index) {
+    const Value value = loads[index].value;
+    if (!value.is_inst() || values_[value.index()].place != Place::Register) continue;
+    const Reg from = values_[value.index()].reg;
+    if (from != loads[index].to) moves.push_back({loads[index].to, from});
+    release(value);
+    moved |= 1u << index;
+  }
+  spill_all();
+  if (!moves.empty()) emitter_.parallel_move(moves, kVectorScratch);
+  for (const auto [to, value, abi] : loads) {
+    const bool is_narrow = abi && abi->extension != ir::Extension::None;
+    if (std::exchange(moved, moved >> 1) & 1) {
+      // It is there already.
+    } else if (value.is_small() && value.small_value() == 0) {
+      code_.emit(Xor, Size::B32, to, to);
+      continue;
+    } else {
+      use_into(to, value);
+    }
+    if (is_narrow) emitter_.extend_for_call(*abi, to);
+  }
+}
+
+void Compiler::pass_on_stack(const AbiValue& operand, Value value) {
+  const Mem to = Frame::outgoing(operand);
+  if (operand.place == AbiValue::Place::StackCopy) {
+    const Mem from = operand.size <= kMaxInlineBytes ? use_address(value) : mem(use_register(value));
+    emitter_.copy_bytes(to, from, operand.size, kScratch, kVectorScratch);
+  } else if (operand.extension != ir::Extension::None && operand.type <= Type::I16) {
+    use_into(kScratch, value);
+    emitter_.extend_for_call(operand, kScratch);
+    code_.emit(Mov, Size::B32, to, kScratch);
+  } else {
+    use_into(to, value);
+  }
+  locked_ = 0;
+}
+
+// `second` is the instruction after the call or pad, which may be its Result.
+void Compiler::define_results(InstId id, InstId second, std::span<const AbiValue> results) {
+  const auto define_result = [this](InstId value, const AbiValue& result) {
+    if (result.place != AbiValue::Place::X87Register) {
+      if (value) define(value, result_reg(result));
+    } else if (value) {
+      define_from_x87(value);
+    } else {
+      code_.emit(Fstp, Size::None, Reg::St0);
+    }
+  };
+  if (results.empty()) return;
+  define_result(id, results[0]);
+  if (results.size() > 1) define_result(insts_[second.index].op == Op::Result ? second : InstId(), results[1]);
+}
+
+void Compiler::emit_call(InstId id, const Inst& inst) {
+  const ir::Signature& signature = emitter_.module[inst.signature()];
+  const Value callee = inst.args[0];
+  SmallVector<RegisterLoad, 16> loads;
+  const AbiValue* operand = signature.operands.data();
+  for (const Value value : function_->list(inst)) {
+    if (is_in_register(*operand)) {
+      loads.push_back({argument_reg(*operand), value, operand});
+    } else {
+      pass_on_stack(*operand, value);
+    }
+    ++operand;
+  }
+  if (!callee.is_global()) loads.push_back({kScratch, callee, nullptr});
+  if (signature.is_variadic) {
+    loads.push_back({Reg::Rax, Value::small(Type::I32, static_cast<i32>(signature.used.vector_registers)), nullptr});
+  }
+  load_registers(loads);
+
+  const bool is_invoke = inst.op == Op::Invoke;
+  if (is_invoke) emitter_.begin_invoke();
+  if (callee.is_global()) {
+    emitter_.call(callee.global());
+  } else {
+    code_.emit(Call, Size::B64, kScratch);
+  }
+  if (inst.has(ir::kReturnsTwice) && emitter_.options.protect_branches) code_.emit(Endbr64);
+  if (!is_invoke) return define_results(id, inst.next, signature.results);
+  const std::span<const ir::BlockId> targets = function_->successors(inst.block);
+  emitter_.end_invoke(targets[1], Emitter::label_of(targets[1]));
+  define_results(id, (*function_)[targets[0]].first, signature.results);
+  emit_jump(targets[0]);
+}
+
+void Compiler::emit_return(const Inst& inst) {
+  const std::span<const AbiValue> results = emitter_.module[function_->signature].results;
+  const std::span<const Value> values = function_->list(inst);
+  SmallVector<RegisterLoad, 2> loads;
+  // The x87 stack must have the depth that the caller expects, even if the values are undefined.
+  for (u32 index = results.size(); index-- > 0;) {
+    if (results[index].place != AbiValue::Place::X87Register) {
+      if (!values.empty()) loads.push_back({result_reg(results[index]), values[index], &results[index]});
+    } else if (values.empty()) {
+      code_.emit(Fldz);
+    } else {
+      push_x87(values[index]);
+    }
+  }
+  load_registers(loads);
+  if (!epilogue_) epilogue_ = code_.new_label();
+  if (next_block_) code_.jump(epilogue_);
+}
+
+// The block's phis came first, and were kept out of the registers that the unwinder fills.
+void Compiler::emit_landing_pad(InstId id, const Inst& inst) { define_results(id, inst.next, kPadResults); }
+
+// Every value goes through memory, so that all registers are at the statement's disposal.
+void Compiler::emit_asm(InstId id, const Inst& inst) {
+  using Kind = AsmPlace::Kind;
+  const ir::InlineAsm& statement = *function_->asms[inst.imm];
+  const std::span<const Value> values = function_->list(inst);
+  AsmPlan plan = plan_inline_asm(emitter_, inst, reserved_);
+  SmallVector<InstId> results;
+  results.resize(values.size());
+  for (InstId next = inst.next; insts_[next.index].op == Op::Result; next = insts_[next.index].next) {
+    results[insts_[next.index].imm] = next;
+  }
+  const auto output_memory = [&](u32 index) {
+    return results[index] ? define_in_memory(results[index]) : scratch_memory();
+  };
+
+  spill_all();
+  // The general registers come last, because filling the others needs one of them.
+  for (const bool is_general_pass : {false, true}) {
+    for (u32 index = 0; index < values.size(); ++index) {
+      AsmPlace& place = plan.places[index];
+      const ir::AsmOperand& operand = statement.operands[index];
+      if (is_gpr(place.reg) != is_general_pass) continue;
+      if (place.kind == Kind::X87 && operand.is_output()) place.output = output_memory(index);
+      const bool is_loaded = place.kind == Kind::Indirect || (operand.is_input() && place.kind == Kind::Register);
+      if (is_loaded && is_general_pass) {
+        if (place.reg != Reg::Rsp) use_into(place.reg, values[index]);
+      } else if (is_loaded || (place.kind == Kind::X87 && operand.is_input())) {
+        use_into(place.input = scratch_memory(), values[index]);
+        if (is_loaded) emitter_.load(operand.type, place.reg, place.input);
+      } else {
+        release(values[index]);
+      }
+    }
+  }
+  emit_inline_asm(emitter_, frame_, inst, plan);
+  if (plan.exit_reg != Reg::None) emitter_.store(Type::I32, define_in_memory(id), plan.exit_reg);
+  for (const bool is_general_pass : {true, false}) {
+    for (u32 index = 0; index < values.size(); ++index) {
+      const Reg reg = plan.places[index].reg;
+      if (!results[index] || reg == Reg::None || is_gpr(reg) != is_general_pass) continue;
+      emitter_.store(statement.operands[index].type, output_memory(index), reg);
+    }
+  }
+}
+
+}  // namespace quern::codegen::x86_64::baseline

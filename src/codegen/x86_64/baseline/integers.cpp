@@ -1,0 +1,192 @@
+// The baseline compiler's integer arithmetic and comparisons.
+#include "codegen/x86_64/baseline/values.h"
+
+namespace quern::codegen::x86_64::baseline {
+
+using enum Mnemonic;
+
+void Compiler::emit_arithmetic(InstId id, const Inst& inst, Mnemonic mnemonic) {
+  Value a = inst.args[0];
+  Value b = inst.args[1];
+  if (has_trait(inst.op, ir::kCommutative)) {
+    const bool b_is_temporary = b.is_inst() && values_[b.index()].place == Place::Register;
+    const bool a_is_temporary = a.is_inst() && values_[a.index()].place == Place::Register;
+    if (a.is_constant() || (b_is_temporary && !a_is_temporary)) std::swap(a, b);
+  }
+  Source right = use(b);
+  if (inst.type < Type::I32 && right.is_memory()) right = {Source::Kind::Register, to_register(inst.type, right)};
+  const Reg result = result_from(id, inst.type, a);
+  emit_with(mnemonic, register_size(inst.type), result, right);
+  define(id, result);
+}
+
+// A 64-bit sum is an address, which the next instruction may be able to take as it is.
+void Compiler::emit_add(InstId id, const Inst& inst) {
+  const auto [a, b, unused] = inst.args;
+  if (inst.type != Type::I64) return emit_arithmetic(id, inst, Add);
+  const Inst* user = next_user(id, inst);
+  const bool is_wanted =
+      user && user->args[0] == id &&
+      (user->op == Op::Load || user->op == Op::Store || (user->op == Op::Add && user->args[1].is_small()));
+  const bool has_pending_address = (is_pending(a) || is_pending(b)) && pending_kind_ == PendingKind::Address;
+  const bool is_constant_address = a.is_slot() || a.is_global();
+  if (!is_wanted && !has_pending_address && !is_constant_address) return emit_arithmetic(id, inst, Add);
+
+  Mem address;
+  if (b.is_small()) {
+    address = use_address(a, b.small_value());
+  } else {
+    const bool swaps = is_pending(a) && has_pending_address;
+    const Value base = swaps ? b : a;
+    const Value index = swaps ? a : b;
+    const bool is_scaled = has_pending_address && pending_memory_.base == Reg::None;
+    address = base.is_slot() ? frame_.slot(base.slot()) : mem(use_register(base));
+    address.index = is_scaled ? pending_memory_.index : use_register(index);
+    address.scale = is_scaled ? pending_memory_.scale : 1;
+  }
+  if (is_wanted) return defer(id, PendingKind::Address, address);
+  const Reg result = result_register(id);
+  code_.emit(Lea, Size::B64, result, address);
+  define(id, result);
+}
+
+// An index that is about to be added to a base becomes part of the address.
+bool Compiler::defer_scaled(InstId id, const Inst& inst, i64 scale) {
+  if (inst.type != Type::I64 || (scale != 2 && scale != 4 && scale != 8)) return false;
+  const Inst* user = next_user(id, inst);
+  if (!user || user->op != Op::Add || user->args[1].is_small()) return false;
+  defer(id, PendingKind::Address, mem(Reg::None, use_register(inst.args[0]), scale));
+  return true;
+}
+
+void Compiler::emit_multiply(InstId id, const Inst& inst) {
+  const bool swaps = inst.args[0].is_constant();
+  const Value a = inst.args[swaps];
+  const Value b = inst.args[!swaps];
+  if (!b.is_constant() || !fits_i32(function_->integer_value(b))) return emit_arithmetic(id, inst, Imul);
+  const i64 factor = function_->integer_value(b);
+  if (!swaps && defer_scaled(id, inst, factor)) return;
+  if (factor > 0 && std::has_single_bit(static_cast<u64>(factor))) {
+    const Reg result = result_from(id, inst.type, a);
+    code_.emit(Shl, register_size(inst.type), result, Imm{std::countr_zero(static_cast<u64>(factor))});
+    return define(id, result);
+  }
+  const Reg left = use_register(a);
+  const Reg result = result_register(id);
+  code_.emit(Imul, register_size(inst.type), result, left, Imm{factor});
+  define(id, result);
+}
+
+void Compiler::emit_shift(InstId id, const Inst& inst, Mnemonic mnemonic) {
+  const auto [a, b, unused] = inst.args;
+  const Size size = inst.op == Op::Shl ? register_size(inst.type) : exact_size(inst.type);
+  if (b.is_constant()) {
+    const i64 count = function_->integer_value(b) & (inst.type == Type::I64 ? 63 : 31);
+    if (inst.op == Op::Shl && count <= 3 && defer_scaled(id, inst, i64{1} << count)) return;
+    const Reg result = result_from(id, inst.type, a);
+    code_.emit(mnemonic, size, result, Imm{count});
+    return define(id, result);
+  }
+  claim(bit(Reg::Rcx));
+  use_into(Reg::Rcx, b);
+  const Reg result = result_from(id, inst.type, a);
+  code_.emit(mnemonic, size, result, Reg::Rcx);
+  define(id, result);
+}
+
+// The instructions that work on rdx:rax.
+void Compiler::emit_wide_arithmetic(InstId id, const Inst& inst) {
+  const Op op = inst.op;
+  const Type type = type_of(inst.args[0]);
+  const Size size = exact_size(type);
+  claim(reg_set(Reg::Rax, Reg::Rdx));
+  const Reg right = use_register(inst.args[1]);
+  use_into(Reg::Rax, inst.args[0]);
+  if (op == Op::SDiv || op == Op::SRem) {
+    code_.emit(type == Type::I64 ? Cqo : Cdq);
+    code_.emit(Idiv, size, right);
+  } else if (op == Op::UDiv || op == Op::URem) {
+    code_.emit(Xor, Size::B32, Reg::Rdx, Reg::Rdx);
+    code_.emit(Div, size, right);
+  } else {
+    code_.emit(op == Op::SMulHigh ? Imul : Mul, size, right);
+  }
+  if (op == Op::UMulOverflow) return define_condition(id, inst, {Condition::O});
+  define(id, op == Op::SDiv || op == Op::UDiv ? Reg::Rax : Reg::Rdx);
+}
+
+void Compiler::emit_unary(InstId id, const Inst& inst, Mnemonic mnemonic) {
+  const Reg result = result_from(id, inst.type, inst.args[0]);
+  code_.emit(mnemonic, register_size(inst.type), result);
+  define(id, result);
+}
+
+// A processor without tzcnt runs it as bsf, which gives the same count.
+void Compiler::emit_bit_count(InstId id, const Inst& inst) {
+  const bool has_lzcnt = function_->target_features & ir::kLzcnt;
+  const Mnemonic mnemonic = inst.op == Op::Popcount ? Popcnt : inst.op == Op::Ctz ? Tzcnt : has_lzcnt ? Lzcnt : Bsr;
+  const Reg operand = use_register(inst.args[0]);
+  const Reg result = result_register(id);
+  code_.emit(mnemonic, exact_size(inst.type), result, operand);
+  if (mnemonic == Bsr) code_.emit(Xor, Size::B32, result, Imm{bits_of(inst.type) - 1});
+  define(id, result);
+}
+
+void Compiler::emit_overflow(InstId id, const Inst& inst) {
+  const Op op = inst.op;
+  const Reg right = use_register(inst.args[1]);
+  const Reg left = use_writable(inst.args[0]);
+  const Mnemonic mnemonic = op == Op::SMulOverflow                             ? Imul
+                            : op == Op::SAddOverflow || op == Op::UAddOverflow ? Add
+                                                                               : Sub;
+  code_.emit(mnemonic, exact_size(type_of(inst.args[0])), left, right);
+  define_condition(id, inst, {op == Op::UAddOverflow || op == Op::USubOverflow ? Condition::B : Condition::O});
+}
+
+void Compiler::emit_compare(InstId id, const Inst& inst) {
+  const bool swaps = inst.args[0].is_constant();
+  const Type type = type_of(inst.args[0]);
+  const Size size = exact_size(type);
+  const Source right = use(inst.args[!swaps]);
+  const Source left = use(inst.args[swaps]);
+  if (left.is_memory() && right.is_immediate()) {
+    code_.emit(Cmp, size, left.memory, Imm{right.immediate()});
+  } else if (left.is_memory() && right.is_register()) {
+    code_.emit(Cmp, size, left.memory, right.reg);
+  } else if (const Reg reg = to_register(type, left); right.is_immediate() && right.immediate() == 0) {
+    code_.emit(Test, size, reg, reg);
+  } else {
+    emit_with(Cmp, size, reg, right);
+  }
+  define_condition(id, inst, {integer_condition(swaps ? swapped(inst.cond()) : inst.cond())});
+}
+
+void Compiler::define_condition(InstId id, const Inst& inst, FloatCondition condition) {
+  const Inst* user = next_user(id, inst);
+  if (user && user->args[0] == id && (user->op == Op::Branch || user->op == Op::Select)) {
+    pending_condition_ = condition;
+    return defer(id, PendingKind::Flags);
+  }
+  const Reg result = result_register(id);
+  emitter_.set_if(condition, result, kScratch);
+  define(id, result);
+}
+
+void Compiler::emit_extension(InstId id, const Inst& inst) {
+  const Type from = type_of(inst.args[0]);
+  Source source = use(inst.args[0]);
+  if (source.is_immediate()) source = {Source::Kind::Register, to_register(from, source)};
+  const Reg result = result_register(id);
+  const Mnemonic mnemonic = inst.op == Op::SExt ? Movsx : Movzx;
+  const Size size = inst.op == Op::SExt ? register_size(inst.type) : Size::B32;
+  if (inst.op == Op::ZExt && from == Type::I32) {
+    emit_with(Mov, size, result, source);
+  } else if (source.is_memory()) {
+    code_.extend(mnemonic, size, exact_size(from), result, source.memory);
+  } else {
+    code_.extend(mnemonic, size, exact_size(from), result, source.reg);
+  }
+  define(id, result);
+}
+
+}  // namespace quern::codegen::x86_64::baseline
