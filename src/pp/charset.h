@@ -12,6 +12,10 @@ struct CharsetOptions {
   std::string wide_exec;  // -fwide-exec-charset
 };
 
+// Whether the backslash that follows `text` is the second byte of a Shift-JIS or GBK character, in text that is not
+// UTF-8. `text` starts at a whole character.
+bool backslash_is_trail_byte(std::string_view text);
+
 class CharsetConverter {
  public:
   CharsetConverter() = default;

@@ -32,7 +32,8 @@ struct NumberLiteral {
   u64 value = 0;  // Of an integer.
   // The number without its suffix, with any 0x and without digit separators: what strtod takes.
   std::string_view digits;
-  std::string_view user_suffix;  // C++ only.
+  // C++ only. From C++14, `i`, `if` and `il` are both this and GNU imaginary suffixes.
+  std::string_view user_suffix;
   u8 radix = 10;
   NumberSuffix suffix = NumberSuffix::None;
   bool is_valid = true;  // If not, an error has been reported.

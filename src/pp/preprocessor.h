@@ -40,6 +40,7 @@ struct PreprocessorOptions {
   std::vector<std::pair<std::string, std::string>> macro_prefix_map;  // Old and new start of __FILE__.
   CharsetOptions charsets;
   FeatureQuery feature_query = nullptr;  // Without one, every answer is 0.
+  u64* read_time = nullptr;              // If set, read() adds the nanoseconds that it takes.
   u32 max_include_depth = 200;
   bool already_preprocessed = false;       // A .i or .ii file: only line markers and pragmas are obeyed.
   bool no_target_macros = false;           // -undef
@@ -93,7 +94,7 @@ class Preprocessor {
   // Fills the start of `buffer`, which is not empty, and returns the number of tokens, at least one. The last token
   // of the unit is Eof, and further calls give Eof again. Pragmas that the preprocessor does not consume (it takes
   // once, push_macro, pop_macro and GCC's system_header, poison, warning, error, dependency and diagnostic) arrive as
-  // Pragma, their tokens, PragmaEnd; macros are expanded only in pack, message and redefine_extname. Stray characters
+  // Pragma, their tokens, PragmaEnd; macros are expanded only in message and redefine_extname. Stray characters
   // are reported and dropped.
   std::size_t read(std::span<Token> buffer);
   // -E

@@ -24,10 +24,11 @@ struct Token {
     kSpaceBefore = 1,
     kLineStart = 2,
     kNoExpand = 4,  // Names a macro that was being expanded when this token was met.
+    kMadeUp = 8,    // Its spelling is not what is written at `loc`.
     // The rest occur only in the definition of a macro.
-    kPasteAfter = 8,
-    kStringize = 16,
-    kUnexpanded = 32,
+    kPasteAfter = 16,
+    kStringize = 32,
+    kUnexpanded = 64,
   };
   // In `length`: the true length is in the four bytes before `text`.
   static constexpr u16 kLongText = 0xffff;
