@@ -71,7 +71,10 @@ class OptionReader {
           reject_option();
           continue;
         }
-        if (item.option->takes_next_word) item.option->value = next_word(words, index);
+        if (item.option->takes_next_word) {
+          if (++index == words.size()) diagnostics_.fatal({}, Diag::MissingOptionValue, word_);
+          item.option->value = words[index];
+        }
       }
       // A standard sets defaults that other options override, wherever they stand.
       if (item.option && is_standard(*item.option->row)) {
@@ -85,11 +88,6 @@ class OptionReader {
 
   static bool is_standard(const OptionRow& row) {
     return row.spellings.starts_with("-std=") || row.spellings.starts_with("-ansi");
-  }
-
-  std::string_view next_word(std::span<const std::string_view> words, std::size_t& index) {
-    if (index + 1 == words.size()) diagnostics_.fatal({}, Diag::MissingOptionValue, words[index]);
-    return words[++index];
   }
 
   void apply(const Item& item) {
@@ -320,28 +318,9 @@ class OptionReader {
   void set_debug_information(bool on) { build_.assembler.generate_line_info = on; }
 
   void read_assembler_words() {
-    mc::AssemblerOptions& assembler = build_.assembler;
-    assembler.include_folders = preprocessor_.include_dirs;
-    for (std::size_t index = 0; index < assembler_words_.size(); ++index) {
-      const std::string_view word = assembler_words_[index];
-      if (word == "--noexecstack" || word == "--execstack") {
-        assembler.executable_stack = word == "--execstack";
-      } else if (word == "--fatal-warnings") {
-        assembler.fatal_warnings = true;
-      } else if (word == "-W" || word == "--no-warn") {
-        assembler.suppress_warnings = true;
-      } else if (word == "-L" || word == "--keep-locals") {
-        assembler.keep_temporary_symbols = true;
-      } else if (word == "-g" || word.starts_with("--gdwarf") || word.starts_with("-gdwarf")) {
-        assembler.generate_line_info = true;
-      } else if (word == "--defsym") {
-        assembler.definitions.emplace_back(next_word(assembler_words_, index));
-      } else if (word.starts_with("-I")) {
-        assembler.include_folders.emplace_back(word == "-I" ? next_word(assembler_words_, index) : word.substr(2));
-      } else if (word != "--64") {
-        diagnostics_.report(Diag::UnknownAssemblerOption, word);
-      }
-    }
+    build_.assembler.include_folders = preprocessor_.include_dirs;
+    const std::string error = mc::read_assembler_options(assembler_words_, build_.assembler);
+    if (!error.empty()) diagnostics_.report(Diag::BadAssemblerOption, error);
   }
 
   // Linking

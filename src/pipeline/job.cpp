@@ -158,6 +158,7 @@ class StepRunner {
     const StageClock::Scope scope(clock_, Stage::Preprocess);
     preprocessor_options_ = context_.toolchain.preprocessor_options(language_.language);
     preprocessor_options_.already_preprocessed = !needs_preprocessing(step_.kind);
+    if (options_.time_report) preprocessor_options_.read_time = &read_time_;
     preprocessor_.emplace(preprocessor_options_, language_, *options_.target, names_.emplace(), sources_, diagnostics_);
     preprocessor_->open_file(step_.input);
   }
@@ -182,6 +183,7 @@ class StepRunner {
     front_options_.stack_size = context_.stack_size - std::min(kStackReserve, context_.stack_size / 2);
     front_context_.emplace(FrontContext{front_options_, language_, *options_.target, *names_, sources_, diagnostics_});
     front_end_.emplace(*front_context_, *preprocessor_, sink).run();
+    clock_.transfer(Stage::Front, Stage::Preprocess, read_time_);
   }
 
   // Returns the sink for the module's definitions.
@@ -215,6 +217,7 @@ class StepRunner {
   const BuildOptions& options_;
   const LanguageOptions& language_;
   StageClock& clock_;
+  u64 read_time_ = 0;  // what the front end spent waiting for tokens
   bool failed_ = false;
 
   std::string input_text_;  // what the step before left in memory

@@ -7,7 +7,7 @@ fails "unrecognized command-line option '-mno-such-thing'" quern cc -mno-such-th
 fails "unrecognized command-line option '-Wthread-safety'" quern cc -Wthread-safety -c x.c
 fails "unrecognized command-line option '-Werror=nothing'" quern cc -Werror=nothing -c x.c
 fails "unrecognized command-line option '--sysrooted'" quern cc --sysrooted -c x.c
-fails "unrecognized assembler option '--32'" quern cc -Wa,--32 -c x.c
+fails "--32" quern cc -Wa,--32 -c x.c
 fails "unsupported option '-fsanitize=address'" quern cc -fsanitize=address -c x.c
 fails "unsupported option '--coverage'" quern cc --coverage -c x.c
 fails "unsupported option '-mcmodel=large'" quern cc -mcmodel=large -c x.c
