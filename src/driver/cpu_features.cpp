@@ -118,7 +118,12 @@ bool CpuFeatures::request(std::string_view feature, bool on) {
   return bit != 0;
 }
 
-u64 CpuFeatures::selected() const { return (kBaseline | of_processor_ | turned_on_) & ~turned_off_; }
+u64 CpuFeatures::selected() const {
+  // SSE4.2 brings these along, but does not need them.
+  constexpr u64 kSse42 = bit_named("sse4.2"), kCompanions = closure("popcnt crc32");
+  const u64 set = (kBaseline | of_processor_ | turned_on_) & ~turned_off_;
+  return set & kSse42 ? set | (kCompanions & ~turned_off_) : set;
+}
 
 bool CpuFeatures::has(std::string_view feature) const { return (selected() & bit_named(feature)) != 0; }
 
