@@ -1,0 +1,6 @@
+void number(int x) { asm("inc %1" : "+r"(x)); }                   // error: operand number 1 is out of range
+void percent(void) { asm("inc %eax" ::); }                        // error: must be followed by an operand
+void clobber(void) { asm("" ::: "r99"); }                         // error: unknown register name 'r99'
+void conflict(int x) { asm("" ::"a"(x) : "rax"); }                // error: conflict with the clobbers
+void immediate(int x) { asm("" ::"i"(x)); }                       // error: impossible constraint
+void frame_pointer(int n) { char a[n]; asm("" ::"r"(a) : "rbp"); }  // error: the stack frame uses it
