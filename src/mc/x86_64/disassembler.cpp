@@ -129,7 +129,7 @@ class Attempt {
     }
     if (row->find(Role::Opcode) < 0 && row->find(Role::Rm) < 0 && (head_->rex & kRexB)) unexplained += 2;
     unexplained += row->operands[0].role != Role::None;
-    return in.used <= std::min<std::size_t>(in.code.size(), kLongestInstruction);
+    return true;
   }
 
   Instruction instruction;
@@ -299,7 +299,7 @@ Disassembled Disassembler::disassemble(std::span<const u8> code, u64 address, st
       if (attempt.decode() && (!best || attempt.unexplained < best->unexplained)) best = attempt;
     }
   }
-  if (!best) {
+  if (!best || best->in.used > std::min<std::size_t>(code.size(), kLongestInstruction)) {
     append_format(out, ".byte\t{:#04x}", code[0]);
     return {};
   }

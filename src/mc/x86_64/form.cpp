@@ -45,7 +45,7 @@ bool meets_demands(const Row& row, Size size, u32 demands) {
   if ((demands & kVex) && !row.has(Vex)) return false;
   if ((demands & kMasked) && row.has(NoMask)) return false;
   if ((demands & kLoad) && row.operands[0].role == Role::Rm) return false;
-  if ((demands & kStore) && row.operands[0].role != Role::Rm) return false;
+  if ((demands & kStore) && (row.operands[0].role != Role::Rm || row.find(Role::Reg) < 0)) return false;
   if (!(demands & (kRounding | kSae))) return true;
   // The rounding mode takes the place of the vector length, which is then the greatest.
   return row.has(demands & kSae ? Sae : Round) && size != Size::B128 && size != Size::B256;

@@ -1,0 +1,3 @@
+	.macro from_include value
+	.byte \value
+	.endm
