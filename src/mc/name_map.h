@@ -65,8 +65,8 @@ class NameMap {
   }
 
   void grow() {
-    const FlatVector<Slot> old = std::move(slots_);
-    slots_.assign(std::max(old.size() * 4, 64u), {});
+    const std::vector<Slot> old =
+        std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(slots_.size() * 4, 64)));
     const u32 mask = slots_.size() - 1;
     for (const Slot& slot : old) {
       if (slot.entry == 0) continue;
@@ -76,7 +76,7 @@ class NameMap {
     }
   }
 
-  FlatVector<Slot> slots_;
+  std::vector<Slot> slots_;
   FlatVector<Entry> entries_;
 };
 

@@ -80,7 +80,7 @@ void ObjectBuilder::settle_aliases() {
     alias.position = label.position;
     alias.value = wrapping_add(label.value, value.constant);
     if (alias.type == SymbolType::None) alias.type = label.type;
-    if (alias.size == 0) alias.size = label.size;
+    if (alias.size == 0 && value.constant == 0) alias.size = label.size;
   }
   ++assembly_.epoch_;
 }
@@ -225,8 +225,7 @@ void ObjectBuilder::relocate(Section& section, u64 offset, u32 relocation, const
   if (value.symbol == global_offset_table_ && info.formula == RelocationFormula::PcRelative) {
     out.type = info.size == 8 ? R_X86_64_GOTPC64 : R_X86_64_GOTPC32;
   }
-  if (is_fixed_label(symbol) && (is_relative(info.formula) || info.formula == RelocationFormula::Absolute ||
-                                 info.formula == RelocationFormula::GotRelative)) {
+  if (is_fixed_label(symbol) && (is_relative(info.formula) || info.formula == RelocationFormula::Absolute)) {
     if (relocation == R_X86_64_PLT32) out.type = R_X86_64_PC32;
     // In a section of merged pieces, the symbol says which piece is meant and the addend may point outside it.
     const bool is_merged = assembly_.section(symbol.section).out.flags & SHF_MERGE;
@@ -326,8 +325,7 @@ void ObjectBuilder::add_versions() {
 }
 
 void ObjectBuilder::move_sections() {
-  FlatVector<object::GroupId> group_of_signature;
-  group_of_signature.resize(object_.symbols.size());
+  std::vector<object::GroupId> group_of_signature(object_.symbols.size());
   object_.sections.reserve(assembly_.sections_.size());
   for (const auto& section : assembly_.sections_) {
     if (section->parent) continue;

@@ -117,7 +117,7 @@ void Parser::pop_section(int) {
 
 struct Parser::SectionOptions {
   u64 flags = 0;
-  std::optional<u32> type;
+  u32 type = SHT_NULL;  // not stated
   u32 entry_size = 0;
   SymbolId linked;
   SymbolId group;
@@ -144,8 +144,10 @@ Parser::SectionOptions Parser::read_section_options() {
     if (!scanner_.accept('@')) scanner_.accept('%');
     if (is_digit(scanner_.peek())) {
       options.type = expressions_.constant_in(0, UINT32_MAX, "the section type");
-    } else if (const std::string_view word = type_word(scanner_); !(options.type = find_type(kSectionTypes, word))) {
-      throw SyntaxError{format("unknown section type '{}'", word), word.data()};
+    } else {
+      const std::string_view word = type_word(scanner_);
+      options.type = find_type(kSectionTypes, word).value_or(SHT_NULL);
+      if (options.type == SHT_NULL) throw SyntaxError{format("unknown section type '{}'", word), word.data()};
     }
   }
   if (options.flags & SHF_MERGE) {
@@ -190,8 +192,8 @@ void Parser::section(int pushes) {
   Section& section = assembly_.section(id);
   if (is_new) {
     // Older compilers call the arrays of constructors plain data.
-    if (options.type && (*options.type != SHT_PROGBITS || section.out.entry_size == 0))
-      section.out.type = *options.type;
+    if (options.type != SHT_NULL && (options.type != SHT_PROGBITS || section.out.entry_size == 0))
+      section.out.type = options.type;
     if (options.entry_size != 0) section.out.entry_size = options.entry_size;
     section.linked = options.linked;
     section.is_comdat = options.is_comdat;
