@@ -17,7 +17,8 @@ std::size_t whole_chunk_bytes(std::string_view text) { return text.size() - text
 
 }  // namespace
 
-NameTable::NameTable() : slots_(allocate_slots(kFirstSlotCount)), mask_(kFirstSlotCount - 1) {}
+NameTable::NameTable()
+    : slots_(allocate_slots(kFirstSlotCount)), mask_(kFirstSlotCount - 1), shift_(std::countl_zero(mask_)) {}
 
 NameTable::~NameTable() { free_slots(slots_, std::size_t{mask_} + 1); }
 
@@ -31,9 +32,9 @@ NameTable::Chunk NameTable::Chunk::tail_of(std::string_view text) {
   const std::size_t whole = whole_chunk_bytes(text);
   u64 seed = 0;
   for (std::size_t i = 0; i < whole; i += kChunkSize) seed = Chunk::load(&text[i]).hash(seed);
-  const u32 hash = static_cast<u32>(tail.hash(seed));
-  for (u32 slot = hash;; ++slot) {
-    Name* name = slots_[slot & mask_];
+  const u32 hash = tail.hash(seed) >> 32;
+  for (u32 slot = hash >> shift_;; slot = (slot + 1) & mask_) {
+    Name* name = slots_[slot];
     if (!name) return {nullptr, hash, slot};
     if (name->hash != hash || name->length != text.size()) continue;
     bool same = Chunk::load(name->c_str() + whole) == tail;
@@ -63,7 +64,7 @@ Name* NameTable::add(std::string_view text, Chunk tail, u32 hash, u32 slot) {
   char* spelling = reinterpret_cast<char*>(name + 1);
   for (std::size_t i = 0; i < whole; i += kChunkSize) std::memcpy(spelling + i, &text[i], kChunkSize);
   std::memcpy(spelling + whole, &tail, kChunkSize);
-  slots_[slot & mask_] = name;
+  slots_[slot] = name;
   if (count_ > mask_ / 2) grow();
   return name;
 }
@@ -82,8 +83,9 @@ void NameTable::grow() {
   const std::size_t old_count = std::size_t{mask_} + 1;
   free_slots(std::exchange(slots_, allocate_slots(old_count * kGrowthFactor)), old_count);
   mask_ = old_count * kGrowthFactor - 1;
+  shift_ = std::countl_zero(mask_);
   for (Name* name : names) {
-    u32 slot = name->hash;
+    u32 slot = name->hash >> shift_;
     while (slots_[slot & mask_]) ++slot;
     slots_[slot & mask_] = name;
   }

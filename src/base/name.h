@@ -48,10 +48,11 @@ class NameTable {
   Name* intern(std::string_view text);
   // The lexer's way in. `length` is less than kChunkSize, and a whole chunk can be read at `text`.
   [[gnu::always_inline]] Name* intern_short(const char* text, u32 length) {
+    asm("" : "+r"(text));  // Loading again is quicker than unpacking the caller's vector.
     const Chunk chunk = Chunk::load(text).first(length);
-    const u32 hash = static_cast<u32>(chunk.hash(0));
-    for (u32 slot = hash;; ++slot) {
-      Name* name = slots_[slot & mask_];
+    const u32 hash = chunk.hash(0) >> 32;
+    for (u32 slot = hash >> shift_;; slot = (slot + 1) & mask_) {
+      Name* name = slots_[slot];
       if (!name) [[unlikely]] {
         return add({text, length}, chunk, hash, slot);
       }
@@ -73,11 +74,14 @@ class NameTable {
     u64 low;
     u64 high;
 
-    static Chunk load(const char* bytes) {
-      Chunk chunk;
-      std::memcpy(&chunk, bytes, sizeof chunk);
-      return chunk;
+    static u64 load_word(const char* bytes) {
+      u64 word;
+      std::memcpy(&word, bytes, sizeof word);
+      // Keeps gcc from joining two words into a vector, which it then takes apart through memory.
+      asm("" : "+r"(word));
+      return word;
     }
+    static Chunk load(const char* bytes) { return {load_word(bytes), load_word(bytes + sizeof(u64))}; }
     // What follows the last whole chunk of `text`.
     static Chunk tail_of(std::string_view text);
     Chunk first(u32 count) const {
@@ -85,10 +89,8 @@ class NameTable {
                                "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[kChunkSize - std::size_t{count}]);
       return {low & mask.low, high & mask.high};
     }
-    u64 hash(u64 seed) const {
-      const u128 product = u128{low ^ seed ^ 0x9e3779b97f4a7c15} * (high ^ 0xd6e8feb86659fd93);
-      return static_cast<u64>(product >> 64) ^ static_cast<u64>(product >> 32);
-    }
+    // The top bits are the well-mixed ones.
+    u64 hash(u64 seed) const { return (low ^ std::rotl(seed, 29)) * 0x9e3779b97f4a7c15 + high * 0xd6e8feb86659fd93; }
     bool operator==(const Chunk& other) const { return ((low ^ other.low) | (high ^ other.high)) == 0; }
   };
 
@@ -105,6 +107,7 @@ class NameTable {
 
   Name** slots_;
   u32 mask_;
+  u32 shift_;  // Leaves as many bits of a hash as `mask_` has.
   u32 count_ = 0;
   Arena arena_;
 };

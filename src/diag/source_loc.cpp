@@ -6,6 +6,9 @@ namespace quern {
 
 namespace {
 
+// Tokens wait in batches, so a query can be a little behind the one before.
+constexpr u32 kMostBytesCountedBack = 8 << 10;
+
 // The index of the last item whose start is at most `position`. Queries cluster, so `hint` is tried first.
 template <class T, class StartOf>
 u32 find_run(std::span<const T> items, u32 position, u32& hint, StartOf start_of) {
@@ -18,24 +21,20 @@ u32 find_run(std::span<const T> items, u32 position, u32& hint, StartOf start_of
   return hint = after - items.begin() - 1;
 }
 
-// Calls `visit` with the offset of each newline from `begin` up to `end`.
-template <class Visit>
-[[gnu::always_inline]] inline void for_each_newline(const char* text, u32 begin, u32 end, Visit visit) {
-  static_assert(kSourcePadding >= 4 * kByteBlockSize);
-  for (u32 offset = begin; offset < end; offset += 4 * kByteBlockSize) {
-    u64 bits = 0;
-#pragma GCC unroll 4
-    for (u32 i = 0; i < 4 * kByteBlockSize; i += kByteBlockSize) {
-      bits |= u64{bits_of(load_block(text + offset + i) == '\n')} << i;
-    }
-    if (end - offset < 64) bits &= (u64{1} << (end - offset)) - 1;
-    for (; bits; bits &= bits - 1) visit(offset + std::countr_zero(bits));
-  }
-}
-
 u32 count_newlines(const char* text, u32 begin, u32 end) {
+  constexpr ByteBlock kIndices = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  // So few that the sum of all sixteen counters fits in a byte.
+  constexpr u32 kBlocksPerSum = 15;
   u32 count = 0;
-  for_each_newline(text, begin, end, [&](u32) { ++count; });
+  while (begin < end) {
+    const u32 stop = std::min(end, begin + kBlocksPerSum * kByteBlockSize);
+    ByteBlock counters = {};
+    for (; begin + kByteBlockSize < stop; begin += kByteBlockSize) counters -= load_block(text + begin) == '\n';
+    counters -= (load_block(text + begin) == '\n') & (kIndices < static_cast<signed char>(stop - begin));
+    const auto halves = std::bit_cast<std::array<u64, 2>>(counters);
+    count += (halves[0] + halves[1]) * 0x0101010101010101 >> 56;
+    begin = stop;
+  }
   return count;
 }
 
@@ -74,7 +73,15 @@ std::span<const u32> SourceManager::line_starts(const SourceFile& file) const {
     u32* next = static_cast<u32*>(arena_.allocate(count * sizeof(u32)));
     file.line_starts = {next, count};
     *next++ = 0;
-    for_each_newline(file.text.data(), 0, file.text.size(), [&](u32 offset) { *next++ = offset + 1; });
+    // What follows the text holds no newline.
+    for (u32 offset = 0; offset < file.text.size(); offset += kSourcePadding) {
+      u64 bits = 0;
+#pragma GCC unroll 4
+      for (u32 i = 0; i < kSourcePadding; i += kByteBlockSize) {
+        bits |= u64{bits_of(load_block(&file.text[offset] + i) == '\n')} << i;
+      }
+      for (; bits; bits &= bits - 1) *next++ = offset + std::countr_zero(bits) + 1;
+    }
   }
   return file.line_starts;
 }
@@ -85,6 +92,9 @@ u32 SourceManager::physical_line(const SourceSegment& segment, SourceLoc loc) co
   if (file.line_starts.empty() && offset >= file.counted_offset) {
     file.counted_lines += count_newlines(file.text.data(), std::exchange(file.counted_offset, offset), offset);
     return file.counted_lines + 1;
+  }
+  if (file.line_starts.empty() && file.counted_offset - offset <= kMostBytesCountedBack) {
+    return file.counted_lines + 1 - count_newlines(file.text.data(), offset, file.counted_offset);
   }
   return 1 + find_run(line_starts(file), offset, last_line_, [](u32 start) { return start; });
 }

@@ -34,7 +34,7 @@ struct PresumedLoc {
 
 enum class HeaderKind : u8 { User, System, ExternCSystem };
 
-// Readable bytes that follow a file's text, so that it can be scanned in blocks. The first is a NUL.
+// The NULs that follow a file's text, so that it can be scanned in blocks.
 inline constexpr u32 kSourcePadding = 64;
 
 // The text of one file, as UTF-8.

@@ -87,7 +87,8 @@ class MacroCall {
   }
   std::span<const Token> expanded(u32 index);
   void append_replacement(std::span<const Token> tokens, TokenList& out);
-  void append_operand(const Token& token, TokenList& out);
+  // Returns whether a space before the first token appended is one that expansion made.
+  bool append_operand(const Token& token, TokenList& out);
   bool is_gnu_comma(const Token& left, const Token& right) const;
   void paste_at(TokenList& out, u32 right_index);
   std::optional<Token> pasted(const Token& left, const Token& right);
@@ -220,8 +221,8 @@ void MacroCall::append_replacement(std::span<const Token> tokens, TokenList& out
       continue;
     }
     const u32 start = out.size();
-    const u8 space = (token->flags & Token::kSpaceBefore) | std::exchange(carried_flags_, 0);
-    append_operand(*token, out);
+    u8 space = (token->flags & Token::kSpaceBefore) | std::exchange(carried_flags_, 0);
+    if (append_operand(*token, out) && out.size() > start) space |= out[start].flags & Token::kSpaceBefore;
     if (out.size() == start && (left_operand || (token->flags & Token::kPasteAfter))) {
       out.push_back({TokenKind::Placemarker});
       made_placemarker_ = true;
@@ -237,12 +238,13 @@ void MacroCall::append_replacement(std::span<const Token> tokens, TokenList& out
   }
 }
 
-void MacroCall::append_operand(const Token& token, TokenList& out) {
+bool MacroCall::append_operand(const Token& token, TokenList& out) {
+  bool was_expanded = false;
   const SourceLoc loc = token.loc.advanced(loc_bias_);
   const u32 start = out.size();
   if (token.is(TokenKind::VaOpt)) {
     if (!expanded(arguments_.size() - 1).empty()) append_replacement({&token + 1, token.length}, out);
-    if (!(token.flags & Token::kStringize)) return;
+    if (!(token.flags & Token::kStringize)) return true;
     const Token string = stringized({out.begin() + start, out.end()}, loc);
     out.truncate(start);
     out.push_back(string);
@@ -255,8 +257,10 @@ void MacroCall::append_operand(const Token& token, TokenList& out) {
   } else {
     append_tokens(out, expanded(token.length));
     carried_flags_ = arguments_[token.length].trailing_flags;
+    was_expanded = arguments_[token.length].state == Argument::State::Expanded;
   }
   core_.charge(out.size() - start, &out);
+  return was_expanded;
 }
 
 // In `, ## __VA_ARGS__` nothing is pasted, and the comma goes when the variable arguments are left out.
@@ -456,6 +460,17 @@ u8 PreprocessorCore::expand_list(std::span<const Token> tokens, TokenList& out) 
     diags_.fatal(outermost_call_.loc, Diag::ArgumentsTooDeep, kMostArgumentDepth);
   const ScopedValue flags(pending_flags_, 0);
   contexts_.push_back({.next = tokens.data(), .end = tokens.data() + tokens.size(), .is_barrier = true});
+  // The space before the list is not part of it, but one that a macro at its start leaves is.
+  Token head;
+  if (!tokens.empty() && (tokens[0].flags & kSpacing)) {
+    head = *contexts_.back().next++;
+    head.flags &= ~kSpacing;
+    if (may_expand(head)) {
+      contexts_.push_back({&head, &head + 1});
+    } else {
+      out.push_back(head);
+    }
+  }
   for (bool is_full = true; is_full;) {
     const std::size_t room = tokens.size() + 32;
     Token* const first = out.extend(room);

@@ -85,7 +85,7 @@ void PreprocessorCore::forward_pragma(SourceLoc loc, std::span<const Token> toke
   line.push_back(lexer_context_.make_token(TokenKind::Pragma, loc, "#pragma"));
   line.append(expands ? tokens.first(1) : tokens);
   if (expands) expand_list(tokens.subspan(1), line);
-  if (!tokens.empty()) line[1].flags |= Token::kSpaceBefore;
+  for (u32 i = 1; i < std::min(line.size(), expands ? 3U : 2U); ++i) line[i].flags |= Token::kSpaceBefore;
   line.push_back(lexer_context_.make_token(TokenKind::PragmaEnd, tokens.empty() ? loc : tokens.back().loc, {}));
   for (const Token& token : line) {
     // Other compilers' pragmas may hold any character.
