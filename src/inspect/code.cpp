@@ -1,0 +1,174 @@
+// Disassembly, with the names of functions, of the places that instructions refer to, and of pending relocations.
+#include <map>
+
+#include "base/format.h"
+#include "inspect/symbols.h"
+#include "inspect/views.h"
+#include "mc/x86_64/disassembler.h"
+#include "object/demangle.h"
+
+namespace quern::inspect {
+namespace {
+
+using object::ElfRelocation;
+using object::ElfSection;
+
+constexpr std::size_t kBytesPerLine = 8;
+constexpr u64 kPltAlignment = 16;
+
+class CodeViewer {
+ public:
+  CodeViewer(std::string& out, const object::ElfFile& file, const ViewOptions& options);
+
+  void show(const ElfSection& section, std::string_view function);
+
+ private:
+  // All sections of a linked file share one space of addresses; in an object each has its own.
+  using Place = std::pair<const ElfSection*, u64>;
+
+  Place place(const ElfSection* section, u64 address) const { return {is_linked_ ? nullptr : section, address}; }
+  void add_labels();
+  void add_slot_labels();
+  void add_plt_labels(const ElfSection& plt);
+  std::string name_of(const ElfSection& section, u64 address) const;
+  void show_range(const ElfSection& section, u64 start, u64 end);
+
+  std::string& out_;
+  const object::ElfFile& file_;
+  const ViewOptions& options_;
+  bool is_linked_;
+  mc::x86_64::Disassembler disassembler_;
+  std::vector<ListedSymbol> symbols_;
+  std::map<Place, std::string> labels_;
+  std::multimap<Place, ElfRelocation> relocations_;
+};
+
+CodeViewer::CodeViewer(std::string& out, const object::ElfFile& file, const ViewOptions& options)
+    : out_(out),
+      file_(file),
+      options_(options),
+      is_linked_(file.header().e_type != ET_REL),
+      disassembler_(options.intel_syntax ? mc::Syntax::Intel : mc::Syntax::Att) {
+  add_labels();
+  if (is_linked_) add_slot_labels();
+  for (const ElfSection& section : file.sections()) {
+    if (is_linked_ && std::string_view(file.name(section)).starts_with(".plt")) add_plt_labels(section);
+    if (is_linked_ || section.type != SHT_RELA || !(file.section(section.info).flags & SHF_EXECINSTR)) continue;
+    for (const ElfRelocation relocation : file.table<ElfRelocation>(section))
+      relocations_.emplace(place(&file.section(section.info), relocation.offset), relocation);
+  }
+}
+
+// Where several symbols share a place, a global's name wins, since globals come last.
+void CodeViewer::add_labels() {
+  const ElfSection* table = file_.find_section(SHT_SYMTAB);
+  symbols_ = list_symbols(file_, table ? table : file_.find_section(SHT_DYNSYM));
+  for (const ListedSymbol& symbol : symbols_) {
+    const u8 type = symbol.entry.type();
+    if (!symbol.section || symbol.name.empty() || type == STT_SECTION || type == STT_TLS) continue;
+    labels_[place(symbol.section, symbol.entry.value)] =
+        options_.demangle ? object::demangle(symbol.name) : std::string(symbol.name);
+  }
+}
+
+void CodeViewer::add_slot_labels() {
+  const std::vector<ListedSymbol> imports = list_symbols(file_, file_.find_section(SHT_DYNSYM));
+  for (const ElfSection& section : file_.sections()) {
+    if (section.type != SHT_RELA || !(section.flags & SHF_ALLOC)) continue;
+    for (const ElfRelocation relocation : file_.table<ElfRelocation>(section)) {
+      if ((relocation.type != R_X86_64_GLOB_DAT && relocation.type != R_X86_64_JUMP_SLOT) ||
+          relocation.symbol >= imports.size())
+        continue;
+      const std::string_view name = imports[relocation.symbol].name;
+      labels_[place(nullptr, relocation.offset)] =
+          (options_.demangle ? object::demangle(name) : std::string(name)) + "@got";
+    }
+  }
+}
+
+// An entry is named after the slot that it jumps through.
+void CodeViewer::add_plt_labels(const ElfSection& plt) {
+  const std::span<const u8> code = file_.contents(plt);
+  const u64 alignment = plt.entry_size == 8 ? 8 : kPltAlignment;
+  for (u64 offset = 0; offset < code.size();) {
+    std::string ignored;
+    const auto instruction = disassembler_.disassemble(code.subspan(offset), plt.address + offset, ignored);
+    const auto slot = instruction.target ? labels_.find(place(nullptr, *instruction.target)) : labels_.end();
+    if (slot != labels_.end() && slot->second.ends_with("@got")) {
+      labels_[place(nullptr, plt.address + offset / alignment * alignment)] =
+          slot->second.substr(0, slot->second.size() - 3) + "plt";
+    }
+    offset += instruction.length;
+  }
+}
+
+std::string CodeViewer::name_of(const ElfSection& section, u64 address) const {
+  auto label = labels_.upper_bound(place(&section, address));
+  if (label == labels_.begin() || (--label)->first.first != place(&section, 0).first) return {};
+  const u64 distance = address - label->first.second;
+  return distance ? format(" <{}+{:#x}>", label->second, distance) : format(" <{}>", label->second);
+}
+
+void CodeViewer::show_range(const ElfSection& section, u64 start, u64 end) {
+  const std::span<const u8> code = file_.contents(section);
+  for (u64 address = start; address < end;) {
+    const std::span<const u8> rest = code.subspan(address - section.address, end - address);
+    std::string text;
+    const auto instruction = disassembler_.disassemble(rest, address, text);
+    if (const std::size_t tab = text.find('\t'); tab != std::string::npos)
+      text.replace(tab, 1, std::max<i64>(8 - i64(tab), 1), ' ');
+
+    auto relocation = relocations_.lower_bound(place(&section, address));
+    const auto last = relocations_.lower_bound(place(&section, address + instruction.length));
+    if (instruction.target && relocation == last) {
+      if (!instruction.is_branch) append_format(text, "  # {:#x}", *instruction.target);
+      text += name_of(section, *instruction.target);
+    }
+    for (; relocation != last; ++relocation)
+      text += "  # " + relocation_text(file_, relocation->second, symbols_, options_, 1);
+    for (u32 shown = 0; shown < instruction.length; shown += kBytesPerLine) {
+      std::string bytes;
+      for (u32 i = shown; i < std::min<u32>(shown + kBytesPerLine, instruction.length); ++i)
+        append_format(bytes, " {:02x}", rest[i]);
+      out_ +=
+          shown ? format("{:9}{}\n", "", bytes) : format("{:8x}:{:{}}  {}\n", address, bytes, 3 * kBytesPerLine, text);
+    }
+    address += instruction.length;
+  }
+}
+
+void CodeViewer::show(const ElfSection& section, std::string_view function) {
+  const u64 end = section.address + file_.contents(section).size();
+  std::vector<u64> wanted;
+  for (const ListedSymbol& symbol : function.empty() ? std::span<const ListedSymbol>() : symbols_) {
+    if (symbol.section != &section) continue;
+    const std::string name = object::demangle(symbol.name);
+    if (symbol.name == function || name == function || name.starts_with(std::string(function) + '('))
+      wanted.push_back(symbol.entry.value);
+  }
+  if (end <= section.address || (!function.empty() && wanted.empty())) return;
+
+  append_format(out_, "\nCode in {}:\n", file_.name(section));
+  for (u64 start = section.address; start < end;) {
+    const auto next = labels_.upper_bound(place(&section, start));
+    const u64 stop = next != labels_.end() && next->first < place(&section, end) ? next->first.second : end;
+    if (function.empty() || std::count(wanted.begin(), wanted.end(), start)) {
+      if (const auto label = labels_.find(place(&section, start)); label != labels_.end())
+        append_format(out_, "\n{}:\n", label->second);
+      show_range(section, start, stop);
+    }
+    start = stop;
+  }
+}
+
+}  // namespace
+
+void show_code(std::string& out, const object::ElfFile& file, std::string_view function, const ViewOptions& options) {
+  if (file.header().e_machine != EM_X86_64) object::throw_format_error("only x86-64 code can be disassembled");
+  CodeViewer viewer(out, file, options);
+  for (const ElfSection& section : file.sections()) {
+    if (section.flags & SHF_EXECINSTR) viewer.show(section, function);
+  }
+}
+
+}  // namespace quern::inspect

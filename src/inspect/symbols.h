@@ -1,0 +1,22 @@
+// A file's symbols with everything about them looked up.
+#pragma once
+
+#include "object/elf_reader.h"
+
+namespace quern::inspect {
+
+struct ListedSymbol {
+  // The name with its version.
+  std::string display(bool demangle) const;
+
+  object::ElfSymbol entry;
+  std::string_view name;  // for a section symbol, the section's
+  std::string_view version;
+  bool is_default_version = false;
+  const object::ElfSection* section = nullptr;
+};
+
+// All entries of `table`, which is a .symtab or a .dynsym or null, in their order.
+std::vector<ListedSymbol> list_symbols(const object::ElfFile& file, const object::ElfSection* table);
+
+}  // namespace quern::inspect
