@@ -1,0 +1,175 @@
+// Operators and conversions on real and complex numbers.
+#include "lower/function_lowering.h"
+
+namespace quern::lower {
+namespace {
+
+struct Operations {
+  Op on_signed;
+  Op on_unsigned;
+  Op on_floating;
+};
+
+// From Operator::Mul to Operator::BitOr.
+constexpr Operations kOperations[] = {
+    {Op::Mul, Op::Mul, Op::FMul},  {Op::SDiv, Op::UDiv, Op::FDiv}, {Op::SRem, Op::URem, Op::Nop},
+    {Op::Add, Op::Add, Op::FAdd},  {Op::Sub, Op::Sub, Op::FSub},   {Op::Shl, Op::Shl, Op::Nop},
+    {Op::AShr, Op::LShr, Op::Nop}, {Op::And, Op::And, Op::Nop},    {Op::Xor, Op::Xor, Op::Nop},
+    {Op::Or, Op::Or, Op::Nop},
+};
+
+struct Conditions {
+  Cond on_signed;
+  Cond on_unsigned;
+  Cond on_floating;
+};
+
+// From Operator::Less to Operator::NotEqual.
+constexpr Conditions kConditions[] = {
+    {Cond::SLt, Cond::ULt, Cond::FLt}, {Cond::SGt, Cond::UGt, Cond::FGt}, {Cond::SLe, Cond::ULe, Cond::FLe},
+    {Cond::SGe, Cond::UGe, Cond::FGe}, {Cond::Eq, Cond::Eq, Cond::FEq},   {Cond::Ne, Cond::Ne, Cond::FNe},
+};
+
+template <class Row>
+auto choose(const Row* table, Operator first, Operator op, const Type& type) {
+  const Row& row = table[static_cast<u8>(op) - static_cast<u8>(first)];
+  return type.is_floating() ? row.on_floating : type.is_signed ? row.on_signed : row.on_unsigned;
+}
+
+}  // namespace
+
+RValue FunctionLowering::arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type) {
+  if (type->is_real()) [[likely]] {
+    return real_arithmetic(op, *type.type(), left.first, right.first);
+  }
+  if (type->is_complex()) return complex_arithmetic(op, type.pointee(), left, right);
+  return vector_arithmetic(op, type, left, right, right_type);
+}
+
+// The operands are of `type`, or are IR vectors of it.
+Value FunctionLowering::real_arithmetic(Operator op, const Type& type, Value left, Value right) {
+  const Op operation = choose(kOperations, Operator::Mul, op, type);
+  if (op == Operator::Shl || op == Operator::Shr) {
+    if (b_.type_of(right) == IrType::I128) right = b_.resize(IrType::I32, right, false);
+    return b_.binary(operation, left, right);
+  }
+  const bool cannot_wrap = type.is_signed && operation >= Op::Add && operation <= Op::Mul && type.size >= 4;
+  return b_.binary(operation, left, right, cannot_wrap ? signed_flags_ : 0);
+}
+
+Value FunctionLowering::real_compare(Operator op, const Type& type, Value left, Value right, IrType result) {
+  return b_.compare(choose(kConditions, Operator::Less, op, type), left, right, result);
+}
+
+Value FunctionLowering::real_unary(Operator op, const Type& type, Value operand) {
+  if (op == Operator::BitNot) return b_.unary(Op::Not, operand);
+  if (!type.is_floating()) return b_.unary(Op::Neg, operand, type.is_signed && type.size >= 4 ? signed_flags_ : 0);
+  return b_.unary(Op::FNeg, operand);
+}
+
+RValue FunctionLowering::compare(const BinaryExpr& expr, RValue left, RValue right) {
+  const QualType type = expr.left->type;
+  if (type->is_vector()) return vector_compare(expr, left, right);
+  const IrType result = scalar_type(expr.type);
+  if (!left.second) return real_compare(expr.op, *type.type(), left.first, right.first, result);
+  if (type->is_member_pointer()) {
+    const Cond cond = expr.op == Operator::Equal ? Cond::Ne : Cond::Eq;
+    return b_.compare(cond, member_pointers_equal(left, right), int32(0), result);
+  }
+  const Type& part = *type.pointee().type();
+  const Value real_parts = real_compare(expr.op, part, left.first, right.first, result);
+  const Value imaginary_parts = real_compare(expr.op, part, left.second, right.second, result);
+  return b_.binary(expr.op == Operator::Equal ? Op::And : Op::Or, real_parts, imaginary_parts);
+}
+
+RValue FunctionLowering::unary(const UnaryExpr& expr) {
+  const QualType type = expr.operand->type;
+  if (type->is_vector()) return vector_unary(expr, value(*expr.operand));
+  if (expr.op == Operator::LogicalNot) return truth(*expr.operand, scalar_type(expr.type), Cond::Eq);
+  const RValue operand = expr.operand->is_glvalue() ? read(*expr.operand) : value(*expr.operand);
+  if (expr.op == Operator::RealPart) return operand.first;
+  if (expr.op == Operator::ImagPart) return operand.second ? operand.second : zero_value(type).first;
+  if (expr.op == Operator::Plus) return operand;
+  if (!operand.second) return real_unary(expr.op, *type.type(), operand.first);
+  const Type& part = *type.pointee().type();
+  const Value real_part = expr.op == Operator::Negate ? real_unary(expr.op, part, operand.first) : operand.first;
+  return {real_part, real_unary(Operator::Negate, part, operand.second)};
+}
+
+// Between arithmetic types, or between vectors.
+RValue FunctionLowering::convert(RValue value, QualType from, QualType to) {
+  if (from.type() == to.type()) return value;
+  if (to->is_bool()) return truth(value, from, IrType::I8);
+  if (to->is_vector()) return vector_convert(value, from, to);
+  const QualType source = from->is_complex() ? from.pointee() : from;
+  if (!to->is_complex()) return convert_real(value.first, source, to);
+  const Value real_part = convert_real(value.first, source, to.pointee());
+  return {real_part, value.second ? convert_real(value.second, source, to.pointee()) : b_.zero(part_type(to))};
+}
+
+Value FunctionLowering::convert_real(Value value, QualType from, QualType to) {
+  const IrType type = scalar_type(to);
+  if (!from->is_floating() && !to->is_floating()) return b_.resize(type, value, from->is_signed);
+  if (!to->is_floating()) return b_.convert(to->is_signed ? Op::FToSI : Op::FToUI, type, value);
+  return b_.convert(from->is_floating() ? Op::FConvert : from->is_signed ? Op::SIToF : Op::UIToF, type, value);
+}
+
+RValue FunctionLowering::bit_cast(RValue value, QualType from, QualType to) {
+  const IrType source = scalar_type(from), target = scalar_type(to);
+  const auto has_bits = [](IrType type) { return type != IrType::Void && type != IrType::F80; };
+  if (has_bits(source) && has_bits(target)) return b_.convert(Op::Bitcast, target, value.first);
+  Place bytes = temporary(size_of(to), std::max(align_of(from), align_of(to)));
+  bytes.flags = Place::kAliasesAll;
+  store(value, bytes, from);
+  return load(bytes, to);
+}
+
+// An operand with no second half is real. It takes no part in the imaginary terms, so that it keeps infinities and
+// signed zeros (C11 G.5).
+RValue FunctionLowering::complex_arithmetic(Operator op, QualType part, RValue left, RValue right) {
+  const auto apply = [&](Operator step, Value a, Value b) { return real_arithmetic(step, *part.type(), a, b); };
+  const auto [a, b] = std::pair(left.first, left.second);
+  const auto [c, d] = std::pair(right.first, right.second);
+  if (op == Operator::Add || op == Operator::Sub) {
+    const Value real_part = apply(op, a, c);
+    if (b && d) return {real_part, apply(op, b, d)};
+    return {real_part, b ? b : op == Operator::Add ? d : real_unary(Operator::Negate, *part.type(), d)};
+  }
+  if (!d || (!b && op == Operator::Mul)) {
+    const Value real_part = apply(op, a, c);
+    return {real_part, d ? apply(op, a, d) : apply(op, b, c)};
+  }
+  if (!b) left.second = b_.zero(scalar_type(part));
+  if (part->is_floating()) return complex_call(op, part, left, right);
+  const auto combine = [&](Value w, Value x, Operator sign, Value y, Value z) {
+    const Value product = apply(Operator::Mul, w, x);
+    return apply(sign, product, apply(Operator::Mul, y, z));
+  };
+  if (op == Operator::Mul) {
+    const Value real_part = combine(a, c, Operator::Sub, b, d);
+    return {real_part, combine(a, d, Operator::Add, b, c)};
+  }
+  const Value norm = combine(c, c, Operator::Add, d, d);
+  const Value real_part = apply(op, combine(a, c, Operator::Add, left.second, d), norm);
+  return {real_part, apply(op, combine(left.second, c, Operator::Sub, a, d), norm)};
+}
+
+// libgcc multiplies and divides with the care for infinities and overflow that Annex G asks for.
+RValue FunctionLowering::complex_call(Operator op, QualType part, RValue left, RValue right) {
+  constexpr std::string_view kNames[][2] = {{"__mulhc3", "__divhc3"},
+                                            {"__mulsc3", "__divsc3"},
+                                            {"__muldc3", "__divdc3"},
+                                            {"__mulxc3", "__divxc3"},
+                                            {"__multc3", "__divtc3"}};
+  const IrType type = scalar_type(part);
+  const std::string_view name = kNames[static_cast<u8>(type) - static_cast<u8>(IrType::F16)][op == Operator::Div];
+  const QualType result = unit_.type_table().complex_of(part.unqualified());
+  const ir::AbiType scalar = ir::AbiType::scalar(type);
+  const ir::AbiType params[] = {scalar, scalar, scalar, scalar};
+  const u32 first = arguments_.size();
+  for (const Value argument : {left.first, left.second, right.first, right.second}) arguments_.push_back(argument);
+  return finish_call(b_.module().intern_signature(types_.result_abi(result), params), unit_.library_function(name),
+                     first, result, ir::kNoUnwind, nullptr);
+}
+
+}  // namespace quern::lower

@@ -1,0 +1,247 @@
+// The operations of ast/builtins.def, and the few library functions that are not worth a call.
+#include "ast/builtins.h"
+
+#include "lower/function_lowering.h"
+
+namespace quern::lower {
+namespace {
+
+// glibc's jmp_buf.
+constexpr u64 kJumpBufferSize = 200;
+
+constexpr std::string_view kMemoryClobber[] = {"memory"};
+constexpr ir::InlineAsm kPause{.text = "pause", .clobbers = kMemoryClobber, .is_volatile = true};
+
+i32 immediate(const BuiltinExpr& expr, u32 index) { return static_cast<i32>(expr.args[index]->as<IntegerExpr>().low); }
+
+// The value of an integer literal, however it has been converted since.
+std::optional<u64> literal(const Expr* expr) {
+  if (expr->kind == ExprKind::Convert && expr->as<ConvertExpr>().conversion == Conversion::Arithmetic) {
+    expr = expr->as<ConvertExpr>().operand;
+  }
+  return expr->kind == ExprKind::Integer ? std::optional(expr->as<IntegerExpr>().low) : std::nullopt;
+}
+
+}  // namespace
+
+RValue FunctionLowering::builtin(const BuiltinExpr& expr) {
+  const auto operand = [&](u32 index) { return scalar(*expr.args[index]); };
+  const IrType type = scalar_type(expr.type);
+  switch (expr.builtin) {
+  case Builtin::VaStart: b_.emit(Op::VaStart, IrType::Void, operand(0)); return {};
+  case Builtin::VaArg: return next_argument(operand(0), expr.type.unqualified());
+  case Builtin::VaCopy: {
+    const Value to = operand(0);
+    b_.copy_memory(to, operand(1), VaList::kSize, kPointerSize);
+    return {};
+  }
+  case Builtin::VaArgPack:
+    unit_.refuse(expr.loc, "'__builtin_va_arg_pack' anywhere but at the end of a call's arguments");
+    return zero_value(expr.type);
+  case Builtin::VaArgPackLen: return b_.emit(Op::VarargCount, type);
+  case Builtin::Expect: {
+    const Value result = operand(0);
+    discard(*expr.args[1]);
+    return result;
+  }
+  case Builtin::Unreachable: stop(); return {};
+  case Builtin::Trap:
+    b_.trap();
+    reachable_ = false;
+    return {};
+  case Builtin::DebugTrap: b_.emit(Op::DebugTrap, IrType::Void); return {};
+  case Builtin::Pause: b_.inline_asm(&kPause, {}); return {};
+  case Builtin::Alloca: ++alloca_count_; return b_.allocate(operand(0), immediate(expr, 1));
+  case Builtin::FrameAddress: return b_.emit(Op::FrameAddress, type, {}, {}, {}, immediate(expr, 0));
+  case Builtin::ReturnAddress: return b_.emit(Op::ReturnAddress, type, {}, {}, {}, immediate(expr, 0));
+  case Builtin::Prefetch:
+    b_.emit(Op::Prefetch, IrType::Void, operand(0), {}, {}, immediate(expr, 1) * 4 + immediate(expr, 2));
+    return {};
+  case Builtin::SetJump: {
+    // Five words cannot hold the registers, so the first points to a whole jmp_buf in this frame.
+    const Value buffer = temporary(kJumpBufferSize, kPointerSize).base;
+    b_.store(buffer, operand(0));
+    return call_library("_setjmp", type, {buffer}, ir::kNoUnwind | ir::kReturnsTwice);
+  }
+  case Builtin::LongJump:
+    call_library("_longjmp", IrType::Void, {b_.load(kPointer, operand(0)), int32(1)}, ir::kNoUnwind | ir::kNoReturn);
+    return {};
+  case Builtin::ConstantP:
+    if (!is_optimizing_ || shape_of(expr.args[0]->type) != Shape::Scalar) return b_.zero(type);
+    return b_.emit(Op::IsConstant, type, operand(0));
+  case Builtin::ObjectSize:
+    if (!is_optimizing_) return word(immediate(expr, 1) < 2 ? -1 : 0);
+    return b_.emit(Op::ObjectSize, type, operand(0), {}, {}, immediate(expr, 1));
+  case Builtin::IsConstantEvaluated: return b_.zero(type);
+  case Builtin::ByteSwap: return b_.unary(Op::ByteSwap, operand(0));
+  case Builtin::Clz:
+  case Builtin::Ctz:
+  case Builtin::Popcount:
+  case Builtin::Parity:
+  case Builtin::Ffs:
+  case Builtin::Clrsb: return b_.resize(type, count_bits(expr.builtin, operand(0)), false);
+  case Builtin::AddOverflow: return overflow_builtin(expr, Operator::Add);
+  case Builtin::SubOverflow: return overflow_builtin(expr, Operator::Sub);
+  case Builtin::MulOverflow: return overflow_builtin(expr, Operator::Mul);
+  case Builtin::FloatAbs: return b_.unary(Op::FAbs, operand(0));
+  case Builtin::SignBit: return sign_bit(operand(0));
+  case Builtin::CopySign: {
+    const Value magnitude = operand(0);
+    return copy_sign(magnitude, operand(1));
+  }
+  case Builtin::Shuffle: return shuffle_builtin(expr);
+  default: return atomic_builtin(expr);
+  }
+}
+
+RValue FunctionLowering::next_argument(Value list, QualType type) {
+  Value address = b_.va_arg_address(list, types_.parameter_abi(type));
+  if (is_passed_by_address(type)) address = b_.load(kPointer, address);
+  Place place(address, std::min<u32>(align_of(type), kPointerSize));
+  place.flags = Place::kAliasesAll;
+  return load(place, type);
+}
+
+Value FunctionLowering::count_bits(Builtin builtin, Value operand) {
+  const IrType type = b_.type_of(operand);
+  const Value one = b_.integer(type, 1);
+  switch (builtin) {
+  case Builtin::Clz: return b_.unary(Op::Clz, operand);
+  case Builtin::Ctz: return b_.unary(Op::Ctz, operand);
+  case Builtin::Popcount: return b_.unary(Op::Popcount, operand);
+  case Builtin::Parity: return b_.binary(Op::And, b_.unary(Op::Popcount, operand), one);
+  case Builtin::Ffs: return b_.select(operand, b_.binary(Op::Add, b_.unary(Op::Ctz, operand), one), b_.zero(type));
+  default: {
+    const Value positive = b_.binary(Op::Xor, operand, b_.binary(Op::AShr, operand, int32(ir::bits_of(type) - 1)));
+    return b_.unary(Op::Clz, b_.binary(Op::Or, b_.binary(Op::Shl, positive, int32(1)), one));
+  }
+  }
+}
+
+Value FunctionLowering::overflow_builtin(const BuiltinExpr& expr, Operator op) {
+  const QualType result_type = expr.type_operand.unqualified();
+  const QualType left_type = expr.args[0]->type, right_type = expr.args[1]->type;
+  const Value left = scalar(*expr.args[0]), right = scalar(*expr.args[1]);
+  const Value destination = expr.args.size() > 2 ? scalar(*expr.args[2]) : Value();
+  const IrType type = scalar_type(result_type);
+  if (destination) {
+    const Value first = convert_real(left, left_type, result_type);
+    const Value wrapped = real_arithmetic(op, *size_type_.type(), first, convert_real(right, right_type, result_type));
+    store(wrapped, pointee_place(destination, result_type), result_type);
+  }
+  const auto is_like_result = [&](QualType given) {
+    return scalar_type(given) == type && given->is_signed == result_type->is_signed;
+  };
+  if (is_like_result(left_type) && is_like_result(right_type)) {
+    const Op first = op == Operator::Add ? Op::SAddOverflow : op == Operator::Sub ? Op::SSubOverflow : Op::SMulOverflow;
+    return b_.emit(static_cast<Op>(static_cast<u8>(first) + !result_type->is_signed), IrType::I8, left, right);
+  }
+  return b_.resize(IrType::I8,
+                   exceeds(op, sign_and_magnitude(left, left_type), sign_and_magnitude(right, right_type), result_type),
+                   false);
+}
+
+// An I32 that is 1 if the integer is negative, and its magnitude as an unsigned I128.
+RValue FunctionLowering::sign_and_magnitude(Value value, QualType type) {
+  const Value wide = b_.resize(IrType::I128, value, type->is_signed);
+  if (!type->is_signed) return {int32(0), wide};
+  const Value is_negative = b_.compare(Cond::SLt, value, b_.zero(b_.type_of(value)));
+  return {is_negative, b_.select(is_negative, b_.unary(Op::Neg, wide), wide)};
+}
+
+// Whether the exact result lies outside `type`, for operands of any integer types, as signs and magnitudes.
+Value FunctionLowering::exceeds(Operator op, RValue left, RValue right, QualType type) {
+  const Value a = left.second, b = right.second;
+  Value is_negative, magnitude, is_too_wide;
+  if (op == Operator::Mul) {
+    is_negative = b_.binary(Op::Xor, left.first, right.first);
+    magnitude = b_.binary(Op::Mul, a, b);
+    is_too_wide = b_.emit(Op::UMulOverflow, IrType::I32, a, b);
+  } else {
+    const Value right_negative = op == Operator::Sub ? b_.binary(Op::Xor, right.first, int32(1)) : right.first;
+    const Value signs_agree = b_.compare(Cond::Eq, left.first, right_negative);
+    const Value right_is_larger = b_.compare(Cond::ULt, a, b);
+    const Value sum = b_.binary(Op::Add, a, b), difference = b_.binary(Op::Sub, a, b);
+    const Value distance = b_.select(right_is_larger, b_.unary(Op::Neg, difference), difference);
+    is_negative = b_.select(right_is_larger, right_negative, left.first);
+    magnitude = b_.select(signs_agree, sum, distance);
+    is_too_wide = b_.binary(Op::And, signs_agree, b_.compare(Cond::ULt, sum, a));
+  }
+  const IntegerFormat format{static_cast<unsigned>(type->size * 8), type->is_signed};
+  const Value limit = b_.select(is_negative, b_.constant(IrType::I128, format.magnitude(format.min())),
+                                b_.constant(IrType::I128, format.max()));
+  return b_.binary(Op::Or, is_too_wide, b_.compare(Cond::UGt, magnitude, limit));
+}
+
+Value FunctionLowering::sign_bit(Value value) {
+  const IrType type = b_.type_of(value);
+  Value top;
+  if (type == IrType::F32 || type == IrType::F64) {
+    top = b_.convert(Op::Bitcast, ir::integer_type(ir::size_of(type)), value);
+  } else {
+    constexpr i64 kX87Bytes = 10;
+    top = b_.load(IrType::I8, spill(value), (type == IrType::F80 ? kX87Bytes : ir::size_of(type)) - 1);
+  }
+  return b_.compare(Cond::SLt, top, b_.zero(b_.type_of(top)));
+}
+
+Value FunctionLowering::copy_sign(Value magnitude, Value sign) {
+  const IrType type = b_.type_of(magnitude);
+  const Value positive = b_.unary(Op::FAbs, magnitude);
+  if (type != IrType::F32 && type != IrType::F64) {
+    const Value is_negative = sign_bit(sign);
+    return b_.select(is_negative, b_.unary(Op::FNeg, positive), positive);
+  }
+  const IrType bits = ir::integer_type(ir::size_of(type));
+  const Value mask = b_.integer(bits, u64{1} << (ir::bits_of(bits) - 1));
+  const Value sign_only = b_.binary(Op::And, b_.convert(Op::Bitcast, bits, sign), mask);
+  return b_.convert(Op::Bitcast, type, b_.binary(Op::Or, b_.convert(Op::Bitcast, bits, positive), sign_only));
+}
+
+RValue FunctionLowering::shuffle_builtin(const BuiltinExpr& expr) {
+  const RValue first = value(*expr.args[0]);
+  const RValue second = expr.args.size() > 2 ? value(*expr.args[1]) : first;
+  const Expr& mask = *expr.args.back();
+  SmallVector<Value, 16> picks;
+  if (mask.kind == ExprKind::InitList) {
+    list_lanes(mask.as<InitListExpr>(), picks);
+  } else {
+    const RValue vector = value(mask);
+    for (u32 index = 0; index < lane_count(mask.type); ++index) picks.push_back(lane(vector, mask.type, index));
+  }
+  for (Value& pick : picks) pick = b_.resize(IrType::I32, pick, false);
+  return vector_shuffle(expr.type, first, second, expr.args[0]->type, picks);
+}
+
+// No value, and nothing evaluated, if the call has to be made.
+Value FunctionLowering::expand_library_call(const Function& function, const CallExpr& call) {
+  constexpr u64 kLargestExpansion = 64;
+  const FunctionType& type = function.signature();
+  if (!type.flags.has_prototype || call.args.size() != type.params.size()) return {};
+  switch (function.builtin) {
+  case Builtin::Memcpy:
+  case Builtin::Memset: {
+    const std::optional<u64> size = literal(call.args[2]);
+    if (!size || *size > kLargestExpansion) return {};
+    const Value to = scalar(*call.args[0]), from = scalar(*call.args[1]);
+    if (*size == 0) return to;
+    if (function.builtin == Builtin::Memcpy) {
+      b_.copy_memory(to, from, *size, 1);
+    } else {
+      b_.emit(Op::MemSet, IrType::Void, to, b_.resize(IrType::I8, from, false), word(*size));
+    }
+    return to;
+  }
+  case Builtin::Abs:
+  case Builtin::Labs:
+  case Builtin::Llabs:
+  case Builtin::Imaxabs: {
+    const Value operand = scalar(*call.args[0]);
+    const Value is_negative = b_.compare(Cond::SLt, operand, b_.zero(b_.type_of(operand)));
+    return b_.select(is_negative, b_.unary(Op::Neg, operand, signed_flags_), operand);
+  }
+  default: return {};
+  }
+}
+
+}  // namespace quern::lower

@@ -1,0 +1,152 @@
+// Calls: of functions in the source, and of the run-time libraries.
+#include "ast/builtins.h"
+#include "lower/function_lowering.h"
+
+namespace quern::lower {
+namespace {
+
+bool is_vararg_pack(const Expr* expr) {
+  return expr->kind == ExprKind::Builtin && expr->as<BuiltinExpr>().builtin == Builtin::VaArgPack;
+}
+
+}  // namespace
+
+// For a function that returns a reference, the value is the address. A Memory result is built at `destination`, if
+// there is one.
+RValue FunctionLowering::call(const CallExpr& expr, const Place* destination) {
+  const Expr& callee = *expr.callee;
+  const Function* function = callee.kind == ExprKind::Function ? callee.as<FunctionExpr>().function : nullptr;
+  if (function && function->builtin != Builtin::None && !function->is_defined) {
+    if (const Value expanded = expand_library_call(*function, expr)) return expanded;
+  }
+  const FunctionType& type = (callee.type->is_function() ? callee.type : callee.type.pointee())->as<FunctionType>();
+  u8 flags = type.flags.is_noexcept ? ir::kNoUnwind : 0;
+  std::span<Expr* const> args = expr.args;
+  if (!args.empty() && is_vararg_pack(args.back())) {
+    args = args.first(args.size() - 1);
+    flags |= ir::kForwardsVarargs;
+  }
+
+  const u32 first = arguments_.size();
+  Value target, object;
+  if (callee.kind == ExprKind::MemberPointerAccess) {
+    target = member_pointer_callee(callee.as<BinaryExpr>(), object);
+  } else if (!function) {
+    target = callee.is_glvalue() ? address(callee) : scalar(callee);
+  }
+  const bool has_object = object || (expr.object && (!function || function->has_this));
+  if (has_object) arguments_.push_back(object);
+  const auto evaluate_object = [&] {
+    if (!expr.object || object) return;
+    object = address(*expr.object);
+    if (has_object) arguments_[first] = object;
+  };
+  if (!expr.is_right_to_left) evaluate_object();
+  push_arguments(type, args, false, expr.is_right_to_left);
+  evaluate_object();
+
+  if (function && expr.is_virtual) {
+    target = virtual_function(object, *function, Variant::Complete);
+    flags |= unit_.call_flags(*function) & ir::kNoUnwind;
+  } else if (function && function->function_kind == FunctionKind::Destructor && function->is_trivial) {
+    arguments_.truncate(first);
+    return {};
+  } else if (function) {
+    target = reachable_ ? unit_.global_of(*function) : word(0);
+    flags |= unit_.call_flags(*function);
+  }
+  set_location(expr.loc);
+  const SignatureId signature = call_signature(type, has_object ? Hidden::This : Hidden::None, args);
+  return finish_call(signature, target, first, type.result.unqualified(), flags, destination);
+}
+
+// An argument as the builder takes it. Unless `copies`, an aggregate is read from its source only at the call.
+Value FunctionLowering::argument(const Expr& expr, QualType type, bool copies) {
+  if (type->is_reference()) return address(expr);
+  if (scalar_type(expr.type) != IrType::Void) [[likely]] {
+    return scalar(expr);
+  }
+  if (is_passed_by_address(expr.type)) {
+    const Value object = materialize(expr).first;
+    if (destructible_class(expr.type)) {
+      push_conditional_cleanup({.kind = Cleanup::Kind::Destroy, .address = object, .type = expr.type});
+    }
+    return object;
+  }
+  if (copies) return materialize(expr).first;
+  const RValue aggregate = value(expr);
+  return aggregate.second ? in_memory(aggregate, expr.type).base : aggregate.first;
+}
+
+void FunctionLowering::push_arguments(const FunctionType& type, std::span<Expr* const> args, bool copies,
+                                      bool is_reversed) {
+  const u32 first = arguments_.size();
+  arguments_.extend(args.size());
+  for (u32 step = 0; step < args.size(); ++step) {
+    const u32 index = is_reversed ? args.size() - 1 - step : step;
+    const Expr& given = *args[index];
+    const Value passed = argument(given, index < type.params.size() ? type.params[index] : given.type, copies);
+    arguments_[first + index] = passed;
+  }
+}
+
+SignatureId FunctionLowering::call_signature(const FunctionType& type, Hidden hidden, std::span<Expr* const> args) {
+  if (type.flags.has_prototype && args.size() == type.params.size()) return types_.signature(type, hidden);
+  SmallVector<QualType, 12> passed(type.params);
+  for (const Expr* extra : args.subspan(passed.size())) passed.push_back(extra->type);
+  return types_.signature(type, hidden, passed, true);
+}
+
+// Calls with the entries of `arguments_` from `first_argument` on, and pops them.
+RValue FunctionLowering::finish_call(SignatureId signature, Value callee, u32 first_argument, QualType result, u8 flags,
+                                     const Place* destination) {
+  const Shape shape = shape_of(result);
+  Place place;
+  if (shape == Shape::Pair || shape == Shape::Memory) place = destination ? *destination : temporary(result);
+  const std::span<const Value> passed = std::span(arguments_).subspan(first_argument);
+  const Value returned = emit_call(signature, callee, passed, flags, place.base ? address(place) : Value());
+  arguments_.truncate(first_argument);
+  if (!reachable_) return zero_value(result);
+  place.flags |= Place::kAliasesAll;
+  return shape == Shape::Pair ? load(place, result) : returned;
+}
+
+Value FunctionLowering::emit_call(SignatureId signature, Value callee, std::span<const Value> arguments, u8 flags,
+                                  Value result) {
+  BlockId pad;
+  SmallVector<Value, 8> kept;
+  if (has_exceptions_ && !(flags & ir::kNoUnwind) && reachable_ && (!cleanups_.empty() || is_unwinding_)) {
+    // Making the pad may emit calls, which could move the stack that the arguments lie on.
+    kept.append(arguments);
+    arguments = kept;
+    pad = landing_pad();
+  }
+  const Value returned = b_.call(signature, callee, arguments, result, flags, pad);
+  if (flags & ir::kNoReturn) stop();
+  return returned;
+}
+
+// Calls a function without `this` that the source does not call in so many words. Its result is dropped, unless it is a
+// scalar.
+Value FunctionLowering::call_function(const Function& function, std::span<const Value> arguments) {
+  const FunctionType& type = function.signature();
+  SmallVector<QualType> passed(type.params);
+  passed.resize(arguments.size(), size_type_);
+  const bool is_exact = type.flags.has_prototype && passed.size() == type.params.size();
+  const SignatureId signature = is_exact ? types_.signature(type) : types_.signature(type, Hidden::None, passed, true);
+  const u32 first = arguments_.size();
+  arguments_.append(arguments);
+  return finish_call(signature, unit_.global_of(function), first, type.result, unit_.call_flags(function), nullptr)
+      .first;
+}
+
+Value FunctionLowering::call_library(std::string_view name, IrType result, std::initializer_list<Value> arguments,
+                                     u8 flags) {
+  if (!reachable_) return result == IrType::Void ? Value() : b_.zero(result);
+  SmallVector<ir::AbiType, 6> params;
+  for (const Value argument : arguments) params.push_back(ir::AbiType::scalar(b_.type_of(argument)));
+  const SignatureId signature = b_.module().intern_signature(ir::AbiType::scalar(result), params);
+  return emit_call(signature, unit_.library_function(name), {arguments.begin(), arguments.size()}, flags);
+}
+
+}  // namespace quern::lower

@@ -1,0 +1,582 @@
+// Translates one function at a time. The class is spread over files by subject; each section below names its file.
+//
+// Lowering knows whether the point that it has got to can be reached. Jumps from unreachable code are not made, a block
+// is created by the first jump to it, and statements that nothing reaches are only searched for labels. That is how
+// `if (0) missing();` comes to ask for no symbol.
+#pragma once
+
+#include "ast/stmt.h"
+#include "ir/builder.h"
+#include "lower/unit.h"
+
+namespace quern::lower {
+
+// The value of a prvalue, by its Shape. For Memory, `first` is the address of naturally aligned bytes that may belong
+// to another object, and must be copied before anything changes that.
+struct RValue {
+  Value first;
+  Value second;
+
+  RValue() = default;
+  RValue(Value only) : first(only) {}
+  RValue(ir::InstId only) : first(only) {}
+  RValue(Value low, Value high) : first(low), second(high) {}
+};
+
+// Where an object lies. The object's type is kept by whoever holds the place.
+struct Place {
+  enum Flag : u8 {
+    kAliasesAll = 1,  // reached through a union or a may_alias type
+    kOverlaps = 2,    // another object may lie in its tail padding
+    kBaseObject = 4,  // a base class subobject, without the virtual bases
+    kZeroed = 8,      // while it is being initialized: its bytes are already zero
+  };
+
+  Value base;
+  i32 offset = 0;
+  u8 log_alignment = 0;
+  u8 flags = 0;
+  u8 unit_size = 0;  // of a bit-field; see BitFieldUnit
+  u8 bit_shift = 0;
+  u8 bit_width = 0;
+
+  Place() = default;
+  Place(Value address, u32 alignment) : base(address), log_alignment(std::countr_zero(std::max(alignment, 1u))) {}
+
+  u32 alignment() const { return u32{1} << log_alignment; }
+  bool is_bit_field() const { return unit_size != 0; }
+  // The place has moved by a multiple of `stride` bytes.
+  void limit_alignment(u64 stride) { log_alignment = std::min<int>(log_alignment, std::countr_zero(stride)); }
+};
+
+// A point that jumps lead to, after the cleanups above `depth`.
+struct JumpTarget {
+  static constexpr u32 kUnplaced = ~u32{0};
+
+  BlockId block;
+  u32 depth = kUnplaced;
+};
+
+// Something to do when a scope is left, or an entry that stops exceptions.
+struct Cleanup {
+  enum class Kind : u8 {
+    RestoreStack,     // to `address`
+    CallAttribute,    // the cleanup function of the Variable `node`
+    Destroy,          // the object or array of `type` at `address`
+    DestroyBase,      // the same for a base class, with the VTT `extra` if it has one
+    DestroyElements,  // of `type`, from `address` up to the pointer stored at `extra`
+    Deallocate,       // see Deallocation
+    FreeException,    // at `address`
+    EndCatch,
+    AbortGuard,  // at `address`
+    Try,         // the TryStmt `node`; `unwind` is the block that chooses a handler
+    Terminate,
+  };
+  enum When : u8 { kOnExit = 1, kOnUnwind = 2, kAlways = 3 };
+
+  Kind kind;
+  u8 when = kAlways;
+  bool is_extended = false;        // a temporary that outlives its full expression
+  bool flag_only_on_exit = false;  // unwinding ignores `flag`
+  Value address;
+  Value extra;
+  Value flag;  // if set, the slot of a byte that says whether there is anything to do
+  QualType type;
+  const void* node = nullptr;
+
+  u32 handler = 0;     // the depth of the innermost Try or Terminate, counting this entry
+  u32 first_exit = 0;  // a list of PendingExit, as an index plus one
+  BlockId unwind;      // runs this entry and those below it
+  BlockId pad;
+};
+
+class FunctionLowering {
+ public:
+  explicit FunctionLowering(Unit& unit);
+
+  // function.cpp
+  void define(const Function& function, GlobalId global, Variant variant = Variant::Complete,
+              const Thunk* thunk = nullptr);
+  bool is_lowering(const Function* function) const { return function_ && function_ == function; }
+  GlobalId label_address(const Label& label);
+
+  // itanium/: functions that have no source
+  void define_deleting_destructor(const Function& destructor, GlobalId global);
+  void define_thunk(const Function& function, Variant variant, const Thunk& thunk, GlobalId global);
+  void define_initializer(GlobalId global, std::span<const Variable* const> variables);
+  void define_array_destructor(GlobalId global, QualType type);
+  void define_thread_initializer(GlobalId global, std::span<const GlobalId> parts);
+
+ private:
+  // The values that flow into the block after a conditional.
+  struct Merge {
+    BlockId block;
+    SmallVector<BlockId, 4> sources;
+    SmallVector<Value, 4> firsts;
+    SmallVector<Value, 4> seconds;
+  };
+
+  // A jump that waits for a cleanup to be emitted.
+  struct PendingExit {
+    JumpTarget* target;
+    BlockId block;
+    u32 next;
+  };
+
+  struct Lifetime {
+    ir::InstId start;  // none once a label has cancelled it
+    Value slot;
+    u32 cancelled_from = ~u32{0};  // all from this index up to here are cancelled
+  };
+
+  struct Scope {
+    u32 cleanups;
+    u32 lifetimes;
+  };
+
+  // Marks code that an expression may skip, so that cleanups made there get a flag.
+  class Conditionally {
+   public:
+    explicit Conditionally(FunctionLowering& self)
+        : outermost_(self.conditional_start_, self.conditional_start_ ? self.conditional_start_ : self.b_.block()) {}
+
+   private:
+    ScopedValue<BlockId> outermost_;
+  };
+
+  // Sets the open block aside while other blocks are filled.
+  class Detour {
+   public:
+    explicit Detour(FunctionLowering& self)
+        : self_(self), resume_(self.b_.suspend_block()), reachable_(self.reachable_, false) {}
+    Detour(const Detour&) = delete;
+    Detour& operator=(const Detour&) = delete;
+    ~Detour() {
+      if (self_.b_.block()) self_.b_.unreachable();
+      if (resume_) self_.b_.start_block(resume_);
+    }
+
+   private:
+    FunctionLowering& self_;
+    BlockId resume_;
+    ScopedValue<bool> reachable_;
+  };
+
+  // While it lives, an exception destroys the elements of an array that lie before the one last reached.
+  class ArrayProgress {
+   public:
+    ArrayProgress(FunctionLowering& self, Value first, QualType element);
+    ArrayProgress(const ArrayProgress&) = delete;
+    ArrayProgress& operator=(const ArrayProgress&) = delete;
+    ~ArrayProgress() {
+      if (cursor_) self_.cancel_cleanup(depth_);
+    }
+
+    bool is_tracked() const { return static_cast<bool>(cursor_); }
+    void reach(Value element) {
+      if (cursor_) self_.b_.store(element, cursor_);
+    }
+
+   private:
+    FunctionLowering& self_;
+    Value cursor_;
+    u32 depth_ = 0;
+  };
+
+  // function.cpp
+  void begin(GlobalId global, SignatureId signature, SourceLoc loc);
+  void end();
+  void bind_parameters(const Function& function, std::span<const QualType> passed, u32 first);
+  void return_statement(const Expr* result);
+  void leave_function(RValue result);
+  void finish_returns();
+  void set_location(SourceLoc loc) {
+    if (tracks_locations_) [[unlikely]] {
+      b_.set_location(b_.function().add_location({loc.raw}));
+    }
+  }
+
+  // Control flow.
+  BlockId block_for(BlockId& block) { return block ? block : block = b_.add_block(); }
+  void jump(BlockId& target) {
+    if (std::exchange(reachable_, false)) b_.jump(block_for(target));
+  }
+  // Goes on at `block`, if any jump has made it. Reachable code falls through.
+  void enter(BlockId block) {
+    if (!block) return;
+    if (!reachable_ && b_.block()) b_.unreachable();
+    b_.start_block(block);
+    reachable_ = true;
+  }
+  // Starts a block that later jumps may come back to.
+  BlockId enter_new_block() {
+    const BlockId block = b_.add_block();
+    enter(block);
+    return block;
+  }
+  void stop() {
+    if (std::exchange(reachable_, false)) b_.unreachable();
+  }
+  template <class Body>
+  void when(Value condition, Body body, u8 hint = 0) {
+    BlockId yes, done;
+    branch(condition, yes, done, hint);
+    enter(yes);
+    if (reachable_) body();
+    enter(done);
+  }
+  // Calls body(address) for each multiple of `stride` from `first` up to `last`.
+  template <class Body>
+  void for_each_address(Value first, Value last, u64 stride, Body body) {
+    if (!reachable_) return;
+    const Value cursor = spill(first);
+    BlockId head = enter_new_block();
+    const Value current = b_.load(kPointer, cursor);
+    when(b_.compare(Cond::Ne, current, last), [&] {
+      body(current);
+      b_.store(b_.offset(current, stride), cursor);
+      jump(head);
+    });
+  }
+
+  // conditions.cpp
+  void branch(Value condition, BlockId& if_true, BlockId& if_false, u8 hint = 0);
+  void branch_on(const Expr& condition, BlockId& if_true, BlockId& if_false, u8 hint = 0);
+  void branch_on_operands(const BinaryExpr& logical, BlockId& decided, u8 hint);
+  Value truth(RValue value, QualType type, IrType result, Cond cond = Cond::Ne);
+  Value truth(const Expr& expr, IrType result, Cond cond = Cond::Ne);
+  Value logical(const BinaryExpr& expr);
+  RValue conditional(const ConditionalExpr& expr, bool loads);
+  void arrive(Merge& merge, RValue value);
+  RValue join(Merge& merge, QualType type);
+  // Calls arm(branch) for each branch of a chain of conditionals, with that branch reached.
+  template <class Arm>
+  void for_each_arm(const ConditionalExpr& first, Arm arm) {
+    const Conditionally conditionally(*this);
+    const Expr* rest = &first;
+    do {
+      const auto& expr = rest->as<ConditionalExpr>();
+      BlockId if_true, if_false;
+      branch_on(*expr.condition, if_true, if_false);
+      enter(if_true);
+      if (reachable_) arm(*expr.if_true);
+      enter(if_false);
+      rest = expr.if_false;
+    } while (is_branching(*rest));
+    if (reachable_) arm(*rest);
+  }
+  static bool is_branching(const Expr& expr) {
+    return expr.kind == ExprKind::Conditional && !expr.as<ConditionalExpr>().condition->type->is_vector();
+  }
+  // `transform(pointer)`, or null if the pointer is.
+  template <class Transform>
+  Value unless_null(Value pointer, Transform transform) {
+    Merge merge;
+    BlockId valid, null;
+    branch(pointer, valid, null);
+    enter(valid);
+    if (reachable_) arrive(merge, transform());
+    enter(null);
+    arrive(merge, word(0));
+    return join(merge, size_type_).first;
+  }
+
+  // statements.cpp
+  void statement(const Stmt& stmt);
+  void scoped_statement(const Stmt& stmt);
+  void statements(const BlockStmt& block) {
+    for (const Stmt* stmt : block.statements) statement(*stmt);
+  }
+  void if_statement(const IfStmt& first);
+  void loop_statement(const LoopStmt& loop);
+  void switch_statement(const SwitchStmt& stmt);
+  void dispatch_cases(const SwitchStmt& stmt, Value selector, BlockId& otherwise);
+  void label_statement(const Label& label);
+  JumpTarget* direct_jump_target(const Stmt& stmt);
+  void declare(const Variable& variable);
+  Place allocate_local(const Variable& variable);
+  Place allocate_variable_length(const Variable& variable);
+  Scope open_scope() const { return {cleanups_.size(), lifetimes_.size()}; }
+  void close_scope(Scope scope) {
+    if (cleanups_.size() > scope.cleanups) pop_cleanups(scope.cleanups);
+    if (lifetimes_.size() > scope.lifetimes) end_lifetimes(scope.lifetimes);
+  }
+  void start_lifetime(Value slot) {
+    if (marks_lifetimes_ && reachable_) lifetimes_.push_back({b_.emit(Op::SlotStart, IrType::Void, slot), slot});
+  }
+  void end_lifetimes(u32 kept);
+
+  // cleanups.cpp
+  u32 push_cleanup(Cleanup cleanup);
+  void push_conditional_cleanup(Cleanup cleanup);
+  void push_destructor(Value address, QualType type, u8 when = Cleanup::kAlways);
+  void pop_cleanups(u32 depth);
+  void end_full_expression(u32 depth);
+  void cancel_cleanup(u32 depth);
+  u32 exit_depth(u32 floor) const;
+  void jump_through_cleanups(JumpTarget& target);
+  void run_cleanup(const Cleanup& cleanup, bool is_unwinding);
+
+  // expressions.cpp
+  RValue value(const Expr& expr);
+  Value scalar(const Expr& expr) { return value(expr).first; }
+  void discard(const Expr& expr);
+  const Expr& skip_commas(const Expr& expr);
+  RValue binary_chain(const BinaryExpr& expr);
+  RValue binary(const BinaryExpr& expr, RValue left, RValue right);
+  RValue conversion(const ConvertExpr& expr);
+  RValue read(const Expr& glvalue);
+  RValue assign(const BinaryExpr& expr, Place* target);
+  RValue assign_to(const BinaryExpr& expr, const Expr& left, RValue right, Place* target);
+  RValue updated(const UpdateExpr& expr, RValue old, RValue right);
+  RValue statements_value(const StatementsExpr& expr, const Place* destination);
+  RValue materialize(const Expr& expr);
+  RValue zero_value(QualType type);
+  Value word(i64 value) { return b_.integer(IrType::I64, value); }
+  Value int32(i64 value) { return b_.integer(IrType::I32, value); }
+  Value constant(IrType type, u128 bits) {
+    return ir::is_word(type) ? b_.integer(type, static_cast<i64>(bits)) : b_.constant(type, bits);
+  }
+  Value element_count(const ArrayType& array);
+  Value real(IrType type, const Real& value);
+  Value size_value(QualType type);
+  Value index_value(Value index, QualType type) { return b_.resize(IrType::I64, index, type->is_signed); }
+  Value pointer_offset(Operator op, Value pointer, QualType type, Value index, QualType index_type);
+
+  // places.cpp
+  Place locate(const Expr& expr);
+  Value address(const Expr& expr) { return address(locate(expr)); }
+  Value address(Place place) { return b_.offset(place.base, place.offset); }
+  Place locate_variable(const Variable& variable);
+  Place locate_pointee(const Expr& pointer, QualType type);
+  Place locate_field(Place object, const Field& field);
+  Place locate_element(Place array, QualType element, Value index);
+  Place locate_temporary(const TemporaryExpr& expr);
+  static Place pointee_place(Value pointer, QualType type);
+  Place advance(Place place, i64 bytes);
+  Place temporary(QualType type) { return temporary(size_of(type), align_of(type)); }
+  Place temporary(u64 size, u32 alignment) { return {b_.add_slot(size, alignment), alignment}; }
+  Value spill(Value value);
+  Place in_memory(RValue value, QualType type);
+  ir::Access access(Place place, QualType type) const {
+    const ir::AliasClass alias = place.flags & Place::kAliasesAll ? 0 : types_.alias_class(*type.type());
+    return {place.alignment(), alias, type.is_volatile()};
+  }
+  RValue load(Place place, QualType type) {
+    const IrType scalar = scalar_type(type);
+    if (scalar == IrType::Void || place.is_bit_field() || type.is_atomic()) return load_special(place, type);
+    return b_.load(scalar, place.base, place.offset, access(place, type));
+  }
+  // Returns what the object then holds.
+  RValue store(RValue value, Place place, QualType type) {
+    if (scalar_type(type) == IrType::Void || place.is_bit_field() || type.is_atomic()) {
+      return store_special(value, place, type);
+    }
+    b_.store(value.first, place.base, place.offset, access(place, type));
+    return value;
+  }
+  RValue load_special(Place place, QualType type);
+  RValue store_special(RValue value, Place place, QualType type);
+  Value load_bit_field(Place place, QualType type);
+  Value store_bit_field(Value value, Place place, QualType type);
+  Value fit_to_width(Value value, u32 width, bool is_signed);
+  u64 stored_size(Place place, QualType type) const;
+  void copy(Place to, Place from, u64 size, bool is_volatile = false);
+
+  // arithmetic.cpp
+  RValue arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type);
+  Value real_arithmetic(Operator op, const Type& type, Value left, Value right);
+  Value real_compare(Operator op, const Type& type, Value left, Value right, IrType result);
+  Value real_unary(Operator op, const Type& type, Value operand);
+  RValue compare(const BinaryExpr& expr, RValue left, RValue right);
+  RValue unary(const UnaryExpr& expr);
+  RValue convert(RValue value, QualType from, QualType to);
+  Value convert_real(Value value, QualType from, QualType to);
+  RValue bit_cast(RValue value, QualType from, QualType to);
+  RValue complex_arithmetic(Operator op, QualType part, RValue left, RValue right);
+  RValue complex_call(Operator op, QualType part, RValue left, RValue right);
+
+  // vectors.cpp
+  Value lane(RValue vector, QualType type, u32 index);
+  // The vector whose lane n is make(n).
+  template <class Make>
+  RValue make_vector(QualType type, Make make) {
+    const IrType whole = scalar_type(type);
+    Value vector = whole == IrType::Void ? temporary(type).base : b_.zero(whole);
+    for (u32 index = 0; index < lane_count(type); ++index) vector = set_lane(vector, type, index, make(index));
+    return vector;
+  }
+  Value set_lane(Value vector, QualType type, u32 index, Value value);
+  RValue splat(Value value, QualType type);
+  RValue vector_arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type);
+  RValue vector_compare(const BinaryExpr& expr, RValue left, RValue right);
+  RValue vector_unary(const UnaryExpr& expr, RValue operand);
+  RValue vector_convert(RValue value, QualType from, QualType to);
+  RValue vector_select(const ConditionalExpr& expr);
+  void list_lanes(const InitListExpr& list, SmallVector<Value, 16>& lanes);
+  RValue vector_literal(const InitListExpr& list);
+  RValue vector_shuffle(QualType type, RValue first, RValue second, QualType source_type, std::span<const Value> picks);
+
+  // atomics.cpp
+  Value to_bits(RValue value, QualType type);
+  RValue from_bits(Value bits, QualType type);
+  Value atomic_load_bits(Value address, QualType type);
+  void atomic_store(RValue value, Value address, QualType type);
+  Value atomic_modify(Operator op, Value address, Value operand, u8 order, bool yields_old);
+  RValue atomic_update(const UpdateExpr& expr, Place place, RValue right);
+  RValue atomic_builtin(const BuiltinExpr& expr);
+
+  // initializers.cpp
+  void initialize(Place place, QualType type, const Expr& expr);
+  void initialize_variable(Place place, const Variable& variable);
+  void bind_hidden(const Variable& variable);
+  void initialize_record(Place place, const InitListExpr& list);
+  void initialize_array(Place place, const InitListExpr& list);
+  void initialize_elements(Place first, QualType element, Value count, const InitListExpr& list);
+  void initialize_repeatedly(Place place, QualType type, const Expr& expr);
+  static Place element_place(Place first, Value address, u64 stride);
+  void initialize_bytes(Place place, u64 size, std::string_view bytes);
+  void zero_initialize(Place place, QualType type);
+  void store_null_member_pointers(Place place, QualType type);
+
+  // calls.cpp
+  RValue call(const CallExpr& expr, const Place* destination);
+  Value argument(const Expr& expr, QualType type, bool copies);
+  void push_arguments(const FunctionType& type, std::span<Expr* const> args, bool copies, bool is_reversed = false);
+  SignatureId call_signature(const FunctionType& type, Hidden hidden, std::span<Expr* const> args);
+  RValue finish_call(SignatureId signature, Value callee, u32 first_argument, QualType result, u8 flags,
+                     const Place* destination);
+  Value emit_call(SignatureId signature, Value callee, std::span<const Value> arguments, u8 flags, Value result = {});
+  Value call_function(const Function& function, std::span<const Value> arguments);
+  Value call_library(std::string_view name, IrType result, std::initializer_list<Value> arguments,
+                     u8 flags = ir::kNoUnwind);
+
+  // builtins.cpp
+  RValue builtin(const BuiltinExpr& expr);
+  Value expand_library_call(const Function& function, const CallExpr& call);
+  RValue next_argument(Value list, QualType type);
+  Value count_bits(Builtin builtin, Value operand);
+  Value overflow_builtin(const BuiltinExpr& expr, Operator op);
+  RValue sign_and_magnitude(Value value, QualType type);
+  Value exceeds(Operator op, RValue left, RValue right, QualType type);
+  RValue shuffle_builtin(const BuiltinExpr& expr);
+  Value sign_bit(Value value);
+  Value copy_sign(Value magnitude, Value sign);
+
+  // inline_asm.cpp
+  void asm_statement(const AsmStmt& stmt);
+
+  // itanium/exceptions.cpp
+  BlockId landing_pad();
+  BlockId terminate_pad();
+  void continue_unwinding(u32 depth);
+  void terminate(Value exception);
+  u32 unwind_depth(u32 depth) const;
+  Value exception_slot();
+  void mark_cold(u32 first_position);
+  void try_statement(const TryStmt& stmt, bool is_function_body);
+  void handler(const TryStmt::Handler& handler, bool rethrows);
+  void throw_expression(const ThrowExpr& expr);
+
+  // itanium/structors.cpp
+  void function_body(const BlockStmt& body);
+  void initialize_subobjects(const Function& constructor);
+  void push_subobject_destructors(const Record& record);
+  void push_member_destructors(const Record& record, u64 offset);
+  void set_vtable_pointers(const Record& record, bool only_primary);
+  Value vtt_for_base(const Record& base, bool is_virtual);
+  void construct(Place place, const ConstructExpr& expr);
+  void copy_array(Place place, const ArrayCopyExpr& expr);
+  void destroy(Value address, QualType type);
+  void destroy_object(Value address, const Record& record, Variant variant, Value vtt = {});
+  void destroy_elements(Value first, Value last, QualType element);
+  Value apply_adjustment(Value pointer, const Adjustment& adjustment, bool is_result);
+
+  // itanium/objects.cpp
+  Value load_vtable(Value object);
+  Value load_from_vtable(Value vtable, i64 offset);
+  Value virtual_function(Value object, const Function& function, Variant variant);
+  Value convert_address(Value object, const PathConvertExpr& expr, QualType from);
+  Place locate_class_conversion(const ConvertExpr& expr);
+  RValue class_conversion(const ConvertExpr& expr);
+  Value dynamic_cast_pointer(Value object, const Record& from, QualType to);
+  Value type_info(const TypeidExpr& expr);
+  RValue member_address(const Decl* member, u64 offset);
+  Value member_pointer_callee(const BinaryExpr& access, Value& object);
+  Value member_pointers_equal(RValue left, RValue right);
+
+  // itanium/allocation.cpp
+  struct Deallocation {
+    const Function* function;
+    Value size;  // of the allocation, cookie included
+    u32 alignment;
+    bool is_placement = false;
+    std::span<const Value> placement = {};  // what follows the pointer
+  };
+  Value new_expression(const NewExpr& expr);
+  Value allocation_size(Value count, u64 element_size, u64 cookie_size, const NewExpr& expr);
+  void initialize_new_array(Place first, const NewExpr& expr, Value count);
+  void delete_expression(const DeleteExpr& expr);
+  void delete_object(const DeleteExpr& expr, Value pointer);
+  void delete_array(const DeleteExpr& expr, Value pointer);
+  u32 push_deallocation(Value pointer, const Deallocation& deallocation, u8 when);
+  void deallocate(Value pointer, const Deallocation& deallocation);
+
+  // itanium/static_objects.cpp
+  void initialize_static(const Variable& variable);
+  void initialize_guarded(const Variable& variable);
+  void register_destructor(const Variable& variable, Value object, QualType type);
+  Value static_address(const Variable& variable, GlobalId global);
+  void run_thread_initializer(const Variable& variable);
+  Place locate_static_temporary(const TemporaryExpr& expr);
+
+  Unit& unit_;
+  TypeLowering& types_;
+  ir::Builder b_;
+  const bool is_cxx_;
+  const bool has_exceptions_;
+  const bool is_optimizing_;
+  const bool marks_lifetimes_;
+  const bool tracks_locations_;
+  const u8 signed_flags_;  // what signed arithmetic promises
+  QualType size_type_;
+
+  // The function being lowered; null for one that has no source.
+  const Function* function_ = nullptr;
+  Variant variant_ = Variant::Complete;
+  const Thunk* thunk_ = nullptr;
+  Value this_;
+  Value vtt_;
+  Value next_vtt_;  // for the constructor of the base that is being initialized
+  bool reachable_ = false;
+  bool has_cold_blocks_ = false;
+  u32 alloca_count_ = 0;
+
+  JumpTarget return_target_;
+  Place return_place_;
+  Value named_result_flag_;
+  bool has_named_result_ = false;
+  JumpTarget* break_target_ = nullptr;
+  JumpTarget* continue_target_ = nullptr;
+  FlatVector<JumpTarget> labels_;
+
+  FlatVector<Cleanup> cleanups_;
+  FlatVector<Cleanup> extended_;  // of temporaries that wait for the declaration of their variable to end
+  FlatVector<PendingExit> exits_;
+  FlatVector<Lifetime> lifetimes_;
+  u32 switch_lifetimes_ = 0;   // how many had started at the innermost switch
+  BlockId conditional_start_;  // where the outermost conditional part of this full expression branches off
+
+  Value exception_slot_;  // the exception pointer, and after it the selector
+  BlockId resume_block_;
+  BlockId terminate_pad_;
+  bool is_unwinding_ = false;  // the code being emitted runs while an exception is in flight
+  u32 static_temporaries_ = 0;
+
+  // Stacks that nested expressions share.
+  FlatVector<const BinaryExpr*> spine_;
+  FlatVector<Value> arguments_;
+  Arena arena_;  // emptied for each function
+};
+
+}  // namespace quern::lower
