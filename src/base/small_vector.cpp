@@ -6,7 +6,7 @@
 
 namespace quern {
 
-void VectorStorage::grow(std::size_t needed, std::size_t element_size, const void* inline_data) {
+void VectorStorage::grow(std::size_t needed, std::size_t element_size, void* inline_data) {
   constexpr std::size_t kMostElements = std::numeric_limits<u32>::max();
   if (needed > kMostElements) throw std::bad_alloc();
   const std::size_t capacity = std::min(std::max({needed, std::size_t{capacity_} * 2, std::size_t{16}}), kMostElements);

@@ -13,8 +13,8 @@ namespace quern {
 class VectorStorage {
  protected:
   VectorStorage(void* data, u32 capacity) : data_(data), capacity_(capacity) {}
-  void grow(std::size_t needed, std::size_t element_size, const void* inline_data);
-  void release(const void* inline_data) {
+  void grow(std::size_t needed, std::size_t element_size, void* inline_data);
+  void release(void* inline_data) {
     if (data_ != inline_data) free_heap();
   }
 

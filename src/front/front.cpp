@@ -1,0 +1,76 @@
+#include "front/front.h"
+
+#include "ast/builtins.h"
+#include "front/literals/literals.h"
+#include "front/parse/parser.h"
+#include "front/sema/attributes.h"
+#include "front/sema/definitions.h"
+
+namespace quern {
+
+namespace {
+
+TypeModel type_model(const FrontContext& context) {
+  const bool is_x87 = context.target.long_double_format == LongDoubleFormat::X87;
+  return {.is_cxx = context.language.is_cxx(),
+          .char_is_signed = context.language.char_is_signed,
+          .wchar_is_signed = context.target.wchar_is_signed,
+          .long_double_format = is_x87 ? FloatFormat::X87 : FloatFormat::Quad};
+}
+
+bool has_builtin(std::string_view name, const LanguageOptions& language) {
+  const Builtin builtin = name.starts_with("__") ? find_builtin(name) : find_library_function(name);
+  if (builtin == Builtin::None || builtin == Builtin::HasAttribute) return false;
+  return !(builtin_info(builtin).flags & (language.is_cxx() ? BuiltinInfo::kCOnly : BuiltinInfo::kCxxOnly));
+}
+
+}  // namespace
+
+struct FrontEnd::Parts {
+  Parts(const FrontContext& context, Preprocessor& preprocessor, Sink* sink)
+      : sema(context, type_model(context)),
+        definitions(sema, sink),
+        evaluator(sema.types, sema.arena, context.language, definitions),
+        literals(preprocessor.literals(), sema.types, context.language, context.diags),
+        pragmas(sema),
+        tokens(preprocessor, pragmas, sema.cxx) {
+    sema.definitions = &definitions;
+    sema.evaluator = &evaluator;
+    sema.literals = &literals;
+    sema.pragmas = &pragmas;
+  }
+
+  Sema sema;
+  Definitions definitions;
+  Evaluator evaluator;
+  LiteralBuilder literals;
+  Pragmas pragmas;
+  TokenStream tokens;
+};
+
+FrontEnd::FrontEnd(const FrontContext& context, Preprocessor& preprocessor, Sink* sink)
+    : parts_(std::make_unique<Parts>(context, preprocessor, sink)) {}
+
+FrontEnd::~FrontEnd() = default;
+
+void FrontEnd::run() {
+  Sema& sema = parts_->sema;
+  // Lowering and the evaluator recurse over the same nesting, with frames of their own, so they are left a half.
+  sema.stack_limit = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - sema.options.stack_size / 2;
+  parts_->definitions.begin();
+  Parser(sema, parts_->tokens).parse_unit();
+  parts_->pragmas.finish();
+  parts_->definitions.finish();
+}
+
+u32 query_feature(FeatureTest test, std::string_view scope, std::string_view name, const LanguageOptions& language) {
+  if (test == FeatureTest::Builtin) return has_builtin(name, language);
+  const u32 version = scope.empty() ? standard_attribute_version(name, language.is_cxx()) : 0;
+  const bool may_be_gnu =
+      scope.empty() ? test == FeatureTest::Attribute || language.is_cxx() : strip_underscores(scope) == "gnu";
+  if (version != 0 || !may_be_gnu) return version;
+  const AttributeAction action = find_attribute(name).action;
+  return action != AttributeAction::Unknown && action != AttributeAction::Refused;
+}
+
+}  // namespace quern

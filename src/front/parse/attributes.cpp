@@ -1,0 +1,189 @@
+// GNU and standard attributes, alignment specifiers and asm labels.
+#include "front/sema/attributes.h"
+
+#include "diag/front_diags.h"
+#include "front/literals/literals.h"
+#include "front/parse/parser.h"
+#include "front/sema/expressions.h"
+
+namespace quern {
+
+namespace {
+
+std::optional<TlsModel> parse_tls_model(std::string_view text) {
+  if (text == "global-dynamic") return TlsModel::GlobalDynamic;
+  if (text == "local-dynamic") return TlsModel::LocalDynamic;
+  if (text == "initial-exec") return TlsModel::InitialExec;
+  if (text == "local-exec") return TlsModel::LocalExec;
+  return std::nullopt;
+}
+
+// The flag that an attribute with optional arguments sets in any case.
+std::optional<Attr> flag_of(AttributeAction action) {
+  switch (action) {
+  case AttributeAction::Constructor: return Attr::Constructor;
+  case AttributeAction::Destructor: return Attr::Destructor;
+  case AttributeAction::Deprecated: return Attr::Deprecated;
+  case AttributeAction::WeakRef: return Attr::WeakRef;
+  default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void Parser::parse_attribute_list(Attributes& attributes) {
+  attributes.loc = loc();
+  if (!accept(TokenKind::KwAttribute)) return parse_standard_attributes(attributes);
+  if (!expect(TokenKind::LParen)) return;
+  if (expect(TokenKind::LParen)) {
+    do {
+      if (!at_->is_word()) continue;
+      Name* name = at_->name;
+      parse_attribute(attributes, name, advance());
+    } while (accept(TokenKind::Comma));
+    expect_closing(TokenKind::RParen);
+  }
+  expect_closing(TokenKind::RParen);
+}
+
+void Parser::parse_standard_attributes(Attributes& attributes) {
+  advance();
+  advance();
+  const auto accept_scope_operator = [&] {
+    if (is(TokenKind::Colon) && peek().is(TokenKind::Colon)) return advance(), advance(), true;
+    return accept(TokenKind::ColonColon);
+  };
+  Name* common_scope = nullptr;
+  if (accept(TokenKind::KwUsing)) {
+    common_scope = expect_identifier();
+    expect(TokenKind::Colon);
+  }
+  do {
+    if (!at_->is_word()) continue;
+    Name *scope = common_scope, *name = at_->name;
+    const SourceLoc where = advance();
+    if (accept_scope_operator()) {
+      if (!at_->is_word()) return report_expected("the name of an attribute");
+      scope = std::exchange(name, at_->name);
+      advance();
+    }
+    if (scope ? strip_underscores(scope->text()) == "gnu" : standard_attribute_version(name->text(), s.cxx) != 0) {
+      parse_attribute(attributes, name, where);
+    } else {
+      s.report(where, Diag::AttributeIgnored, name);
+      if (is(TokenKind::LParen)) skip_group();
+    }
+  } while (accept(TokenKind::Comma));
+  expect_closing(TokenKind::RBracket);
+  expect_closing(TokenKind::RBracket);
+}
+
+void Parser::parse_attribute(Attributes& attributes, Name* name, SourceLoc where) {
+  const AttributeInfo& info = find_attribute(name);
+  if (info.action <= AttributeAction::Refused) {
+    if (info.action == AttributeAction::Flag) attributes.flags |= attr_bit(info.flag);
+    if (info.action == AttributeAction::Unknown) s.report(where, Diag::AttributeIgnored, name);
+    if (info.action == AttributeAction::Refused) s.report(where, Diag::AttributeNotImplemented, info.name);
+    if (is(TokenKind::LParen)) skip_group();
+    return;
+  }
+  const std::optional<Attr> flag = flag_of(info.action);
+  if (flag) attributes.flags |= attr_bit(*flag);
+  if (is(TokenKind::LParen) && !peek().is(TokenKind::RParen)) {
+    advance();
+    parse_attribute_arguments(attributes, info);
+    expect_closing(TokenKind::RParen);
+    return;
+  }
+  if (is(TokenKind::LParen)) skip_group();
+  if (info.action == AttributeAction::Aligned) {
+    request_alignment(s, attributes, s.make_integer(s.types.int_type(), s.target.biggest_alignment, where));
+  } else if (!flag && info.action != AttributeAction::AbiTag) {
+    s.report(where, Diag::AttributeNeedsArgument, info.name);
+  }
+}
+
+void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeInfo& info) {
+  const SourceLoc where = loc();
+  const auto values = [&]() -> AttrValues& { return values_of(s, attributes); };
+  const auto choose = [&](auto& setting, auto parse) {
+    const std::string_view text = parse_text();
+    if (const auto chosen = parse(text)) return void(setting = *chosen);
+    s.report(where, Diag::BadAttributeArgument, text, info.name);
+  };
+  switch (info.action) {
+  case AttributeAction::Aligned: return request_alignment(s, attributes, parse_conditional());
+  case AttributeAction::Alias:
+  case AttributeAction::WeakRef: values().alias = parse_text(); break;
+  case AttributeAction::Cleanup: values().cleanup = parse_cleanup_function(); break;
+  case AttributeAction::Constructor:
+  case AttributeAction::InitPriority: values().constructor_priority = parse_priority(); break;
+  case AttributeAction::Destructor: values().destructor_priority = parse_priority(); break;
+  case AttributeAction::Deprecated: values().message = parse_text(); break;
+  case AttributeAction::Ifunc: values().ifunc = parse_text(); break;
+  case AttributeAction::Mode: attributes.mode = expect_identifier(); break;
+  case AttributeAction::Section: values().section = parse_text(); break;
+  case AttributeAction::TlsModel: return choose(values().tls_model, parse_tls_model);
+  case AttributeAction::Visibility: return choose(attributes.visibility, parse_visibility);
+  case AttributeAction::VectorSize:
+    if (const std::optional<i128> size = require_integer_constant(s, parse_conditional(), "a vector's size")) {
+      attributes.vector_size = s.types.value(s.types.size_type(), *size);
+    }
+    break;
+  case AttributeAction::Target: {
+    std::string features(parse_text());
+    while (accept(TokenKind::Comma)) (features += ',') += parse_text();
+    values().target = s.arena.copy_string(features);
+    break;
+  }
+  case AttributeAction::AbiTag: {
+    SmallVector<std::string_view, 2> tags(values().abi_tags);
+    do tags.push_back(parse_text());
+    while (accept(TokenKind::Comma));
+    values().abi_tags = s.arena.copy(tags);
+    break;
+  }
+  default: QUERN_UNREACHABLE("attribute without arguments");
+  }
+}
+
+u16 Parser::parse_priority() {
+  constexpr i128 kLowestPriority = 65535;
+  const SourceLoc where = loc();
+  const i128 priority = require_integer_constant(s, parse_conditional(), "a priority").value_or(1);
+  if (priority < 0 || priority > kLowestPriority) s.report(where, Diag::BadPriority);
+  // 0 stands for the default, which is the last; as a priority it means the first.
+  return std::max<i128>(priority, 1);
+}
+
+Function* Parser::parse_cleanup_function() {
+  const Expr* named = parse_assignment();
+  if (named->kind == ExprKind::Function) return named->as<FunctionExpr>().function;
+  if (!named->is_error()) s.report(named->loc, Diag::CleanupNotFunction);
+  return nullptr;
+}
+
+void Parser::parse_alignas(Attributes& attributes) {
+  const SourceLoc where = attributes.loc = advance();
+  if (!expect(TokenKind::LParen)) return;
+  attributes.has_alignas = true;
+  request_alignment(s, attributes,
+                    starts_type_name(*at_) ? build_alignof(s, parse_type_name(), where) : parse_conditional());
+  expect_closing(TokenKind::RParen);
+}
+
+void Parser::parse_asm_label(Attributes& attributes) {
+  attributes.loc = advance();
+  if (!expect(TokenKind::LParen)) return;
+  values_of(s, attributes).asm_label = parse_text();
+  expect_closing(TokenKind::RParen);
+}
+
+std::string_view Parser::parse_text() {
+  if (!is(TokenKind::StringLiteral)) return report_expected("a string literal"), std::string_view();
+  SmallVector<Token, 4> pieces;
+  for (; is(TokenKind::StringLiteral); advance()) pieces.push_back(*at_);
+  return s.literals->text(pieces);
+}
+
+}  // namespace quern

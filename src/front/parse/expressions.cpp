@@ -1,0 +1,199 @@
+// Expressions, by precedence climbing.
+#include "front/sema/expressions.h"
+
+#include "diag/front_diags.h"
+#include "front/literals/literals.h"
+#include "front/parse/operator_tokens.h"
+#include "front/parse/parser.h"
+#include "front/sema/initializers.h"
+#include "front/sema/library.h"
+#include "front/sema/statements.h"
+
+namespace quern {
+
+Expr* Parser::parse_expression() { return parse_operators(parse_cast(), precedence::kComma); }
+Expr* Parser::parse_assignment() { return parse_operators(parse_cast(), precedence::kAssignment); }
+Expr* Parser::parse_conditional() { return parse_operators(parse_cast(), precedence::kConditional); }
+
+Expr* Parser::parse_operators(Expr* left, u8 lowest_precedence) {
+  for (;;) {
+    const OperatorToken& token = operator_token(kind());
+    if (token.precedence < lowest_precedence) return left;
+    const SourceLoc where = advance();
+    if (token.precedence == precedence::kConditional) {
+      Expr* if_true = is(TokenKind::Colon) ? nullptr : parse_expression();
+      Expr* if_false = expect(TokenKind::Colon) ? parse_conditional() : s.make_error(where);
+      left = build_conditional(s, left, if_true, if_false, where);
+    } else if (!accept(TokenKind::Embed)) {
+      // Assignment groups to the right.
+      const u8 right_precedence = token.precedence + (token.precedence != precedence::kAssignment);
+      Expr* right = parse_cast();
+      if (operator_token(kind()).precedence >= right_precedence) right = parse_operators(right, right_precedence);
+      left = build_binary(s, token.binary, left, right, where);
+    }
+  }
+}
+
+Expr* Parser::parse_cast() {
+  if (is(TokenKind::Identifier)) return parse_postfix(parse_identifier());
+  s.check_stack(loc());
+  return is(TokenKind::LParen) && starts_specifiers(peek()) ? parse_cast_or_compound_literal() : parse_unary();
+}
+
+Expr* Parser::parse_cast_or_compound_literal() {
+  const u32 first_bound = s.pending_bounds.size();
+  const SourceLoc where = advance();
+  // C23 allows these before the type of a compound literal.
+  bool is_static = false, has_storage_class = false;
+  for (; is(TokenKind::KwStatic) || is(TokenKind::KwConstexpr) || is(TokenKind::KwRegister); advance()) {
+    is_static |= !is(TokenKind::KwRegister);
+    has_storage_class = true;
+  }
+  const QualType type = parse_type_name().type;
+  if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
+  if (has_storage_class && !is(TokenKind::LBrace)) report_missing(TokenKind::LBrace);
+  if (!is(TokenKind::LBrace)) return evaluate_bounds_before(s, first_bound, build_cast(s, type, parse_cast(), where));
+  Expr* literal = build_compound_literal(s, type, parse_braces(), is_static, where);
+  return parse_postfix(evaluate_bounds_before(s, first_bound, literal));
+}
+
+Expr* Parser::parse_unary() {
+  if (const Operator op = operator_token(kind()).prefix; op != Operator::None) {
+    const SourceLoc where = advance();
+    return build_unary(s, op, parse_cast(), where);
+  }
+  switch (kind()) {
+  case TokenKind::KwSizeof:
+  case TokenKind::KwAlignof:
+  case TokenKind::KwGnuAlignof: return parse_measurement();
+  case TokenKind::KwExtension: {
+    const ScopedValue extension(s.is_extension, true);
+    advance();
+    return parse_cast();
+  }
+  case TokenKind::AmpAmp: {
+    const SourceLoc where = advance();
+    Name* name = expect_identifier();
+    return name ? build_label_address(s, name, where) : s.make_error(where);
+  }
+  default: return parse_postfix(parse_primary());
+  }
+}
+
+// sizeof or alignof.
+Expr* Parser::parse_measurement() {
+  s.check_stack(loc());
+  const bool is_sizeof = is(TokenKind::KwSizeof);
+  const SourceLoc where = advance();
+  const ScopedValue unevaluated(s.is_unevaluated, true);
+  const ScopedValue outer_cleanups(s.needs_cleanups, false);
+  const u32 first_bound = s.pending_bounds.size();
+  const auto measure = [&](auto operand) {
+    return evaluate_bounds_before(s, first_bound,
+                                  is_sizeof ? build_sizeof(s, operand, where) : build_alignof(s, operand, where));
+  };
+  if (!is(TokenKind::LParen) || !starts_type_name(peek())) return measure(parse_unary());
+  const SourceLoc open = advance();
+  const TypeName name = parse_type_name();
+  if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
+  if (is(TokenKind::LBrace))
+    return measure(parse_postfix(build_compound_literal(s, name.type, parse_braces(), false, open)));
+  return measure(name);
+}
+
+Expr* Parser::parse_postfix(Expr* operand) {
+  for (;;) {
+    switch (kind()) {
+    case TokenKind::LParen: {
+      ExprList args;
+      const SourceLoc where = operand->kind == ExprKind::Function ? operand->loc : loc();
+      parse_arguments(args);
+      operand = is_recovering_ || operand->is_error() ? s.make_error(where) : build_call(s, operand, args, where);
+      break;
+    }
+    case TokenKind::LBracket: {
+      const SourceLoc where = advance();
+      Expr* index = parse_expression();
+      expect_closing(TokenKind::RBracket);
+      operand = build_binary(s, Operator::Subscript, operand, index, where);
+      break;
+    }
+    case TokenKind::Period:
+    case TokenKind::Arrow: {
+      const bool is_arrow = is(TokenKind::Arrow);
+      const SourceLoc where = advance();
+      Name* name = expect_identifier();
+      operand = name ? build_c_member(s, operand, is_arrow, name, where) : s.make_error(where);
+      break;
+    }
+    case TokenKind::PlusPlus: operand = build_unary(s, Operator::PostIncrement, operand, advance()); break;
+    case TokenKind::MinusMinus: operand = build_unary(s, Operator::PostDecrement, operand, advance()); break;
+    default: return operand;
+    }
+  }
+}
+
+// From the `(` to the `)`.
+void Parser::parse_arguments(ExprList& args) {
+  s.check_stack(loc());
+  advance();
+  if (accept(TokenKind::RParen)) return;
+  do {
+    if (!is(TokenKind::Embed)) {
+      args.push_back(parse_assignment());
+      continue;
+    }
+    for (const u8 byte : at_->embed_bytes()) args.push_back(s.make_integer(s.types.int_type(), byte, loc()));
+    advance();
+  } while (accept(TokenKind::Comma));
+  expect_closing(TokenKind::RParen);
+}
+
+Expr* Parser::parse_primary() {
+  Expr* expr = nullptr;
+  switch (kind()) {
+  case TokenKind::Identifier: return parse_identifier();
+  case TokenKind::StringLiteral: return parse_string();
+  case TokenKind::KwGeneric: return parse_generic_selection();
+  case TokenKind::LParen: {
+    const SourceLoc where = advance();
+    expr = is(TokenKind::LBrace) ? parse_statement_expression(where) : parse_expression();
+    expect_closing(TokenKind::RParen);
+    expr->is_parenthesized = true;
+    return expr;
+  }
+  case TokenKind::Number: expr = s.literals->number(*at_, s.nodes).expr; break;
+  case TokenKind::CharLiteral: expr = s.literals->character(*at_, s.nodes).expr; break;
+  case TokenKind::KwTrue:
+  case TokenKind::KwFalse: expr = s.make_integer(s.types.bool_type(), is(TokenKind::KwTrue), loc()); break;
+  case TokenKind::KwNullptr: expr = s.make_integer(s.types.basic(TypeKind::NullPtr), 0, loc()); break;
+  case TokenKind::KwFunc:
+  case TokenKind::KwFunction:
+  case TokenKind::KwPrettyFunction: expr = build_function_name(s, is(TokenKind::KwPrettyFunction), loc()); break;
+  default: report_expected("an expression"); return s.make_error(loc());
+  }
+  advance();
+  return expr;
+}
+
+Expr* Parser::parse_identifier() {
+  Name* name = at_->name;
+  const Binding* binding = find_visible(name, false);
+  if (!binding || binding->decl->is<Function>()) {
+    const Builtin builtin = builtin_named(s, name);
+    // A declaration of an intrinsic does not hide it.
+    if (builtin != Builtin::None && (!binding || builtin_info(builtin).kind == BuiltinKind::Intrinsic))
+      return parse_builtin(builtin);
+  }
+  const SourceLoc where = advance();
+  return build_c_name(s, name, binding, where, is(TokenKind::LParen));
+}
+
+Expr* Parser::parse_string() {
+  s.check_stack(loc());
+  SmallVector<Token, 4> pieces;
+  for (; is(TokenKind::StringLiteral); advance()) pieces.push_back(*at_);
+  return s.literals->string(pieces, s.nodes).expr;
+}
+
+}  // namespace quern

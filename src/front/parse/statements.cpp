@@ -1,0 +1,258 @@
+// Statements.
+#include "front/sema/statements.h"
+
+#include "diag/front_diags.h"
+#include "front/parse/parser.h"
+#include "front/sema/conversions.h"
+#include "front/sema/expressions.h"
+
+namespace quern {
+
+namespace {
+
+// The statements from `first` on, as one.
+Stmt* gather(Sema& s, u32 first, SourceLoc loc) {
+  return s.statements.size() == first + 1 && s.statements.back()->kind != StmtKind::Declare
+             ? s.statements.pop_back()
+             : finish_block(s, first, loc, loc);
+}
+
+}  // namespace
+
+BlockStmt* Parser::parse_block() {
+  const OpenScope scope(s, ScopeKind::Block);
+  const u32 first = s.statements.size();
+  const SourceLoc start = advance();
+  parse_block_items();
+  BlockStmt* block = finish_block(s, first, start, loc());
+  expect(TokenKind::RBrace);
+  return block;
+}
+
+void Parser::parse_block_items(Expr** last_expression) {
+  is_recovering_ = false;
+  const u32 first_label = s.function->block_labels.size();
+  while (accept(TokenKind::KwLabel)) {
+    do {
+      const SourceLoc where = loc();
+      if (Name* name = expect_identifier()) declare_block_label(s, name, where);
+    } while (accept(TokenKind::Comma));
+    end_statement();
+  }
+  while (!is(TokenKind::RBrace) && !is(TokenKind::Eof)) {
+    if (parse_labels()) continue;
+    const ScopedValue extension(s.is_extension, s.is_extension);
+    while (is(TokenKind::KwExtension) && (peek().is(TokenKind::KwExtension) || starts_specifiers(peek()))) {
+      s.is_extension = true;
+      advance();
+    }
+    if (starts_declaration()) {
+      parse_declaration();
+      if (last_expression) *last_expression = nullptr;
+    } else if (last_expression && !starts_keyword_statement()) {
+      // The last one is the value of a statement expression, so it is not discarded.
+      Expr* expr = parse_expression();
+      end_statement();
+      *last_expression = is(TokenKind::RBrace) ? expr : nullptr;
+      if (!*last_expression) s.statements.push_back(build_expression_statement(s, expr));
+    } else {
+      s.statements.push_back(parse_statement());
+    }
+  }
+  if (s.function->block_labels.size() != first_label) forget_block_labels(s, first_label);
+}
+
+// Adds any labels to the open block, and passes standard attributes. Returns whether there were any.
+bool Parser::parse_labels() {
+  for (bool found = false;; found = true) {
+    if (is(TokenKind::Identifier) && peek().is(TokenKind::Colon)) {
+      Name* name = at_->name;
+      s.statements.push_back(build_label(s, name, advance()));
+      advance();
+      Attributes ignored;
+      while (is(TokenKind::KwAttribute)) parse_attribute_list(ignored);
+    } else if (is(TokenKind::KwCase) || is(TokenKind::KwDefault)) {
+      const bool is_case = is(TokenKind::KwCase);
+      const SourceLoc where = advance();
+      Expr* low = is_case ? parse_conditional() : nullptr;
+      Expr* high = is_case && accept(TokenKind::Ellipsis) ? parse_conditional() : nullptr;
+      s.statements.push_back(build_case(s, low, high, where));
+      expect(TokenKind::Colon);
+    } else if (is(TokenKind::LBracket) && starts_attribute()) {
+      if (leading_attributes_end_ != stream_.position(at_)) leading_attributes_ = {};
+      parse_attribute_list(leading_attributes_);
+      leading_attributes_end_ = stream_.position(at_);
+    } else {
+      return found;
+    }
+  }
+}
+
+bool Parser::starts_keyword_statement() const {
+  switch (kind()) {
+  case TokenKind::LBrace:
+  case TokenKind::Semicolon:
+  case TokenKind::KwIf:
+  case TokenKind::KwSwitch:
+  case TokenKind::KwWhile:
+  case TokenKind::KwDo:
+  case TokenKind::KwFor:
+  case TokenKind::KwGoto:
+  case TokenKind::KwBreak:
+  case TokenKind::KwContinue:
+  case TokenKind::KwReturn:
+  case TokenKind::KwAsm:
+  case TokenKind::KwTry: return true;
+  default: return false;
+  }
+}
+
+Stmt* Parser::parse_statement() {
+  s.check_stack(loc());
+  Stmt* statement = nullptr;
+  switch (kind()) {
+  case TokenKind::LBrace: return parse_block();
+  case TokenKind::KwIf: return parse_if();
+  case TokenKind::KwSwitch: return parse_switch();
+  case TokenKind::KwWhile: return parse_while();
+  case TokenKind::KwFor: return parse_for();
+  case TokenKind::KwDo: statement = parse_do(); break;
+  case TokenKind::KwGoto: statement = parse_goto(); break;
+  case TokenKind::KwReturn: statement = parse_return(); break;
+  case TokenKind::KwAsm: statement = parse_asm_statement(); break;
+  case TokenKind::KwBreak: statement = build_break(s, StmtKind::Break, advance()); break;
+  case TokenKind::KwContinue: statement = build_break(s, StmtKind::Continue, advance()); break;
+  case TokenKind::KwAttribute: {
+    Attributes ignored;
+    parse_attributes(ignored);
+    [[fallthrough]];
+  }
+  case TokenKind::Semicolon: statement = s.make_stmt<Stmt>(StmtKind::Empty, loc()); break;
+  default: statement = build_expression_statement(s, parse_expression());
+  }
+  end_statement();
+  return statement;
+}
+
+// The body of a selection or iteration statement, which is a block of its own.
+Stmt* Parser::parse_substatement() {
+  if (is(TokenKind::LBrace)) return parse_block();
+  const OpenScope scope(s, ScopeKind::Block);
+  const u32 first = s.statements.size();
+  const SourceLoc where = loc();
+  parse_labels();
+  s.statements.push_back(parse_statement());
+  return gather(s, first, where);
+}
+
+Stmt* Parser::parse_loop_body() {
+  const ScopedValue can_break(s.function->can_break, true);
+  const ScopedValue can_continue(s.function->can_continue, true);
+  return parse_substatement();
+}
+
+Expr* Parser::parse_parenthesized_condition() {
+  if (!expect(TokenKind::LParen)) return s.make_error(loc());
+  Expr* condition = parse_expression();
+  expect_closing(TokenKind::RParen);
+  return condition;
+}
+
+// A chain of `else if` is read in a loop, however long it is.
+Stmt* Parser::parse_if() {
+  const OpenScope scope(s, ScopeKind::Block);
+  Stmt* whole = nullptr;
+  for (Stmt** link = &whole;;) {
+    const SourceLoc where = advance();
+    Expr* condition = finish_condition(s, parse_parenthesized_condition());
+    auto* statement = s.make_stmt<IfStmt>(StmtKind::If, where, condition, parse_substatement(), nullptr);
+    *link = statement;
+    link = &statement->otherwise;
+    if (!accept(TokenKind::KwElse)) return whole;
+    if (is(TokenKind::KwIf)) continue;
+    *link = parse_substatement();
+    return whole;
+  }
+}
+
+Stmt* Parser::parse_switch() {
+  const OpenScope scope(s, ScopeKind::Block);
+  const SourceLoc where = advance();
+  SwitchState state;
+  begin_switch(s, state, parse_parenthesized_condition());
+  const ScopedValue current(s.function->current_switch, &state);
+  const ScopedValue can_break(s.function->can_break, true);
+  return finish_switch(s, state, parse_substatement(), where);
+}
+
+Stmt* Parser::parse_while() {
+  const OpenScope scope(s, ScopeKind::Block);
+  const SourceLoc where = advance();
+  Expr* condition = finish_condition(s, parse_parenthesized_condition());
+  return s.make_stmt<LoopStmt>(StmtKind::Loop, where, nullptr, condition, nullptr, parse_loop_body(), true);
+}
+
+Stmt* Parser::parse_do() {
+  const OpenScope scope(s, ScopeKind::Block);
+  const SourceLoc where = advance();
+  Stmt* body = parse_loop_body();
+  Expr* condition =
+      expect(TokenKind::KwWhile) ? finish_condition(s, parse_parenthesized_condition()) : s.make_error(where);
+  return s.make_stmt<LoopStmt>(StmtKind::Loop, where, nullptr, condition, nullptr, body, false);
+}
+
+Stmt* Parser::parse_for() {
+  const OpenScope scope(s, ScopeKind::Block);
+  const u32 first = s.statements.size();
+  const SourceLoc where = advance();
+  expect(TokenKind::LParen);
+  while (is(TokenKind::KwExtension) && starts_specifiers(peek())) advance();
+  if (starts_declaration() || starts_attribute()) {
+    parse_declaration();
+    check_for_declaration(s, *scope.get(), where);
+  } else {
+    if (!is(TokenKind::Semicolon)) s.statements.push_back(build_expression_statement(s, parse_expression()));
+    expect(TokenKind::Semicolon);
+  }
+  Expr* condition = is(TokenKind::Semicolon) ? nullptr : finish_condition(s, parse_expression());
+  expect(TokenKind::Semicolon);
+  Expr* step = is(TokenKind::RParen) ? nullptr : finish_full_expression(s, discard(s, parse_expression()));
+  expect_closing(TokenKind::RParen);
+  s.statements.push_back(
+      s.make_stmt<LoopStmt>(StmtKind::Loop, where, nullptr, condition, step, parse_loop_body(), true));
+  return gather(s, first, where);
+}
+
+Stmt* Parser::parse_goto() {
+  const SourceLoc where = advance();
+  if (accept(TokenKind::Star)) return build_computed_goto(s, parse_expression(), where);
+  const SourceLoc label_loc = loc();
+  Name* name = expect_identifier();
+  return name ? build_goto(s, name, label_loc) : s.make_stmt<Stmt>(StmtKind::Empty, where);
+}
+
+Stmt* Parser::parse_return() {
+  const SourceLoc where = advance();
+  return build_return(s, is(TokenKind::Semicolon) ? nullptr : parse_expression(), where);
+}
+
+// At the `{` after `(`.
+Expr* Parser::parse_statement_expression(SourceLoc where) {
+  if (!s.function) {
+    skip_group();
+    return s.error(where, Diag::StatementExpressionOutsideFunction);
+  }
+  s.report(where, Diag::StatementExpressionExtension);
+  const OpenScope scope(s, ScopeKind::Block);
+  const ScopedValue outer_cleanups(s.needs_cleanups, false);
+  open_region(s, Region::Kind::StatementExpr, nullptr, where);
+  const u32 first = s.statements.size();
+  const SourceLoc start = advance();
+  Expr* last = nullptr;
+  parse_block_items(&last);
+  Expr* result = build_statement_expression(s, first, last, start, loc());
+  expect(TokenKind::RBrace);
+  return result;
+}
+
+}  // namespace quern

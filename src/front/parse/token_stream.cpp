@@ -1,0 +1,55 @@
+#include "front/parse/token_stream.h"
+
+#include "front/sema/pragmas.h"
+
+namespace quern {
+
+namespace {
+// Small enough to stay in the first-level cache, and to keep the preprocessor's diagnostics near the parser's.
+constexpr u32 kBatchSize = 512;
+}  // namespace
+
+void TokenStream::read_from_preprocessor(u32 count) {
+  const u32 start = tokens_.size();
+  tokens_.truncate(start + preprocessor_.read({tokens_.extend(count), count}));
+  is_at_end_ = tokens_.back().is(TokenKind::Eof);
+}
+
+// Appends some tokens, and takes the pragmas out of them.
+void TokenStream::read_batch() {
+  const u32 start = tokens_.size();
+  read_from_preprocessor(kBatchSize);
+  const auto is_pragma = [](const Token& token) { return token.is(TokenKind::Pragma); };
+  u32 kept = std::find_if(tokens_.begin() + start, tokens_.end(), is_pragma) - tokens_.begin();
+  for (u32 next = kept; next < tokens_.size(); ++next) {
+    if (!is_pragma(tokens_[next])) {
+      tokens_[kept++] = tokens_[next];
+      continue;
+    }
+    const u32 first = next + 1;
+    while (!tokens_[next].is(TokenKind::PragmaEnd)) {
+      if (++next == tokens_.size()) read_from_preprocessor(1);
+    }
+    pragmas_.handle({&tokens_[first], next + 1 - first}, passed_ + kept);
+  }
+  tokens_.truncate(kept);
+}
+
+const Token* TokenStream::refill(const Token* at) {
+  if (is_at_end_) return at - 1;
+  if (at) {
+    // One token before the current one is kept, for messages.
+    const u32 dropped = at - 1 - tokens_.data();
+    std::copy(tokens_.begin() + dropped, tokens_.end(), tokens_.begin());
+    tokens_.truncate(tokens_.size() - dropped);
+    passed_ += dropped;
+  } else {
+    tokens_.push_back({});
+  }
+  while (!is_at_end_ && (keeps_everything_ || tokens_.size() <= kLookahead + 1)) read_batch();
+  if (is_at_end_) tokens_.resize(tokens_.size() + kLookahead, tokens_.back());
+  limit_ = tokens_.end() - kLookahead;
+  return &tokens_[1];
+}
+
+}  // namespace quern

@@ -1,0 +1,49 @@
+// The standard conversions that C and C++ share, and C's rules for assignment.
+#pragma once
+
+#include "front/sema/sema.h"
+
+namespace quern {
+
+Expr* load_or_decay(Sema& s, Expr* expr);
+
+// The value of an operand: an object is read, and an array or function decays to a pointer.
+inline Expr* rvalue(Sema& s, Expr* expr) {
+  return !expr->is_glvalue() && expr->type->is_scalar() ? expr : load_or_decay(s, expr);
+}
+
+// The bit-field that the expression names or has the value of, or null.
+const Field* bit_field_of(const Expr* expr);
+QualType promoted_type(Sema& s, QualType type, const Field* bit_field = nullptr);
+// rvalue(), then the integer promotions.
+Expr* promote(Sema& s, Expr* expr);
+// What an argument undergoes where there is no parameter.
+Expr* promote_argument(Sema& s, Expr* expr);
+// The usual arithmetic conversions of two promoted types.
+QualType common_arithmetic_type(Sema& s, QualType left, QualType right);
+
+// Converts a prvalue between scalar types. The caller has checked that this is allowed.
+Expr* convert_scalar(Sema& s, Expr* value, QualType to);
+bool is_null_pointer_constant(Sema& s, const Expr* expr);
+
+// Why a value is converted, for messages.
+struct Purpose {
+  enum class Kind : u8 { Assignment, Initialization, Argument, Return };
+  Kind kind = Kind::Initialization;
+  u32 argument = 0;
+  const Function* callee = nullptr;
+};
+std::string describe(const Purpose& purpose);
+
+// Converts to the unqualified `to`: in C as assignment does, in C++ by copy-initialization.
+Expr* convert_implicitly(Sema& s, Expr* expr, QualType to, const Purpose& purpose = {});
+// The operand of `if`, `!`, `&&` and so on.
+Expr* convert_to_condition(Sema& s, Expr* expr);
+// An expression whose value is not used.
+Expr* discard(Sema& s, Expr* expr);
+// A glvalue as it is; for a prvalue, a temporary that holds it.
+Expr* materialize(Sema& s, Expr* expr);
+
+IntegerFormat integer_format(QualType type);
+
+}  // namespace quern

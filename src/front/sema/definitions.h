@@ -1,0 +1,54 @@
+// Decides which definitions go to the sink, and when (see ast/sink.h).
+#pragma once
+
+#include "ast/sink.h"
+#include "front/eval/evaluator.h"
+#include "front/sema/sema.h"
+
+namespace quern {
+
+class Definitions final : public Demand, public EvaluatorHost {
+ public:
+  Definitions(Sema& s, Sink* sink) : s_(s), sink_(sink) {}
+
+  void begin();
+  // A body or initializer has been checked.
+  void add(Function& function);
+  void add(Variable& variable);
+  void add_tentative(Variable& variable) { tentative_.push_back(&variable); }
+  void add_alias(Decl& decl) { aliases_.push_back(&decl); }
+  void add_assembly(std::string_view text, SourceLoc loc);
+  void redeclared(const Decl& decl);
+  // Between declarations at file scope: hands over what has been asked for.
+  void flush() {
+    if (!asked_.empty()) hand_over_asked();
+  }
+  void finish();
+
+  void need(Function& function) override;
+  void need(Variable& variable) override;
+  void need_vtable(Record& record) override;
+  void require_body(Function& function) override;
+  void require_value(Variable& variable) override;
+
+ private:
+  bool is_open() const { return sink_ && !s_.diags.has_errors(); }
+  void hand_over(Function& function);
+  void hand_over(Variable& variable);
+  void hand_over_asked();
+  void finish_tentative(Variable& variable);
+  void finish_alias(Decl& decl);
+
+  Sema& s_;
+  Sink* sink_;
+  FlatVector<Function*> asked_;
+  FlatVector<Function*> inline_functions_;  // C: a later declaration may yet make one external
+  FlatVector<Variable*> tentative_;
+  FlatVector<Decl*> aliases_;
+  bool is_at_end_ = false;
+};
+
+// The global function or variable with C linkage that has this name.
+Decl* find_symbol(Sema& s, std::string_view name);
+
+}  // namespace quern

@@ -1,0 +1,71 @@
+#include "front/sema/sema.h"
+
+#include "ast/type_printer.h"
+#include "diag/front_diags.h"
+
+namespace quern {
+
+namespace {
+
+bool is_error(Severity severity) { return severity >= Severity::Permissive; }
+
+std::string fill_holes(std::string_view text, std::span<const DiagArg> args) {
+  std::string filled;
+  for (const DiagArg& arg : args) {
+    const std::size_t hole = text.find("{}");
+    if (hole == std::string_view::npos) break;
+    filled += text.substr(0, hole);
+    arg.append_to(filled);
+    text.remove_prefix(hole + 2);
+  }
+  return filled += text;
+}
+
+}  // namespace
+
+Sema::Sema(const FrontContext& context, const TypeModel& model)
+    : options(context.options),
+      language(context.language),
+      target(context.target),
+      names(context.names),
+      sources(context.sources),
+      diags(context.diags),
+      cxx(context.language.is_cxx()),
+      types(arena, model),
+      global(&make_decl<Namespace>(nullptr, {}, nullptr)),
+      file_scope(arena.make<Scope>(nullptr, global)) {
+  file_scope->kind = ScopeKind::Namespace;
+  scope = file_scope;
+  has_c_linkage = !cxx;
+}
+
+bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_list<MessageArg> args) {
+  const bool may_show = diag.severity != Severity::Note || last_report_was_shown_;
+  last_report_was_shown_ = false;
+  if (!may_show || (is_extension && diag.severity == Severity::Pedantic)) return false;
+  const bool is_trapped = trap && diag.severity != Severity::Fatal;
+  if (is_trapped) {
+    if (!is_error(diag.severity) || std::exchange(trap->failed, true) || !trap->wants_reason) return false;
+  } else if (diag.severity != Severity::Note && !diags.is_enabled(diag, loc)) {
+    return false;
+  }
+
+  std::vector<std::string> texts;
+  texts.reserve(args.size());
+  std::vector<DiagArg> plain;
+  for (const MessageArg& arg : args) {
+    if (arg.type && (arg.type->traits & kHasError) && diags.has_errors()) return false;
+    if (arg.type) texts.push_back(type_to_string(arg.type, cxx));
+    if (arg.decl) texts.push_back(qualified_name(*arg.decl));
+    plain.push_back(arg.type || arg.decl ? DiagArg(texts.back()) : arg.plain);
+  }
+  if (is_trapped) {
+    trap->reason = fill_holes(diag.text, plain);
+    return false;
+  }
+  return last_report_was_shown_ = diags.report_list(loc, diag, plain);
+}
+
+void Sema::refuse_nesting(SourceLoc loc) { diags.fatal(loc, Diag::NestingTooDeep, options.stack_size >> 21); }
+
+}  // namespace quern

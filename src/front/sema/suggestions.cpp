@@ -1,0 +1,78 @@
+#include "front/sema/suggestions.h"
+
+#include <numeric>
+
+#include "diag/front_diags.h"
+
+namespace quern {
+
+namespace {
+
+// Insertions, deletions, replacements and swaps of neighbours.
+u32 edit_distance(std::string_view a, std::string_view b) {
+  std::vector<u32> before(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (u32 i = 1; i <= a.size(); ++i) {
+    before.swap(previous);
+    previous.swap(row);
+    row[0] = i;
+    for (u32 j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] != b[j - 1])});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], before[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+class ClosestName {
+ public:
+  explicit ClosestName(const Name* unknown) : unknown_(unknown), distance_(unknown->length / 3 + 1) {}
+
+  void consider(const Name* name) {
+    constexpr u32 kLongestCompared = 100;
+    const u32 length_gap = std::max(name->length, unknown_->length) - std::min(name->length, unknown_->length);
+    const bool is_reserved = name->text().starts_with('_') && !unknown_->text().starts_with('_');
+    if (name == unknown_ || is_reserved || length_gap >= distance_ || name->length > kLongestCompared) return;
+    const u32 distance = edit_distance(name->text(), unknown_->text());
+    if (distance >= distance_) return;
+    distance_ = distance;
+    best_ = name;
+  }
+  void consider(const MemberTable& table) {
+    for (const MemberTable::Slot& slot : std::span(table.slots, table.capacity)) {
+      if (slot.name) consider(slot.name);
+    }
+  }
+  void consider(const Context& context) {
+    if (context.is<Function>()) return;
+    consider(context.is<Namespace>() ? context.as<Namespace>().members : context.as<Tag>().members);
+  }
+  void report(Sema& s, SourceLoc loc) const {
+    if (best_) s.report(loc, Diag::NoteDidYouMean, best_);
+  }
+
+ private:
+  const Name* unknown_;
+  const Name* best_ = nullptr;
+  u32 distance_;
+};
+
+}  // namespace
+
+void suggest_name(Sema& s, const Name* unknown, SourceLoc loc) {
+  ClosestName closest(unknown);
+  for (const Name* name : s.names.all()) {
+    const Binding* binding = name->local ? name->local : name->global;
+    if (name->keyword != TokenKind::Identifier || (binding && !binding->decl->is_invalid)) closest.consider(name);
+  }
+  for (const Context* context = s.context(); context; context = context->parent) closest.consider(*context);
+  closest.report(s, loc);
+}
+
+void suggest_member(Sema& s, const Context& context, const Name* unknown, SourceLoc loc) {
+  ClosestName closest(unknown);
+  closest.consider(context);
+  closest.report(s, loc);
+}
+
+}  // namespace quern

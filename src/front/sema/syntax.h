@@ -1,0 +1,87 @@
+// The parts of a declaration as they were written: what the parser gathers before the checker declares anything.
+#pragma once
+
+#include "ast/decl.h"
+#include "ast/operators.h"
+#include "ast/template_types.h"
+#include "base/small_vector.h"
+
+namespace quern {
+
+struct Scope;
+
+struct Attributes {
+  u32 flags = 0;  // of attr_bit()
+  Visibility visibility = Visibility::Unspecified;
+  bool has_alignas = false;
+  SourceLoc loc;
+  AttrValues* values = nullptr;
+  TemplateArg vector_size;
+  Name* mode = nullptr;
+
+  bool has(Attr attr) const { return flags & attr_bit(attr); }
+  bool changes_type() const { return vector_size || mode; }
+};
+
+enum class StorageClass : u8 { None, Typedef, Extern, Static, Auto, Register, Mutable };
+
+struct DeclSpec {
+  QualType type;  // with its qualifiers
+  SourceLoc loc;
+  StorageClass storage = StorageClass::None;
+  bool has_type = false;  // otherwise `type` is int
+  bool is_empty = true;
+  bool is_thread_local = false;
+  bool is_inline = false;
+  bool is_constexpr = false;
+  bool is_noreturn = false;
+  bool has_auto = false;  // where that may ask for the type to be deduced
+  bool defines_tag = false;
+  Tag* tag = nullptr;                  // named with `struct`, `union`, `class` or `enum`
+  const Decl* typedef_decl = nullptr;  // or a declaration named in typeof; it may carry an alignment
+  Attributes attributes;
+};
+
+// One pointer, array or function step of a declarator.
+struct DeclaratorPart {
+  enum class Kind : u8 { Pointer, Array, Function };
+
+  Kind kind;
+  Qualifiers qualifiers = 0;  // of a pointer, or inside the brackets of an array parameter
+  bool has_static = false;
+  bool has_star = false;
+  bool is_name_list = false;  // an old-style list of parameter names
+  FunctionFlags flags;
+  SourceLoc loc;
+  Expr* size = nullptr;
+  std::span<Variable*> params;
+  std::span<Variable*> bounds;  // of the variable-length arrays among the parameters
+  Scope* scope = nullptr;       // the parameters'
+};
+
+enum class DeclaratorUse : u8 { Ordinary, Member, Parameter, TypeName };
+
+struct Declarator {
+  explicit Declarator(DeclaratorUse use) : use(use) {}
+
+  DeclaratorUse use;
+  bool is_invalid = false;
+  Visibility pragma_visibility = Visibility::Unspecified;
+  SourceLoc loc;
+  Name* name = nullptr;
+  Attributes attributes;
+  // From the name outwards, so the first part says what the name is.
+  SmallVector<DeclaratorPart, 3> parts;
+
+  DeclaratorPart* function_part() {
+    return !parts.empty() && parts[0].kind == DeclaratorPart::Kind::Function ? &parts[0] : nullptr;
+  }
+};
+
+// A type as written in a cast, sizeof or the like.
+struct TypeName {
+  QualType type;
+  u32 alignment = 0;  // asked for by a typedef or an attribute
+};
+
+}  // namespace quern

@@ -1,0 +1,266 @@
+#include "front/sema/types.h"
+
+#include "diag/front_diags.h"
+#include "front/sema/attributes.h"
+#include "front/sema/conversions.h"
+#include "front/sema/expressions.h"
+
+namespace quern {
+
+namespace {
+
+constexpr u64 kLargestObject = ~u64{0} >> 1;
+
+// Whether a function with this prototype may also be declared without one (C17 6.7.6.3p15).
+bool survives_promotion(Sema& s, const FunctionType& prototype) {
+  return !prototype.flags.is_variadic &&
+         std::all_of(prototype.params.begin(), prototype.params.end(), [&](QualType type) {
+           return type->kind != TypeKind::Float && are_compatible(s, promoted_type(s, type), type);
+         });
+}
+
+bool are_compatible_functions(Sema& s, const FunctionType& a, const FunctionType& b) {
+  if (!are_compatible(s, a.result, b.result)) return false;
+  if (!a.flags.has_prototype) return !b.flags.has_prototype || survives_promotion(s, b);
+  if (!b.flags.has_prototype) return survives_promotion(s, a);
+  const auto accepts = [&](QualType transparent, QualType other) {
+    const Record* record = transparent.record();
+    return record && record->has(Attr::TransparentUnion) &&
+           std::any_of(record->fields.begin(), record->fields.end(),
+                       [&](const Field* field) { return are_compatible(s, field->type.unqualified(), other); });
+  };
+  return a.flags.is_variadic == b.flags.is_variadic &&
+         std::equal(a.params.begin(), a.params.end(), b.params.begin(), b.params.end(),
+                    [&](QualType x, QualType y) { return are_compatible(s, x, y) || accepts(x, y) || accepts(y, x); });
+}
+
+// C23 makes two definitions of one tag with the same members compatible.
+bool have_same_members(Sema& s, const Record& a, const Record& b) {
+  if (!a.name || a.name != b.name || a.key != b.key || !a.is_complete || !b.is_complete) return false;
+  const auto is_self = [](const Record& record, QualType type) {
+    while (type->is_pointer() || type->is_array()) type = type.pointee();
+    return type.record() && type.record()->name == record.name;
+  };
+  s.check_stack(a.loc);
+  return std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(),
+                    [&](const Field* x, const Field* y) {
+                      return x->name == y->name && x->bit_width == y->bit_width && x->offset == y->offset &&
+                             ((is_self(a, x->type) && is_self(b, y->type)) || are_compatible(s, x->type, y->type));
+                    });
+}
+
+QualType build_variable_array(Sema& s, QualType element, Expr* size, const Declarator& declarator) {
+  const bool is_in_function = s.function || s.scope->kind == ScopeKind::Prototype;
+  if (declarator.use == DeclaratorUse::Member) return s.type_error(size->loc, Diag::VariableLengthMember);
+  if (!is_in_function && declarator.use != DeclaratorUse::TypeName) {
+    return s.type_error(size->loc, Diag::VariableLengthAtFileScope);
+  }
+  if (!s.language.c_at_least(1999)) s.report(size->loc, Diag::VariableLengthExtension);
+  Expr* count = finish_full_expression(s, convert_scalar(s, size, s.types.size_type()));
+  Variable& bound = make_hidden_variable(s, s.types.size_type(), count, size->loc);
+  s.pending_bounds.push_back(&bound);
+  return s.types.variable_array_of(element, &bound);
+}
+
+bool check_element_type(Sema& s, QualType element, SourceLoc loc) {
+  if (element->is_function() || element->is_void() || element->is_reference()) {
+    s.report(loc, Diag::BadArrayElement, element);
+    return false;
+  }
+  // C++ allows an array of an incomplete class until an object is defined.
+  if (s.cxx && (element.base_element()->is_record() || element->is_dependent()) &&
+      !(element->is_array() && element->as<ArrayType>().bound == ArrayBound::Unknown)) {
+    return true;
+  }
+  return !element->is_error() && require_complete(s, element, loc, "array element");
+}
+
+QualType apply_array(Sema& s, QualType element, const DeclaratorPart& part, const Declarator& declarator) {
+  const bool decays = declarator.use == DeclaratorUse::Parameter && &part == declarator.parts.begin();
+  if ((part.has_static || part.qualifiers) && !decays) s.report(part.loc, Diag::ArrayQualifierOutsideParameter);
+  if (!check_element_type(s, element, part.loc)) return s.types.error();
+  if (part.has_star) {
+    if (s.scope->kind != ScopeKind::Prototype) return s.type_error(part.loc, Diag::StarOutsidePrototype);
+    return s.types.variable_array_of(element, nullptr);
+  }
+  if (!part.size) return s.types.unbounded_array_of(element);
+
+  Expr* size = rvalue(s, part.size);
+  if (!is_integral(size->type)) return s.type_error(size->loc, Diag::ArraySizeNotInteger, size->type);
+  std::optional<i128> count = integer_constant(s, size);
+  const bool must_be_constant = declarator.use == DeclaratorUse::Member || !s.scope->is_local();
+  if (!count && must_be_constant && (count = fold_integer(s, size))) s.report(size->loc, Diag::ArraySizeFolded);
+  if (!count) return build_variable_array(s, element, size, declarator);
+  if (*count < 0 && size->type->is_signed) return s.type_error(size->loc, Diag::ArraySizeNegative);
+  if (static_cast<u128>(*count) > kLargestObject) return s.type_error(size->loc, Diag::ArrayTooLarge);
+  if (*count == 0) s.report(size->loc, Diag::ArraySizeZero);
+  return build_array_type(s, element, *count, part.loc);
+}
+
+QualType apply_function(Sema& s, QualType result, const DeclaratorPart& part) {
+  if (result->is_function() || result->is_array()) return s.type_error(part.loc, Diag::BadResultType, result);
+  SmallVector<QualType, 8> params;
+  if (part.flags.has_prototype) {
+    for (const Variable* param : part.params) params.push_back(param->type.without(kConst | kVolatile | kRestrict));
+  }
+  return s.types.function(result.without(kConst | kVolatile | kRestrict), params, part.flags);
+}
+
+}  // namespace
+
+bool are_compatible(Sema& s, QualType a, QualType b) {
+  if (a == b || a->is_error() || b->is_error()) return true;
+  if (a.qualifiers() != b.qualifiers()) return false;
+  if (a->is_array() && b->is_array()) {
+    const ArrayType &x = a->as<ArrayType>(), &y = b->as<ArrayType>();
+    if (x.bound == ArrayBound::Fixed && y.bound == ArrayBound::Fixed && x.count != y.count) return false;
+    return s.cxx ? x.inner == y.inner : are_compatible(s, x.inner, y.inner);
+  }
+  if (s.cxx) return false;
+  if (a->kind != b->kind) {
+    if (b->is_enum()) std::swap(a, b);
+    return a->is_enum() && a.enumeration()->underlying == b.unqualified();
+  }
+  switch (a->kind) {
+  case TypeKind::Pointer: return are_compatible(s, a.pointee(), b.pointee());
+  case TypeKind::Function: return are_compatible_functions(s, a->as<FunctionType>(), b->as<FunctionType>());
+  case TypeKind::Record: return s.language.c_at_least(2023) && have_same_members(s, *a.record(), *b.record());
+  default: return false;
+  }
+}
+
+QualType composite_type(Sema& s, QualType a, QualType b) {
+  if (a == b || a->kind != b->kind) return a;
+  switch (a->kind) {
+  case TypeKind::Pointer: return s.types.pointer_to(composite_type(s, a.pointee(), b.pointee())).with(a.qualifiers());
+  case TypeKind::Array: {
+    const ArrayType &x = a->as<ArrayType>(), &y = b->as<ArrayType>();
+    const bool takes_second = x.bound == ArrayBound::Unknown || y.bound == ArrayBound::Fixed;
+    return s.types.rebuild_array(takes_second ? y : x, composite_type(s, a.element(), b.element()));
+  }
+  case TypeKind::Function: {
+    const FunctionType &x = a->as<FunctionType>(), &y = b->as<FunctionType>();
+    const FunctionType& known = x.flags.has_prototype ? x : y;
+    SmallVector<QualType, 8> params(known.params);
+    if (x.flags.has_prototype && y.flags.has_prototype) {
+      for (u32 i = 0; i < params.size(); ++i) params[i] = composite_type(s, x.params[i], y.params[i]);
+    }
+    return s.types.function(composite_type(s, x.result, y.result), params, known.flags);
+  }
+  default: return a;
+  }
+}
+
+bool is_complete(Sema&, QualType type, SourceLoc) {
+  for (; type->is_array(); type = type.element()) {
+    if (type->as<ArrayType>().bound == ArrayBound::Unknown) return false;
+  }
+  return type->alignment != 0 && !type->is_void();
+}
+
+bool require_complete(Sema& s, QualType type, SourceLoc loc, std::string_view what) {
+  if (is_complete(s, type, loc)) return true;
+  const QualType element = type.base_element();
+  if (s.report(loc, Diag::IncompleteType, what, type) && element->is_record() && !element.record()->is_complete) {
+    s.report(element.record()->loc,
+             element.record()->is_being_defined ? Diag::NoteBeingDefined : Diag::NoteNeverDefined,
+             element.unqualified());
+  }
+  return false;
+}
+
+bool is_character(QualType type) { return type->between(TypeKind::Char, TypeKind::UChar); }
+
+QualType add_qualifiers(Sema& s, QualType type, Qualifiers qualifiers, SourceLoc loc) {
+  if (qualifiers == 0 || type->is_function() || type->is_error()) return type;
+  if (type->is_reference()) return type;
+  const QualType element = type.base_element();
+  if ((qualifiers & kRestrict) && !type->is_dependent() &&
+      (!element->is_pointer() || element.pointee()->is_function())) {
+    s.report(loc, Diag::RestrictNotPointer, type);
+    qualifiers &= ~kRestrict;
+  }
+  if ((qualifiers & kAtomic) && type->is_array()) return s.type_error(loc, Diag::BadAtomicType, type);
+  return type.with(qualifiers);
+}
+
+QualType build_array_type(Sema& s, QualType element, u64 count, SourceLoc loc) {
+  if (u128{size_of(element)} * count > kLargestObject) return s.type_error(loc, Diag::ArrayTooLarge);
+  return s.types.array_of(element, count);
+}
+
+QualType build_vector_type(Sema& s, QualType element, TemplateArg bytes, SourceLoc loc) {
+  constexpr u64 kLargestVector = 1 << 16;
+  if (element->is_dependent() || bytes->is_dependent()) {
+    return s.types.dependent_array_of(TypeKind::Vector, element, bytes);
+  }
+  if (!element->is_real() || element->is_bool() || element->alignment == 0) {
+    return s.type_error(loc, Diag::BadVectorElement, element);
+  }
+  const i128 size = bytes->as<ValueType>().value;
+  if (size <= 0 || size > kLargestVector || size % element->size != 0 || !std::has_single_bit(static_cast<u64>(size))) {
+    return s.type_error(loc, Diag::BadVectorSize, kLargestVector);
+  }
+  return s.types.vector_of(element, size / element->size);
+}
+
+QualType build_atomic_type(Sema& s, QualType type, SourceLoc loc) {
+  if (type->is_array() || type->is_function() || type.qualifiers()) return s.type_error(loc, Diag::BadAtomicType, type);
+  return type.with(kAtomic);
+}
+
+QualType type_of_expression(Sema& s, Expr* expr) {
+  if (expr->kind == ExprKind::Member && expr->as<MemberExpr>().field->is_bit_field) {
+    return s.type_error(expr->loc, Diag::AppliedToBitField, "typeof");
+  }
+  if ((expr->type->traits & kVariablyModified) && s.function) {
+    // The operand is evaluated, since it may hold the bounds.
+    Expr* zero = s.make_integer(s.types.int_type(), 0, expr->loc);
+    Expr* evaluation = build_builtin_binary(s, Operator::Comma, expr, zero, expr->loc);
+    s.pending_bounds.push_back(&make_hidden_variable(s, zero->type, evaluation, expr->loc));
+  }
+  return expr->type;
+}
+
+QualType type_of_declarator(Sema& s, const DeclSpec& spec, const Declarator& declarator) {
+  QualType type = spec.type;
+  if (spec.attributes.changes_type()) type = apply_type_attributes(s, type, spec.attributes);
+  const bool has_late_attributes = declarator.attributes.changes_type();
+  const bool mode_is_pointer_size = has_late_attributes && declarator.attributes.mode && !declarator.parts.empty();
+  if (has_late_attributes && !mode_is_pointer_size) type = apply_type_attributes(s, type, declarator.attributes);
+
+  for (u32 i = declarator.parts.size(); i-- > 0 && !type->is_error();) {
+    const DeclaratorPart& part = declarator.parts[i];
+    switch (part.kind) {
+    case DeclaratorPart::Kind::Pointer:
+      type = add_qualifiers(s, s.types.pointer_to(type), part.qualifiers, part.loc);
+      break;
+    case DeclaratorPart::Kind::Array: type = apply_array(s, type, part, declarator); break;
+    case DeclaratorPart::Kind::Function: type = apply_function(s, type, part); break;
+    }
+  }
+  if (mode_is_pointer_size) type = apply_type_attributes(s, type, declarator.attributes);
+  if (declarator.use == DeclaratorUse::Parameter && (type->is_array() || type->is_function())) {
+    type = s.types.decay(type).with(declarator.parts.empty() ? 0 : declarator.parts[0].qualifiers);
+  }
+  return type;
+}
+
+u32 typedef_alignment(const DeclSpec& spec, const Declarator& declarator) {
+  if (!spec.typedef_decl || spec.typedef_decl->attr_values->alignment == 0) return 0;
+  const bool keeps_it = std::all_of(declarator.parts.begin(), declarator.parts.end(), [](const DeclaratorPart& part) {
+    return part.kind == DeclaratorPart::Kind::Array;
+  });
+  return keeps_it ? spec.typedef_decl->attr_values->alignment : 0;
+}
+
+TypeName type_of_name(Sema& s, const DeclSpec& spec, const Declarator& declarator) {
+  TypeName name{type_of_declarator(s, spec, declarator), typedef_alignment(spec, declarator)};
+  for (const Attributes* attributes : {&spec.attributes, &declarator.attributes}) {
+    if (attributes->values && attributes->values->alignment) name.alignment = attributes->values->alignment;
+    if (attributes->has(Attr::MayAlias)) allow_aliasing(spec.type);
+  }
+  return name;
+}
+
+}  // namespace quern
