@@ -47,7 +47,7 @@ bool assemble_files(std::span<const AssemblySource> sources, const AssemblerOpti
   parser->include_folders = options.include_folders;
   if (options.generate_line_info) parser->line_info_folder = current_folder();
   for (const std::string& definition : options.definitions)
-    parser->parse(definition, "<command line>", AssemblyMessage::kNoOrigin);
+    parser->parse(object.names.copy_string(definition), "<command line>", AssemblyMessage::kNoOrigin);
   for (const AssemblySource& source : sources) parser->parse(source.text, source.path, AssemblyMessage::kNoOrigin);
   parser->finish();
   if (options.executable_stack) assembly.mark_stack(*options.executable_stack);

@@ -89,8 +89,18 @@ SectionId Assembly::subsection(SectionId id, i32 number) {
   return SectionId(entry.value);
 }
 
+void Assembly::expect_text(std::string_view text) {
+  lasting_text_ = text;
+  // Room that is never touched costs nothing, and moving a table does.
+  constexpr std::size_t kBytesPerSymbol = 64;
+  symbols_.reserve(text.size() / kBytesPerSymbol);
+  details_.reserve(text.size() / kBytesPerSymbol);
+  symbol_names_.reserve(text.size() / kBytesPerSymbol);
+}
+
 SymbolId Assembly::intern(std::string_view name, bool copy_name) {
-  NameMap::Entry& entry = symbol_names_.insert(name, copy_name ? &arena() : nullptr);
+  const bool lasts = name.data() >= lasting_text_.data() && name.data() < lasting_text_.data() + lasting_text_.size();
+  NameMap::Entry& entry = symbol_names_.insert(name, copy_name && !lasts ? &arena() : nullptr);
   if (entry.value == NameMap::kAbsent) {
     entry.value = symbols_.size();
     symbols_.push_back({.name = entry.name()});

@@ -114,8 +114,8 @@ struct SectionKey {
 struct FragmentDetail {
   enum class Kind : u8 { Branch, Nops, Fill, Uleb, Sleb };
 
-  Value value;  // the target, the count, the address or the number
-  u64 fill = 0;
+  Value value;   // the target, the count, the address or the number
+  u64 fill = 0;  // or, after layout, the number
   Location location = 0;
   Kind kind = Kind::Fill;
   u8 fill_size = 1;
@@ -135,6 +135,9 @@ class Assembly {
     current_id_ = id;
     current_ = &section(id);
   }
+
+  // Announces text that is about to be parsed and outlives the object, so that its names need no copies.
+  void expect_text(std::string_view text);
 
   // Symbols. A name that is not copied must outlive the object.
   SymbolId intern(std::string_view name, bool copy_name);
@@ -245,6 +248,7 @@ class Assembly {
   }
 
   object::Object& object_;
+  std::string_view lasting_text_;
   std::vector<std::unique_ptr<Section>> sections_;
   Section* current_ = nullptr;
   SectionId current_id_;

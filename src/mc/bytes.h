@@ -7,6 +7,13 @@ namespace quern::mc {
 
 using Bytes = FlatVector<u8>;
 
+template <class T>
+T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
 inline void put_integer(Bytes& out, u64 value, u32 size) { std::memcpy(out.extend(size), &value, size); }
 
 inline std::span<const u8> as_bytes(std::string_view text) {

@@ -34,7 +34,7 @@ i64 calculate(Operator op, i64 left, i64 right) {
 
 }  // namespace
 
-std::optional<i64> Assembly::distance(SymbolId from, SymbolId to) const {
+inline std::optional<i64> Assembly::distance(SymbolId from, SymbolId to) const {
   if (!from || !to) return std::nullopt;
   if (from == to) return 0;
   const Symbol &first = symbols_[from.index], &second = symbols_[to.index];
@@ -128,6 +128,9 @@ Value Assembly::evaluate_symbol(SymbolId id) {
 
 Value Assembly::evaluate(const Value& value) {
   if (value.is_constant()) return value;
+  if (value.modifier == Modifier::None) {
+    if (const auto known = distance(value.subtracted, value.symbol)) return {wrapping_add(value.constant, *known)};
+  }
   Value sum = value.symbol ? evaluate_symbol(value.symbol) : Value{};
   sum.constant = wrapping_add(sum.constant, value.constant);
   if (value.modifier != Modifier::None) sum.modifier = value.modifier;

@@ -7,25 +7,87 @@
 
 namespace quern::mc {
 
+// Beyond the reach of a short branch.
+constexpr u64 kFar = 256;
+
 void FragmentList::relax() {
-  // Real code settles in a handful of passes. A chain of branches built to need one pass each gives up its short forms.
-  constexpr u32 kMaxPasses = 100;
-  resize_all(false);
-  for (u32 pass = 1; resize_all(true); ++pass) {
-    if (pass < kMaxPasses) continue;
+  // A function settles within a few passes. A large file takes dozens, which are spent on what can still change.
+  constexpr u32 kFullPasses = 3, kLeastWorthSifting = 1024;
+  resize_from(1, false);
+  if (count() < kLeastWorthSifting) return settle();
+  for (u32 pass = 0; pass < kFullPasses; ++pass) {
+    if (resize_from(1, true) == 0) return;
+  }
+  FragmentList unsettled = sift();
+  unsettled.settle();
+  for (const Fragment& fragment : unsettled.all()) fragments_[fragment.detail].kind = fragment.kind;
+  resize_from(1, false);
+}
+
+void FragmentList::settle() {
+  // A chain of branches built to need one pass each gives up its short forms.
+  constexpr u32 kMaxPasses = 500;
+  for (u32 pass = 1, first = 1;; ++pass) {
+    const u32 changed = resize_from(first, true);
+    if (changed == 0 && first == 1) return;
+    // Only a branch that spans a change is affected by it. The last pass looks at everything all the same.
+    for (first = std::max(changed, 1u); first > 1 && fragments_[changed].offset - fragments_[first - 1].offset < kFar;)
+      --first;
+    if (pass != kMaxPasses) continue;
+    first = 1;
     for (Fragment& fragment : all()) {
       if (fragment.kind == Fragment::Kind::Branch) fragment.kind = Fragment::Kind::LongBranch;
     }
   }
 }
 
-// Returns whether any address changed.
-bool FragmentList::resize_all(bool may_lengthen) {
-  u64 growth = 0;
+// The same layout, with the fragments whose sizes are final counted as fixed bytes. Each `detail` is a number here.
+FragmentList FragmentList::sift() const {
+  using Kind = Fragment::Kind;
+
+  std::vector<u64> greatest_growth(fragments_.size());
+  for (u32 i = 1; i < fragments_.size(); ++i) {
+    const Fragment& fragment = fragments_[i];
+    const u64 most = fragment.kind == Kind::Align    ? std::min<u64>(fragment.amount - 1, fragment.max_skip)
+                     : fragment.kind == Kind::Origin ? kFar
+                     : fragment.kind == Kind::Sized  ? fragment.amount
+                                                     : x86_64::long_branch_size(fragment.condition);
+    greatest_growth[i] = greatest_growth[i - 1] + most;
+  }
+  const auto always_reaches = [&](const Fragment& branch, u32 number) {
+    const u64 end = branch.offset + greatest_growth[number - 1] + x86_64::kShortBranchSize;
+    return branch.amount == 0 && fits_i8(branch.target.offset + greatest_growth[branch.target.fragment] - end);
+  };
+
+  FragmentList kept;
+  std::vector<Position> shifts(fragments_.size());  // the bytes that became fixed, and the last fragment that was kept
+  for (u32 i = 1; i < fragments_.size(); ++i) {
+    Fragment fragment = fragments_[i];
+    shifts[i] = shifts[i - 1];
+    if (fragment.kind == Kind::LongBranch || (fragment.kind == Kind::Branch && always_reaches(fragment, i))) {
+      shifts[i].offset += size(fragments_[i]);
+      continue;
+    }
+    fragment.offset += shifts[i].offset;
+    fragment.growth -= shifts[i].offset;
+    fragment.detail = i;
+    kept.add(fragment);
+    ++shifts[i].fragment;
+  }
+  for (Fragment& fragment : kept.all()) {
+    const Position shift = shifts[fragment.target.fragment];
+    fragment.target = {fragment.target.offset + shift.offset, shift.fragment};
+  }
+  return kept;
+}
+
+// Returns the first fragment whose end moved, or 0.
+u32 FragmentList::resize_from(u32 first, bool may_lengthen) {
+  u64 growth = fragments_[first - 1].growth;
   i64 stretch = 0;  // how far this pass has moved the current fragment
-  u32 region = 0;
-  bool changed = false;
-  for (Fragment& fragment : all()) {
+  u32 region = fragments_[first - 1].region;
+  u32 changed = 0;
+  for (Fragment& fragment : all().subspan(first - 1)) {
     const u64 address = fragment.offset + growth;
     switch (fragment.kind) {
     case Fragment::Kind::Sized: growth += fragment.amount; break;
@@ -46,14 +108,14 @@ bool FragmentList::resize_all(bool may_lengthen) {
     case Fragment::Kind::LongBranch: growth += x86_64::long_branch_size(fragment.condition); break;
     }
     stretch = growth - fragment.growth;
-    changed |= stretch != 0;
+    if (changed == 0 && stretch != 0) changed = &fragment - fragments_.data();
     fragment.growth = growth;
     fragment.region = region;
   }
   return changed;
 }
 
-bool FragmentList::is_in_short_reach(const Fragment& branch, u64 address, i64 stretch) const {
+inline bool FragmentList::is_in_short_reach(const Fragment& branch, u64 address, i64 stretch) const {
   const Fragment& before_target = fragments_[branch.target.fragment];
   u64 target = this->address(branch.target) + branch.amount;
   if (&before_target >= &branch && stretch != 0) {

@@ -68,7 +68,9 @@ class FragmentList {
   }
 
  private:
-  bool resize_all(bool may_lengthen);
+  void settle();
+  FragmentList sift() const;
+  u32 resize_from(u32 first, bool may_lengthen);
   bool is_in_short_reach(const Fragment& branch, u64 address, i64 stretch) const;
 
   SmallVector<Fragment, 1> fragments_;

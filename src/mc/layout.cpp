@@ -110,29 +110,31 @@ void Layout::number_views(const Section& section) {
   }
 }
 
-// Returns whether the fragment's amount changed. Faults are reported only once the layout is settled.
-bool Layout::resize(Fragment& fragment, SectionId section, bool is_settled) {
-  const FragmentDetail& detail = assembly_.details_[fragment.detail];
+// Returns whether the fragment's amount changed.
+bool Layout::resize(Fragment& fragment, SectionId section) {
+  FragmentDetail& detail = assembly_.details_[fragment.detail];
   Value value = assembly_.evaluate(detail.value);
   if (fragment.kind == Fragment::Kind::Origin && value.symbol) {
     value = assembly_.combine(Operator::Subtract, value, {.symbol = assembly_.start_of(section)}).value_or(value);
   }
   const auto fault = [&](const char* text) {
-    if (is_settled) assembly_.report(detail.location, text, false);
+    faults_.push_back({detail.location, text});
     return false;
   };
   if (!value.is_constant()) return fault("the expression must be a constant, or a distance within one section");
 
   i64 amount = value.constant;
   if (detail.kind != FragmentDetail::Kind::Fill) {
+    detail.fill = value.constant;
     // Never shrinking rules out a cycle with an alignment that follows.
     amount = std::max<i64>(fragment.amount, leb_size(value.constant, detail.kind == FragmentDetail::Kind::Sleb));
   } else if (amount < 0 || static_cast<u64>(amount) > kMaxZeroSectionSize) {
     return fault(amount < 0 ? "the size is negative" : "the size is too large");
   } else if (fragment.kind == Fragment::Kind::Sized) {
     amount *= detail.fill_size;
-  } else if (is_settled && static_cast<u64>(amount) < assembly_.section(section).fragments.address(fragment)) {
-    return fault(".org cannot move backwards");
+  } else if (assembly_.is_laid_out_ &&
+             static_cast<u64>(amount) < assembly_.section(section).fragments.address(fragment)) {
+    fault(".org cannot move backwards");
   }
   return std::exchange(fragment.amount, amount) != amount;
 }
@@ -141,11 +143,14 @@ void Layout::settle() {
   constexpr u32 kMaxRounds = 64;
   auto& sections = assembly_.sections_;
   std::vector<bool> needs_relaxing(sections.size(), true);
-  const auto resize_all = [&](bool is_settled) {
+  const auto resize_all = [&] {
     bool changed = false;
+    faults_.clear();
     for (u32 i = 0; i < sections.size(); ++i) {
       for (Fragment& fragment : sections[i]->fragments.all()) {
-        if (fragment.kind > Fragment::Kind::Origin || !resize(fragment, SectionId(i), is_settled)) continue;
+        if (fragment.kind > Fragment::Kind::Origin) continue;
+        const bool needs_layout = assembly_.details_[fragment.detail].kind != FragmentDetail::Kind::Fill;
+        if ((needs_layout && !assembly_.is_laid_out_) || !resize(fragment, SectionId(i))) continue;
         changed = true;
         needs_relaxing[i] = true;
       }
@@ -154,7 +159,7 @@ void Layout::settle() {
   };
 
   // Sizes that need no layout come first, so that no branch grows for a distance that is not real.
-  resize_all(false);
+  resize_all();
   needs_relaxing.assign(sections.size(), true);
   assembly_.is_laid_out_ = true;
   u32 round = 0;
@@ -168,8 +173,8 @@ void Layout::settle() {
       number_views(*sections[i]);
     }
     ++assembly_.epoch_;
-  } while (resize_all(false) && !assembly_.has_errors());
-  resize_all(true);
+  } while (resize_all() && !assembly_.has_errors());
+  for (const Fault& fault : faults_) assembly_.report(fault.location, fault.text, false);
 
   for (const auto& section : sections) {
     const bool is_zeros = section->out.type == SHT_NOBITS;

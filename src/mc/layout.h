@@ -12,14 +12,20 @@ class Layout {
   void run();
 
  private:
+  struct Fault {
+    Location location;
+    const char* text;
+  };
+
   void join_subsections();
   void resolve_section_names();
   void bind_branch(Fragment& fragment, SectionId section);
   void number_views(const Section& section);
-  bool resize(Fragment& fragment, SectionId section, bool is_settled);
+  bool resize(Fragment& fragment, SectionId section);
   void settle();
 
   Assembly& assembly_;
+  FlatVector<Fault> faults_;  // of the latest round: earlier ones may go away as the layout settles
 };
 
 }  // namespace quern::mc

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
-#include "base/small_vector.h"
+#include "mc/bytes.h"
 
 namespace quern::mc {
 
@@ -24,6 +24,8 @@ class NameMap {
     const Slot& slot = slots_[probe(name, hash_of(name))];
     return slot.entry == 0 ? kAbsent : entries_[slot.entry - 1].value;
   }
+
+  void reserve(std::size_t count) { entries_.reserve(count); }
 
   // A new entry has the value kAbsent, and its name is copied to `arena` if there is one. The reference holds until the
   // next insertion.
@@ -47,12 +49,16 @@ class NameMap {
 
   static u32 hash_of(std::string_view name) {
     u64 hash = name.size(), word = 0;
-    for (; name.size() >= sizeof word; name.remove_prefix(sizeof word)) {
-      std::memcpy(&word, name.data(), sizeof word);
-      hash = hash_combine(hash, word);
+    if (name.size() >= sizeof word) {
+      // The last word may overlap the one before it.
+      for (std::size_t i = 0; i + sizeof word < name.size(); i += sizeof word)
+        hash = hash_combine(hash, load<u64>(&name[i]));
+      word = load<u64>(&name[name.size() - 8]);
+    } else if (name.size() >= 4) {
+      word = u64{load<u32>(name.data())} << 32 | load<u32>(&name[name.size() - 4]);
+    } else {
+      for (const u8 c : name) word = word << 8 | c;
     }
-    word = 0;
-    for (const u8 c : name) word = word << 8 | c;
     return hash_words(hash_combine(hash, word), u64{0});
   }
 

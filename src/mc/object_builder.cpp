@@ -145,7 +145,7 @@ void ObjectBuilder::write_fragment(SectionId id, const Fragment& fragment, u8* p
   case FragmentDetail::Kind::Fill: return write_fill(place, size, detail.fill, detail.fill_size);
   case FragmentDetail::Kind::Uleb:
   case FragmentDetail::Kind::Sleb:
-    return write_leb(place, assembly_.evaluate(detail.value).constant, detail.kind == FragmentDetail::Kind::Sleb, size);
+    return write_leb(place, detail.fill, detail.kind == FragmentDetail::Kind::Sleb, size);
   case FragmentDetail::Kind::Branch: break;
   }
   assembly_.location = detail.location;
@@ -228,8 +228,11 @@ void ObjectBuilder::relocate(Section& section, u64 offset, u32 relocation, const
   if (is_fixed_label(symbol) && (is_relative(info.formula) || info.formula == RelocationFormula::Absolute)) {
     if (relocation == R_X86_64_PLT32) out.type = R_X86_64_PC32;
     // In a section of merged pieces, the symbol says which piece is meant and the addend may point outside it.
-    const bool is_merged = assembly_.section(symbol.section).out.flags & SHF_MERGE;
-    if (!is_merged || (value.constant == 0 && !is_relative(info.formula))) {
+    const Section& home = assembly_.section(symbol.section);
+    const bool picks_piece = (home.out.flags & SHF_MERGE) && (value.constant != 0 || is_relative(info.formula));
+    // If a group is discarded, a name makes the better message.
+    const bool enters_group = home.group && &home != &section && !symbol.is_internal && !symbol.name.starts_with(".L");
+    if (!picks_piece && !enters_group) {
       out.addend = wrapping_add(out.addend, assembly_.address_of(symbol));
       out.symbol = section_symbol(symbol.section);
       return;

@@ -83,29 +83,7 @@ Value ExpressionParser::binary(Precedence least) {
   return left;
 }
 
-Value ExpressionParser::unary() {
-  constexpr u32 kMaxDepth = 256;
-  const ScopedValue depth(depth_, depth_ + 1);
-  if (depth_ > kMaxDepth) scanner_.fail("the expression is nested more than {} deep", kMaxDepth);
-  const char first = scanner_.peek();
-  if (first == '-' || first == '+' || first == '~' || first == '!') {
-    scanner_.advance();
-    const Value operand = unary();
-    if (first == '+') return operand;
-    if (first == '-' && operand.is_constant()) return {wrapping_negate(operand.constant)};
-    if (first == '!') return assembly_.apply(Operator::And, assembly_.apply(Operator::Equal, operand, {}), {1});
-    return assembly_.apply(Operator::Subtract, {first == '~' ? -1 : 0}, operand);
-  }
-  Value value = primary();
-  if (scanner_.accept('@')) {
-    const std::string_view name = scanner_.word();
-    value.modifier = x86_64::find_modifier(name);
-    if (value.modifier == Modifier::None) throw SyntaxError{format("unknown suffix '@{}'", name), name.data()};
-  }
-  return value;
-}
-
-Value ExpressionParser::primary() {
+[[gnu::always_inline]] inline Value ExpressionParser::primary() {
   const char first = scanner_.peek();
   if (is_digit(first)) return number_or_local_label();
   if (is_name_start(first) || first == '"') return named();
@@ -120,7 +98,30 @@ Value ExpressionParser::primary() {
   return value;
 }
 
+Value ExpressionParser::unary() {
+  constexpr u32 kMaxDepth = 256;
+  const ScopedValue depth(depth_, depth_ + 1);
+  if (depth_ > kMaxDepth) scanner_.fail("the expression is nested more than {} deep", kMaxDepth);
+  const char first = scanner_.peek();
+  if (first == '-' || first == '+' || first == '~' || first == '!') {
+    scanner_.advance();
+    const Value operand = unary();
+    if (first == '+') return operand;
+    if (first == '-' && operand.is_constant()) return {wrapping_negate(operand.constant)};
+    if (first == '!') return assembly_.apply(Operator::And, assembly_.apply(Operator::Equal, operand, {}), {1});
+    return assembly_.apply(Operator::Subtract, {first == '~' ? -1 : 0}, operand);
+  }
+  Value value = primary();
+  if (scanner_.accept('@')) [[unlikely]] {
+    const std::string_view name = scanner_.word();
+    value.modifier = x86_64::find_modifier(name);
+    if (value.modifier == Modifier::None) throw SyntaxError{format("unknown suffix '@{}'", name), name.data()};
+  }
+  return value;
+}
+
 Value ExpressionParser::named() {
+  ++names_read;
   const bool is_quoted = scanner_.peek() == '"';
   const std::string_view name = scanner_.name();
   if (!is_quoted && (name == "." || (syntax == Syntax::Intel && name == "$")))
@@ -173,6 +174,7 @@ Value ExpressionParser::number_or_local_label() {
 
   const std::string_view text = scanner_.word();
   if (text.size() == length + 1 && (text.back() == 'b' || text.back() == 'f')) {
+    ++names_read;
     LocalLabel& label = local_label(text.substr(0, length));
     if (text.back() == 'b' && !label.previous)
       throw SyntaxError{format("local label '{}' is not defined", text), text.data()};

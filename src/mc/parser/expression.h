@@ -24,6 +24,7 @@ class ExpressionParser {
   void define_local_label(std::string_view digits);
 
   Syntax syntax = Syntax::Att;
+  u32 names_read = 0;  // counts the symbols and labels in expressions
 
  private:
   enum Precedence : u8 { kNone, kLowest, kLogicalAnd, kComparison, kSum, kBitwise, kProduct };

@@ -38,6 +38,7 @@ void Parser::parse(std::string_view text, std::string_view path, u32 origin) {
   const Location first = assembly_.sources.add(text, path, origin);
   if (first == 0) return assembly_.report(0, "there is more than 4 GiB of assembly text", false);
   has_ended_ = false;
+  assembly_.expect_text(text);
   run(text, first);
 }
 

@@ -13,7 +13,7 @@ class Parser {
  public:
   Parser(Assembly& assembly, Syntax syntax);
 
-  // The text and the path must outlive the assembly.
+  // The text and the path must outlive the object.
   void parse(std::string_view text, std::string_view path, u32 origin);
   // The parser must stay until the assembly is finished too: it owns the included files, which messages quote.
   void finish();

@@ -62,6 +62,16 @@ std::string_view StatementReader::read() {
   return joined_.empty() ? std::string_view(start, stop) : joined_.append(start, stop);
 }
 
+const char* Scanner::skip_name_blocks(const char* from) const {
+  for (; end_ - from >= kByteBlockSize; from += kByteBlockSize) {
+    const ByteBlock block = load_block(from);
+    const u32 bits = bits_of(bytes_in_range<'a', 'z'>(block | 0x20) | bytes_in_range<'0', '9'>(block) | (block == '_') |
+                             (block == '.'));
+    if (bits != (1u << kByteBlockSize) - 1) return from + std::countr_one(bits);
+  }
+  return from;
+}
+
 bool Scanner::accept_word(std::string_view expected) {
   if (!equal_ignoring_case(peek_word(), expected)) return false;
   advance(expected.size());

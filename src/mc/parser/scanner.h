@@ -38,6 +38,7 @@ class Scanner {
     end_ = next_ + text.size();
   }
   const char* position() const { return next_; }
+  const char* end() const { return end_; }
   void go_to(const char* position) { next_ = position; }
 
   // These two do not skip blanks; everything else does.
@@ -68,7 +69,7 @@ class Scanner {
   std::string_view word() {
     peek();
     const char* start = next_;
-    const char* end = start;
+    const char* end = end_ - start > kLongWord ? skip_name_blocks(start) : start;
     while (end != end_ && is_name_character(*end)) ++end;
     next_ = end;
     return {start, end};
@@ -100,6 +101,11 @@ class Scanner {
   [[noreturn]] void fail_expecting(std::string_view what);
 
  private:
+  static constexpr std::ptrdiff_t kLongWord = 24;
+
+  // Crosses most of a long name, such as a mangled one.
+  const char* skip_name_blocks(const char* from) const;
+
   const char* next_ = nullptr;
   const char* end_ = nullptr;
   std::string quoted_name_;

@@ -11,15 +11,16 @@ using namespace row_flags;
 
 class Encoder {
  public:
-  Encoder(const Instruction& instruction, const Form& form, u8* out)
+  Encoder(const Instruction& instruction, const Form& form, u8* out, Encoding& result)
       : instruction_(instruction),
         form_(form),
         row_(form.row),
         start_(out),
         out_(out),
-        rex_(form.rex | instruction.rex) {}
+        rex_(form.rex | instruction.rex),
+        result_(result) {}
 
-  Encoding run() {
+  void run() {
     assign_roles();
     put_legacy_prefixes();
     if (row_->has(Evex)) {
@@ -36,7 +37,6 @@ class Encoder {
     }
     if (has_tail_) put_tail();
     result_.length = out_ - start_;
-    return result_;
   }
 
  private:
@@ -243,13 +243,15 @@ class Encoder {
   bool has_tail_ = false;
   const Operand* memory_ = nullptr;
   const OperandSpec* memory_spec_ = nullptr;
-  Encoding result_;
+  Encoding& result_;
 };
 
 }  // namespace
 
 Encoding encode(const Instruction& instruction, const Form& form, u8* out) {
-  return Encoder(instruction, form, out).run();
+  Encoding result;
+  Encoder(instruction, form, out, result).run();
+  return result;
 }
 
 }  // namespace quern::mc::x86_64

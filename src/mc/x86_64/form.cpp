@@ -75,7 +75,7 @@ Form match(u64 key) {
       if (!best.row) {
         best = make_form(row, size);
         if (stated != Size::None || row.has(Default64)) return best;
-      } else if (size != best.size) {
+      } else if (size != best.size || (mnemonic >= Mnemonic::Movzx && mnemonic <= Mnemonic::Movsx)) {
         best.is_ambiguous = true;
       }
     }

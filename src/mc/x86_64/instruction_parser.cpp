@@ -79,7 +79,41 @@ void InstructionParser::put_prefixes(const Instruction& instruction) {
   if (instruction.rex != 0) bytes.push_back(instruction.rex);
 }
 
+// Most of what compilers write repeats earlier lines exactly, so in a long text the bytes of recent ones are kept.
 void InstructionParser::parse(std::string_view word) {
+  constexpr u32 kWorthRemembering = 2000, kRemembered = 4096;
+  KnownStatement::Text text;
+  const std::size_t size = scanner_.end() - word.data();
+  if (++statement_count_ < kWorthRemembering || size >= sizeof text || operands_.has_register_aliases)
+    return parse_anew(word);
+  if (known_statements_.empty()) known_statements_.resize(kRemembered);
+  for (std::size_t i = 0; i < size / 8; ++i) text.words[i] = load<u64>(word.data() + 8 * i);
+  u64 last = size << 1 | static_cast<u32>(expressions_.syntax);
+  for (std::size_t i = size & ~std::size_t{7}; i < size; ++i) last = last << 8 | static_cast<u8>(word.data()[i]);
+  text.words[3] = last;
+
+  KnownStatement& known =
+      known_statements_[hash_words(text.words[0], text.words[1], text.words[2], last) % kRemembered];
+  Bytes& bytes = assembly_.bytes();
+  const u32 start = bytes.size();
+  bytes.reserve(start + sizeof known.bytes);
+  if (known.text == text) {
+    std::memcpy(bytes.end(), known.bytes, sizeof known.bytes);
+    bytes.extend(known.length);
+    return scanner_.go_to(scanner_.end());
+  }
+  const auto effects = [&] {
+    return expressions_.names_read + assembly_.current().fixups.size() + assembly_.messages().size();
+  };
+  const std::size_t before = effects();
+  parse_anew(word);
+  if (effects() != before || bytes.size() - start > sizeof known.bytes) return;
+  known.text = text;
+  known.length = bytes.size() - start;
+  std::memcpy(known.bytes, bytes.data() + start, sizeof known.bytes);
+}
+
+void InstructionParser::parse_anew(std::string_view word) {
   Instruction instruction{};
   const Spellings* spellings;
   for (;; word = scanner_.word()) {
@@ -112,76 +146,84 @@ void InstructionParser::parse(std::string_view word) {
   // The breakpoint has a one-byte form, which debuggers count on.
   if (first == Mnemonic::Int && count == 1 && destination.kind == Kind::Immediate && !destination.memory.target &&
       destination.number == 3) {
-    return parse("int3");
+    return parse_anew("int3");
   }
-  emit(instruction, choose(instruction, count, *spellings, word), word);
+  emit(instruction, *choose(instruction, count, *spellings, word), word);
 }
 
-Form InstructionParser::try_spelling(Instruction& instruction, u32 count, const Spelling& spelling) {
+const Form* InstructionParser::find_form(const Instruction& instruction) {
+  const Form& form = forms_.find(instruction);
+  return form.row ? &form : nullptr;
+}
+
+const Form* InstructionParser::try_spelling(Instruction& instruction, u32 count, const Spelling& spelling) {
   instruction.mnemonic = spelling.mnemonic;
   instruction.size = spelling.size;
   if (spelling.mnemonic == Mnemonic::Mov &&
       (is_far_address(instruction.operands[0]) || is_far_address(instruction.operands[1]))) {
     instruction.mnemonic = Mnemonic::Movabs;
   }
-  if (spelling.source_size == Size::None && spelling.immediate < 0) return forms_.find(instruction);
+  if (spelling.source_size == Size::None && spelling.immediate < 0) return find_form(instruction);
 
   Instruction implied = instruction;
   if (spelling.immediate >= 0) {
-    if (count == implied.operands.size()) return {};
+    if (count == implied.operands.size()) return nullptr;
     implied.operands[count] = Imm{spelling.immediate};
   } else if (const Size given = std::exchange(implied.operands[1].size, spelling.source_size);
              given != Size::None && given != spelling.source_size) {
-    return {};
+    return nullptr;
   }
-  const Form form = forms_.find(implied);
-  if (form.row) instruction = implied;
+  const Form* form = find_form(implied);
+  if (form) instruction = implied;
   return form;
 }
 
 // `andb $~0x80, %al`: a negative number that fits only once its excess ones are dropped.
-Form InstructionParser::try_wrapped_immediate(Instruction& instruction, u32 count) {
-  if (count == 0) return {};
+const Form* InstructionParser::try_wrapped_immediate(Instruction& instruction, u32 count) {
+  if (count == 0) return nullptr;
   Operand& last = instruction.operands[count - 1];
-  if (last.kind != Kind::Immediate || last.memory.target || last.number >= 0) return {};
+  if (last.kind != Kind::Immediate || last.memory.target || last.number >= 0) return nullptr;
   const i64 written = last.number;
   for (const u32 length : {1, 2, 4}) {
     const i64 limit = i64{1} << 8 * length;
     if (written <= -limit) continue;
     last.number = written + limit;
-    const Form form = forms_.find(instruction);
-    if (form.row && form.size == size_of_bytes(length)) return form;
+    const Form* form = find_form(instruction);
+    if (form && form->size == size_of_bytes(length)) return form;
   }
   last.number = written;
-  return {};
+  return nullptr;
 }
 
 // AT&T syntax has a default size for a general instruction whose operands do not show one.
-Form InstructionParser::settle_size(Instruction& instruction, const Form& form, std::string_view word) {
+const Form* InstructionParser::settle_size(Instruction& instruction, const Form& form, std::string_view word) {
   const bool is_att = expressions_.syntax == Syntax::Att;
-  instruction.size = form.row->has(IntegerSuffix) ? Size::B16 : Size::B32;
-  const Form usual = forms_.find(instruction);
-  if (!is_att || !usual.row) {
+  const bool has_sized_destination =
+      instruction.operands[0].kind == Kind::Register && is_gpr(instruction.operands[0].reg);
+  if (!has_sized_destination || instruction.mnemonic == Mnemonic::Crc32)
+    instruction.size = form.row->has(IntegerSuffix) ? Size::B16 : Size::B32;
+  const Form* usual = find_form(instruction);
+  if (!is_att || !usual) {
     throw SyntaxError{
         format("the size of '{}' is ambiguous; {}", word, is_att ? "add a suffix" : "state it, as in DWORD PTR"),
         word.data()};
   }
-  if (!usual.row->operands[0].accepts(OperandType::Vector)) {
-    assembly_.report(assembly_.location,
-                     format("'{}' has no size suffix; assuming {} bits", word, 8 * bytes_of(usual.size)), true);
+  if (!usual->row->operands[0].accepts(OperandType::Vector)) {
+    assembly_.report(assembly_.location, format("'{}' has no size suffix, so the default size is used", word), true);
   }
   return usual;
 }
 
-Form InstructionParser::choose(Instruction& instruction, u32 count, const Spellings& spellings, std::string_view word) {
-  Form form;
-  for (u32 i = 0; i < spellings.count && !form.row; ++i) form = try_spelling(instruction, count, spellings.items[i]);
-  if (!form.row) form = try_wrapped_immediate(instruction, count);
-  if (!form.row) throw SyntaxError{format("'{}' cannot take these operands", word), word.data()};
-  if (form.is_ambiguous) form = settle_size(instruction, form, word);
-  if (form.row->has(AttReversed) && expressions_.syntax == Syntax::Att) {
+const Form* InstructionParser::choose(Instruction& instruction, u32 count, const Spellings& spellings,
+                                      std::string_view word) {
+  const Form* form = nullptr;
+  for (u32 i = 0; i < spellings.count && !form; ++i) form = try_spelling(instruction, count, spellings.items[i]);
+  if (!form) form = try_wrapped_immediate(instruction, count);
+  if (!form) throw SyntaxError{format("'{}' cannot take these operands", word), word.data()};
+  if (form->is_ambiguous) form = settle_size(instruction, *form, word);
+  if (form->row->has(AttReversed) && expressions_.syntax == Syntax::Att) {
     instruction.mnemonic = att_reversed(instruction.mnemonic);
-    form = forms_.find(instruction);
+    form = find_form(instruction);
   }
   return form;
 }

@@ -25,14 +25,33 @@ class InstructionParser {
     Spellings spellings;
   };
 
+  // A statement that names no symbol, with its bytes.
+  struct KnownStatement {
+    struct Text {
+      u64 words[4] = {};
+
+      bool operator==(const Text& other) const {
+        return ((words[0] ^ other.words[0]) | (words[1] ^ other.words[1]) | (words[2] ^ other.words[2]) |
+                (words[3] ^ other.words[3])) == 0;
+      }
+    };
+
+    Text text;
+    u8 bytes[15];
+    u8 length = 0;
+  };
+
+  void parse_anew(std::string_view word);
   const Spellings& spellings_of(std::string_view word);
   void pseudo_prefix(Instruction& instruction);
   void add_prefix(Instruction& instruction, u8 byte);
   void put_prefixes(const Instruction& instruction);
-  Form choose(Instruction& instruction, u32 count, const Spellings& spellings, std::string_view word);
-  Form try_spelling(Instruction& instruction, u32 count, const Spelling& spelling);
-  Form try_wrapped_immediate(Instruction& instruction, u32 count);
-  Form settle_size(Instruction& instruction, const Form& form, std::string_view word);
+  // A form holds until the next one is looked up. Null means that none fits.
+  const Form* find_form(const Instruction& instruction);
+  const Form* choose(Instruction& instruction, u32 count, const Spellings& spellings, std::string_view word);
+  const Form* try_spelling(Instruction& instruction, u32 count, const Spelling& spelling);
+  const Form* try_wrapped_immediate(Instruction& instruction, u32 count);
+  const Form* settle_size(Instruction& instruction, const Form& form, std::string_view word);
   void emit(const Instruction& instruction, const Form& form, std::string_view word);
 
   Assembly& assembly_;
@@ -42,6 +61,8 @@ class InstructionParser {
   FormCache forms_;
   KnownWord known_words_[512];
   Spellings long_word_;
+  std::vector<KnownStatement> known_statements_;
+  u32 statement_count_ = 0;
 };
 
 }  // namespace quern::mc::x86_64
