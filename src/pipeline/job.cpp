@@ -11,6 +11,10 @@
 #include "object/elf_writer.h"
 #include "pipeline/stage_clock.h"
 
+namespace quern::opt {
+[[gnu::weak]] std::unique_ptr<ir::Sink> make_optimizer(ir::Module&, const Options&, ThreadPool&, ir::Sink&);
+}
+
 namespace quern::pipeline {
 namespace {
 
@@ -191,6 +195,7 @@ class StepRunner {
     module_.emplace(relocation_model(language_));
     if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     ir::Sink& last = printer_ ? *printer_ : start_code_generator();
+    if (!&opt::make_optimizer) return last;
     optimizer_ = opt::make_optimizer(*module_, options_.optimizer, context_.threads, last);
     return clock_.watch(Stage::Optimize, *optimizer_);
   }
