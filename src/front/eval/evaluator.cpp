@@ -12,7 +12,7 @@ using eval::Rules;
 using eval::Value;
 
 // Of the native stack, for an outermost evaluation and all that it starts.
-constexpr std::uintptr_t kStackBudget = 5 << 20;
+constexpr std::uintptr_t kStackBudget = 3 << 20;
 constexpr u32 kMaxCallNotes = 8;
 constexpr Rules kFolding;
 
