@@ -1,5 +1,6 @@
 /* Ranges of the integer types (C23 5.2.5.3.2). The C library's header of this name adds those of POSIX. */
-#ifndef _GCC_LIMITS_H_
+#ifndef __QUERN_LIMITS_H
+#define __QUERN_LIMITS_H
 #define _GCC_LIMITS_H_ /* Tells that header not to look for this one. */
 
 #if __STDC_HOSTED__ && __has_include_next(<limits.h>)
@@ -32,6 +33,9 @@
 #define ULONG_MAX (LONG_MAX * 2UL + 1UL)
 
 #if __STDC_VERSION__ >= 199901L || __cplusplus >= 201103L
+#undef LLONG_MAX
+#undef LLONG_MIN
+#undef ULLONG_MAX
 #define LLONG_MAX __LONG_LONG_MAX__
 #define LLONG_MIN (-LLONG_MAX - 1LL)
 #define ULLONG_MAX (LLONG_MAX * 2ULL + 1ULL)

@@ -9,6 +9,10 @@ namespace {
 // Tokens wait in batches, so a query can be a little behind the one before.
 constexpr u32 kMostBytesCountedBack = 8 << 10;
 
+constexpr u32 kFirstExpansionCount = 512;
+// Later expansions leave no trail.
+constexpr u32 kMostExpansions = 1 << 22;
+
 // The index of the last item whose start is at most `position`. Queries cluster, so `hint` is tried first.
 template <class T, class StartOf>
 u32 find_run(std::span<const T> items, u32 position, u32& hint, StartOf start_of) {
@@ -46,8 +50,17 @@ const SourceSegment& SourceManager::segment(SourceLoc loc) const {
 }
 
 const MacroExpansion& SourceManager::expansion(SourceLoc loc) const {
-  return expansions_[find_run<MacroExpansion>(expansions_, loc.raw, last_expansion_,
+  return expansions_[find_run<MacroExpansion>(expansions_.first(expansion_count_), loc.raw, last_expansion_,
                                               [](const MacroExpansion& item) { return item.start.raw; })];
+}
+
+bool SourceManager::grow_expansions() {
+  const u32 capacity = std::clamp(expansion_count_ * 8, kFirstExpansionCount, kMostExpansions);
+  if (capacity == expansion_count_) return false;
+  auto* grown = static_cast<MacroExpansion*>(arena_.allocate(capacity * sizeof(MacroExpansion)));
+  std::uninitialized_copy(expansions_.begin(), expansions_.end(), grown);
+  expansions_ = {grown, capacity};
+  return true;
 }
 
 SourceLoc SourceManager::expansion_loc(SourceLoc loc) const {

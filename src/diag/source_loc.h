@@ -108,32 +108,32 @@ class SourceManager {
   // Takes `size` locations for one expansion and returns the first, or none once they have run out.
   SourceLoc add_expansion(SourceLoc call, SourceLoc definition, u32 size) {
     const SourceLoc start{next_macro_loc_};
-    if (size > ~next_macro_loc_ || expansions_.size() >= kMostExpansions) [[unlikely]] {
+    if (size > ~next_macro_loc_ || (expansion_count_ == expansions_.size() && !grow_expansions())) [[unlikely]] {
       return {};
     }
     next_macro_loc_ += size;
-    expansions_.push_back({start, call, definition});
+    expansions_[expansion_count_++] = {start, call, definition};
     return start;
   }
-  u32 expansion_count() const { return expansions_.size(); }
+  u32 expansion_count() const { return expansion_count_; }
   // Takes back the locations of all expansions but the first `count`, once no token has them.
   void release_expansions(u32 count) {
-    if (count >= expansions_.size()) return;
+    if (count >= expansion_count_) return;
     next_macro_loc_ = expansions_[count].start.raw;
-    expansions_.truncate(count);
+    expansion_count_ = count;
   }
   // Holds the files, their paths and their text.
   Arena& arena() { return arena_; }
 
  private:
-  static constexpr u32 kMostExpansions = 1 << 24;
-
+  bool grow_expansions();
   std::span<const u32> line_starts(const SourceFile& file) const;
   u32 file_id(const SourceSegment& segment) const;
 
   mutable Arena arena_;
   FlatVector<SourceSegment> segments_;
-  FlatVector<MacroExpansion> expansions_;
+  std::span<MacroExpansion> expansions_;  // In the arena, whose pages cost less than the heap's.
+  u32 expansion_count_ = 0;
   u32 next_macro_loc_ = SourceLoc::kMacroBit;
 
   mutable u32 last_segment_ = 0;

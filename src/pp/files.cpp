@@ -22,6 +22,11 @@ std::string_view directory_of(const FoundFile& found) {
   return path.substr(0, path.size() - base_name(path).size());
 }
 
+// As UTF-16 has when it starts with ASCII.
+bool has_alternate_nuls(std::string_view text) {
+  return text.size() >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
+}
+
 // Text from a classic Mac has no line feed at all.
 bool ends_lines_with_returns(std::string_view text) {
   return text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos;
@@ -46,7 +51,7 @@ FileTable::~FileTable() = default;
 
 void FileTable::build_search_path() {
   const auto add = [&](const std::vector<std::string>& paths, HeaderKind kind) {
-    for (const std::string& path : paths) dirs_.push_back({path, kind, false});
+    for (const std::string& path : paths) dirs_.push_back({path, kind});
   };
   add(options_.quote_dirs, HeaderKind::User);
   first_angled_dir_ = dirs_.size();
@@ -54,7 +59,7 @@ void FileTable::build_search_path() {
   add(options_.system_dirs, HeaderKind::ExternCSystem);
   for (const auto& [path, is_toolchain] : options_.standard_dirs) {
     const bool is_cxx = is_toolchain && path.find("/c++/") != std::string::npos;
-    dirs_.push_back({path, is_cxx ? HeaderKind::System : HeaderKind::ExternCSystem, is_toolchain});
+    dirs_.push_back({path, is_cxx ? HeaderKind::System : HeaderKind::ExternCSystem, true, is_toolchain});
   }
   add(options_.after_dirs, HeaderKind::ExternCSystem);
   if (dirs_.size() > options_.standard_dirs.size()) drop_repeated_dirs();
@@ -144,11 +149,13 @@ FoundFile FileTable::find_header(const HeaderName& name, const FoundFile& includ
     first = includer.next_dir;
   } else if (InputFile* file = name.is_angled ? nullptr : open_in(directory_of(includer), name)) {
     file->source.is_toolchain_header |= includer.file->source.is_toolchain_header;
+    file->is_standard |= includer.file->is_standard;
     return {file, 0, includer.header_kind};
   }
   for (u32 i = first; i < dirs_.size(); ++i) {
     if (InputFile* file = open_in(dirs_[i].path, name)) {
       file->source.is_toolchain_header |= dirs_[i].is_toolchain;
+      file->is_standard |= dirs_[i].is_standard;
       return {file, i + 1, std::max(dirs_[i].header_kind, includer.header_kind)};
     }
   }
@@ -210,9 +217,10 @@ void FileTable::decode(InputFile& file, SourceLoc loc) {
     text.remove_prefix(kUtf8Mark.size());
   } else if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     text = convert_to_utf8(file, text, text.substr(2, 2) == std::string_view("\0\0", 2) ? "UTF-32" : "UTF-16", loc);
-  } else if (!options_.charsets.input.empty() && !options_.already_preprocessed && !file.source.is_toolchain_header) {
+  } else if (!options_.charsets.input.empty() && !options_.already_preprocessed && !file.is_standard) {
     text = convert_to_utf8(file, text, options_.charsets.input.c_str(), loc);
   }
+  if (has_alternate_nuls(text)) context_.diags.fatal(loc, Diag::UnmarkedUtf16, file.source.path);
   if (ends_lines_with_returns(text)) {
     std::string lines(text);
     std::replace(lines.begin(), lines.end(), '\r', '\n');

@@ -10,7 +10,8 @@ namespace quern {
 struct InputFile {
   SourceFile source;  // Its text is set by FileTable::decode.
   MappedFile contents;
-  Name* guard = nullptr;  // While this macro is defined, the file adds nothing.
+  Name* guard = nullptr;     // While this macro is defined, the file adds nothing.
+  bool is_standard = false;  // From the system's or the compiler's folders, and so UTF-8 whatever the options say.
   bool is_decoded = false;
   bool was_entered = false;
   bool is_dependency = false;
@@ -63,7 +64,8 @@ class FileTable {
   struct SearchDir {
     std::string_view path;
     HeaderKind header_kind;
-    bool is_toolchain;
+    bool is_standard = false;
+    bool is_toolchain = false;
   };
   struct Tables;
 

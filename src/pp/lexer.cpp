@@ -272,10 +272,10 @@ const char* Lexer::append_word(const char* text, std::string& out) {
   return text;
 }
 
-void Lexer::set_word(Token& token, const char* start, std::string_view text) {
+void Lexer::set_word(Token& token, const char* start, const char* end, std::string_view text) {
   if (text.size() > Name::kMostBytes) context_->diags.fatal(location_of(start), Diag::NameTooLong, Name::kMostBytes);
-  token.length = text.size();
-  token.flags |= Token::kMadeUp;
+  token.length = std::min<std::size_t>(text.size(), Token::kLongText);
+  if (start + text.size() != end) token.flags |= Token::kMadeUp;
   set_name(token, context_->names.intern(text));
 }
 
@@ -293,7 +293,7 @@ const char* Lexer::scan_word(const char* start, Token& token) {
       return is_raw ? scan_raw_string(start, end, token) : scan_quoted(start, end, token);
     }
   }
-  set_word(token, start, word);
+  set_word(token, start, end, word);
   return end;
 }
 

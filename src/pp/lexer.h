@@ -110,7 +110,7 @@ class Lexer {
   const char* append_word(const char* text, std::string& out);
   const char* append_word_character(const char* text, std::string& out);
   const char* append_user_suffix(const char* text, std::string& out);
-  void set_word(Token& token, const char* start, std::string_view text);
+  void set_word(Token& token, const char* start, const char* end, std::string_view text);
   void set_spelling(Token& token, const char* start, const char* end);
   void set_copied_spelling(Token& token, std::string_view text);
   bool is_available(const PunctuatorSpelling& punctuator) const;

@@ -131,7 +131,7 @@ const char* Lexer::skip_blanks(const char* text, bool in_line) {
       ++text;
       continue;
     }
-    if (*text != '/' || (context_->keeps_comments && !in_line)) return text;
+    if (*text != '/') return text;
     const char* after = skip_comment(text);
     if (after == text) return text;
     text = after;

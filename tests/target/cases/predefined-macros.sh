@@ -1,0 +1,22 @@
+# The predefined macros are gcc 12's, less those of features that Quern lacks.
+absent='__DEC(32|64|128|_EVAL|IMAL_BID)|__SEG_|__HAVE_SPECULATION'
+added='__quern__|__STDC_EMBED_'
+[[ $(gcc -dumpfullversion) == 12.2.0 ]] || exit 0
+while read -r options; do
+  diff <(quern cc -dM -E $options /dev/null | grep -Ev "$added" | sort) <(gcc -dM -E $options /dev/null | grep -Ev "$absent" | sort)
+done <<'END'
+-xc
+-xc -std=c89
+-xc -std=iso9899:199409
+-xc -std=gnu99 -O2 -fPIC
+-xc -std=c11 -fno-pie -ffreestanding
+-xc -std=c2x -Os -funsigned-char -fshort-wchar -pthread -ffast-math
+-xc -undef
+-xc++
+-xc++ -std=c++98
+-xc++ -std=c++11 -fno-rtti -fno-exceptions
+-xc++ -std=gnu++14
+-xc++ -std=c++20
+-xc++ -std=gnu++23
+-xassembler-with-cpp
+END
