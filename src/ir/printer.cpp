@@ -59,6 +59,7 @@ class Printer {
   void put_asm(const Inst& inst);
   void put_pad(const Pad& pad);
   void number_function();
+  void print_declarations(std::span<const bool> has_definition);
 
   std::string& out_;
   const Module& module_;
@@ -369,13 +370,23 @@ void Printer::print_module(const ModuleStore& store) {
     put_global(initializer.function);
     put(" {}\n", initializer.priority);
   }
+  print_declarations(has_definition);
+}
+
+// By name, since the order of the ids does not survive parsing.
+void Printer::print_declarations(std::span<const bool> has_definition) {
+  FlatVector<GlobalId> declared;
   for (u32 index = 0; index < module_.global_count(); ++index) {
     const Global& global = module_[GlobalId(index)];
     const bool matters = is_mentioned_[index] || global.alias_of || global.linkage == Linkage::Common;
-    if (!matters || has_definition[index] || global.kind == GlobalKind::Label) continue;
-    put("declare {} ", word(spelling::kKinds, global.kind));
-    put_global(GlobalId(index));
-    put_properties(GlobalId(index));
+    if (matters && !has_definition[index] && global.kind != GlobalKind::Label) declared.push_back(GlobalId(index));
+  }
+  std::stable_sort(declared.begin(), declared.end(),
+                   [this](GlobalId a, GlobalId b) { return module_[a].name < module_[b].name; });
+  for (const GlobalId id : declared) {
+    put("declare {} ", word(spelling::kKinds, module_[id].kind));
+    put_global(id);
+    put_properties(id);
     out_ += '\n';
   }
 }

@@ -1,5 +1,4 @@
 # The stack protector, stack probes and control-flow marks.
-source "$ROOT/tests/support/script.sh"
 cat >copy.c <<'END'
 #include <string.h>
 int main(int count, char** words) {
@@ -10,7 +9,7 @@ int main(int count, char** words) {
 END
 quern cc -fstack-protector copy.c -o copy
 ./copy x
-fails ./copy xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx 2>errors
+if ./copy xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx 2>errors; then exit 1; fi
 grep 'stack smashing detected' errors
 
 guards() { quern cc -S "$1" levels.c -o - | grep -c 'call.*__stack_chk_fail' || true; }
