@@ -35,6 +35,8 @@ enum class DeclKind : u8 {
   ParamPack,
   NamedExpr,
   Using,
+  Friend,
+  StaticAssert,
 };
 
 enum class Access : u8 { Public, Protected, Private };
@@ -90,6 +92,7 @@ struct AttrValues {
   std::string_view target;
   std::string_view message;  // of `deprecated`
   std::span<const std::string_view> abi_tags;
+  std::span<Expr* const> dependent_alignments;  // in a template's pattern
   Function* cleanup = nullptr;
 };
 inline constexpr AttrValues kNoAttrValues;
@@ -180,6 +183,9 @@ struct Field : Decl {
   u64 offset = 0;
   Expr* initializer = nullptr;   // the default member initializer, once checked
   Deferred* deferred = nullptr;  // the same before that
+
+  Expr* dependent_width = nullptr;  // in a template's pattern
+  Instance* instance = nullptr;
 
   Record& record() const;
   // An anonymous struct or union member.

@@ -25,6 +25,7 @@ struct Template : Decl {
   Decl* pattern = nullptr;  // a Record, Function, Variable or Typedef
   u16 depth = 0;
   TemplateInfo* info = nullptr;
+  Instance* instance = nullptr;  // of a member template of an instantiated class
 };
 
 enum class InstanceKind : u8 { Implicit, ExplicitSpecialization, ExternTemplate, ExplicitInstantiation };
@@ -37,9 +38,12 @@ struct Instance {
   // For a function template, the declared type in terms of its own parameters, with aliases expanded: what is mangled.
   // It is set once the function is used.
   QualType signature;
-  Decl* pattern = nullptr;              // the definition that it is made from
-  TemplateArgs pattern_args = nullptr;  // differs from `args` when the pattern is a partial specialization
-  SourceLoc point;                      // of first use
+  Decl* pattern = nullptr;  // the definition that it is made from
+  // The arguments for `pattern`, one list for each depth from 0. The last is not `args` when the pattern is a partial
+  // specialization. A member template of an instantiated class has only the class's, and its pattern is the pattern of
+  // its specializations in turn.
+  std::span<const TemplateArgs> levels;
+  SourceLoc point;  // of first use
 };
 
 }  // namespace quern

@@ -9,6 +9,7 @@
 namespace quern {
 
 struct Scope;
+struct Token;
 
 struct Attributes {
   u32 flags = 0;  // of attr_bit()

@@ -1,0 +1,53 @@
+// What the checker keeps for a C++ unit beyond what C needs.
+#pragma once
+
+#include "front/sema/sema.h"
+
+namespace quern {
+
+class Reparser;
+struct ClassState;
+struct ExpressionState;
+struct OverloadState;
+struct TemplateState;
+
+struct CxxState {
+  explicit CxxState(Sema& s);
+
+  // Names that no identifier can spell. All conversion functions share one.
+  Name* constructor_name;
+  Name* destructor_name;
+  Name* conversion_name;
+  Name* deduction_guide_name;
+  std::array<Name*, std::size(kOperatorSpellings)> operator_names;  // "operator+" for both Add and Plus
+
+  Reparser* reparser = nullptr;
+  bool has_declared_allocators = false;
+  // Each part of the checker defines its own, and makes it on first use.
+  std::shared_ptr<ClassState> classes;
+  std::shared_ptr<ExpressionState> expressions;
+  std::shared_ptr<OverloadState> overloads;
+  std::shared_ptr<TemplateState> templates;
+};
+
+inline Name* operator_name(const Sema& s, Operator op) { return s.cxx_state->operator_names[static_cast<u8>(op)]; }
+
+// Puts the checker's position aside for the rest of a C++ scope, and starts afresh at file scope: with no trap, no
+// horizon and no template open. Local names stay out of sight, since lookup follows Sema::scope.
+class [[nodiscard]] FreshPosition {
+ public:
+  explicit FreshPosition(Sema& s) : sema_(s), saved_(std::exchange<Position>(s, Position{.scope = s.file_scope})) {}
+  FreshPosition(const FreshPosition&) = delete;
+  FreshPosition& operator=(const FreshPosition&) = delete;
+  ~FreshPosition() { static_cast<Position&>(sema_) = saved_; }
+
+ private:
+  Sema& sema_;
+  Position saved_;
+};
+
+// A new scope for a namespace, class or enumeration, inside those of the ones around it. For a local class the chain
+// leaves out the function.
+Scope* scope_of(Sema& s, Context& context);
+
+}  // namespace quern
