@@ -1,0 +1,23 @@
+// Estimates of code size, in machine instructions, and what may be duplicated or run ahead of its place.
+#pragma once
+
+#include "opt/body.h"
+
+namespace quern::opt {
+
+u32 size_of_inst(const Function& function, const Inst& inst);
+u32 size_of_block(const Function& function, BlockId block);
+u32 size_of_function(const Function& function);
+
+bool can_duplicate(const Body& body, BlockId block);
+// Whether running the instruction where it would not have run is harmless. Never true of a load.
+bool can_speculate(const Body& body, const Inst& inst);
+// Whether the instruction must stay even if its value is unused.
+bool has_side_effects(const Body& body, const Inst& inst);
+// Whether what follows the instruction in its block might never run.
+bool may_leave(const Body& body, const Inst& inst);
+
+// By block index: blocks that hardly ever run, as hints, cold or noreturn calls and unwinding tell.
+Table<bool> find_cold_blocks(Body& body);
+
+}  // namespace quern::opt

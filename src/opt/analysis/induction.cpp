@@ -1,0 +1,111 @@
+// Preheaders, and the recognition of induction variables.
+#include "opt/analysis/induction.h"
+
+#include "opt/analysis/cost.h"
+
+namespace quern::opt {
+namespace {
+
+BlockId make_preheader(Body& body, const Cfg& cfg, const LoopView& loop) {
+  Function& function = body.function;
+  const std::span<const BlockId> predecessors = cfg.predecessors(loop.header);
+  Table<BlockId> entries;
+  for (const BlockId from : predecessors) {
+    if (!loop.contains(from)) entries.push_back(from);
+  }
+  const BlockId preheader = body.add_block(entries[0]);
+  function[preheader].is_cold = function[loop.header].is_cold;
+  body.jump(preheader, loop.header);
+  if (entries.size() == 1) return preheader;
+  // The ways in come first among the predecessors.
+  for (const InstId phi : body.phis_of(loop.header)) {
+    const Table<Value> inputs(function.list(body[phi]).first(entries.size()));
+    const bool agree = std::ranges::all_of(inputs, [&](Value input) { return input == inputs[0]; });
+    const Value merged = agree ? inputs[0] : body.insert_phi(preheader, body[phi].type, entries, inputs);
+    function.list(body[phi])[0] = merged;
+  }
+  return preheader;
+}
+
+}  // namespace
+
+const Loops& add_preheaders(Body& body) {
+  const Loops& loops = body.loops();
+  const Cfg& cfg = body.cfg();
+  Table<BlockId> preheaders;
+  for (u32 index = 0; index < loops.count(); ++index) {
+    const LoopView loop(body, cfg, loops, LoopId(index));
+    if (loop.preheader || body.is_pinned(loop.header)) continue;
+    preheaders.resize(loops.count());
+    preheaders[index] = make_preheader(body, cfg, loop);
+  }
+  if (preheaders.empty()) return loops;
+  for (const BlockId block : cfg.order()) {
+    for (BlockId& next : body.function.successors(block)) {
+      const LoopId id = loops.loop_of(next);
+      if (loops.is_header(next) && preheaders[id.index] && !loops.contains(id, block)) next = preheaders[id.index];
+    }
+  }
+  return body.loops();
+}
+
+LoopView::LoopView(const Body& body, const Cfg& cfg, const Loops& loops, LoopId id)
+    : id(id), header(loops[id].header), blocks(loops.blocks(id)), body_(body), loops_(loops) {
+  u32 entry_count = 0;
+  u32 latch_count = 0;
+  for (const BlockId from : cfg.predecessors(header)) {
+    ++(contains(from) ? latch_count : entry_count);
+    (contains(from) ? latch : preheader) = from;
+  }
+  if (latch_count > 1) latch = {};
+  if (entry_count > 1 || body.function.terminator(preheader).op != Op::Jump) preheader = {};
+}
+
+bool LoopView::is_exiting(BlockId block) const {
+  return !std::ranges::all_of(body_.function.successors(block), [&](BlockId next) { return contains(next); });
+}
+
+u32 LoopView::size() const {
+  u32 size = 0;
+  for (const BlockId block : blocks) size += size_of_block(body_.function, block);
+  return size;
+}
+
+std::optional<Induction> LoopView::induction(Value value) const {
+  const Inst phi = body_.definition(value);
+  if (phi.op != Op::Phi || phi.block != header || !is_word(phi.type)) return std::nullopt;
+  // The preheader comes first.
+  const std::span<const Value> inputs = body_.function.list(phi);
+  if (!std::ranges::all_of(inputs.subspan(2), [&](Value input) { return input == inputs[1]; })) return std::nullopt;
+  const Inst next = body_.definition(inputs[1]);
+  for (const u32 side : {0, 1}) {
+    if (next.op == Op::Add && next.args[side] == value && is_invariant(next.args[1 - side])) {
+      return Induction{value.inst(), inputs[1].inst(), inputs[0], next.args[1 - side]};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Counter> LoopView::counter() const {
+  if (!latch || body_.function.terminator(latch).op != Op::Branch || !is_exiting(latch)) return std::nullopt;
+  const Value condition = body_.function.terminator(latch).args[0];
+  const Inst compare = body_.definition(condition);
+  const bool is_plain = compare.op != Op::ICmp;
+  Value tested = is_plain ? condition : compare.args[0];
+  Value limit = is_plain ? Value::small(body_.type_of(condition), 0) : compare.args[1];
+  Cond cond = is_plain ? Cond::Ne : compare.cond();
+  if (is_invariant(tested)) {
+    std::swap(tested, limit);
+    cond = swapped(cond);
+  }
+  const bool tests_next = body_.op_of(tested) == Op::Add;
+  const std::optional<Induction> found = induction(tests_next ? body_[tested.inst()].args[0] : tested);
+  if (!found || !is_invariant(limit) || !found->step.is_small() || (tests_next && Value(found->next) != tested))
+    return std::nullopt;
+  const std::span<const BlockId> successors = body_.function.successors(latch);
+  const bool exits_if_true = successors[0] != header;
+  return Counter{*found, found->step.small_value(), tests_next, exits_if_true ? inverse(cond) : cond,
+                 limit,  successors[!exits_if_true]};
+}
+
+}  // namespace quern::opt

@@ -1,0 +1,90 @@
+// Numbers are given out first, so that one walk can then copy instructions that refer forwards.
+#include "opt/importer.h"
+
+namespace quern::opt {
+
+Importer::Importer(Function& to, const Function& from, LocationIndex call_site)
+    : to_(to), from_(from), call_site_(call_site) {
+  values_.resize(from.insts.size());
+  blocks_.resize(from.blocks.size());
+  slots_.resize(from.slots.size());
+  locations_.resize(from.locations.size());
+}
+
+void Importer::import() {
+  const u32 first_inst = to_.insts.size();
+  u32 next_inst = first_inst;
+  for (const BlockId block : from_.layout) {
+    blocks_[block.index] = to_.add_block();
+    for (const InstId id : from_.insts_of(block)) {
+      if (!values_[id.index]) values_[id.index] = InstId(next_inst++);
+    }
+  }
+  to_.insts.reserve(next_inst);
+  // Debug records name slots by number.
+  for (u32 slot = 0; slot < from_.slots.size(); ++slot) {
+    if (from_.slots[slot].stays_in_memory) translate(Value(SlotId(slot)));
+  }
+
+  for (const BlockId block : from_.layout) {
+    const BlockId copy = blocks_[block.index];
+    to_.place(copy);
+    to_[copy].label = from_[block].label;
+    to_[copy].is_cold = from_[block].is_cold;
+    to_.set_successors(copy, from_.successors(block));
+    for (BlockId& successor : to_.successors(copy)) successor = blocks_[successor.index];
+    for (const InstId id : from_.insts_of(block)) {
+      if (values_[id.index] == Value(InstId(to_.insts.size()))) to_.link(to_.create(translate(from_[id])), copy);
+    }
+  }
+}
+
+Value Importer::translate(Value value) {
+  if (value.is_inst()) return values_[value.index()];
+  if (value.is_slot()) {
+    SlotId& slot = slots_[value.index()];
+    if (!slot) {
+      slot = SlotId(to_.slots.size());
+      to_.slots.push_back(from_[value.slot()]);
+    }
+    return slot;
+  }
+  if (value.is_constant() && !value.is_small()) return to_.constant(from_.type_of(value), from_.constant_bits(value));
+  return value;
+}
+
+LocationIndex Importer::translate(LocationIndex location) {
+  if (location == 0) return call_site_;
+  if (!locations_[location]) {
+    Location copy = from_.locations[location];
+    copy.inlined_at = translate(copy.inlined_at);
+    locations_[location] = to_.add_location(copy);
+  }
+  return locations_[location];
+}
+
+Inst Importer::translate(Inst inst) {
+  inst.location = translate(inst.location);
+  if (inst.op == Op::Phi) {
+    to_.set_phi_inputs(inst, from_.phi_blocks(inst), from_.list(inst));
+    for (BlockId& block : to_.phi_blocks(inst)) block = blocks_[block.index];
+  } else if (has_trait(inst.op, kHasList)) {
+    to_.set_list(inst, from_.list(inst));
+  }
+  to_.for_each_operand(inst, [&](Value& operand) { operand = translate(operand); });
+  if (inst.op == Op::Switch) {
+    const std::span<const SwitchCase> cases = from_.switch_cases(inst);
+    inst.set_list_range(to_.case_pool.size(), cases.size());
+    to_.case_pool.append(cases);
+  } else if (inst.op == Op::Asm) {
+    to_.asms.push_back(from_.asms[inst.imm]);
+    inst.imm = to_.asms.size() - 1;
+  } else if (inst.op == Op::LandingPad) {
+    to_.pads.push_back(from_.pads[inst.imm]);
+    inst.imm = to_.pads.size() - 1;
+    to_.personality = from_.personality;
+  }
+  return inst;
+}
+
+}  // namespace quern::opt

@@ -1,0 +1,33 @@
+// Copies the blocks of one function into another, with the slots, constants and locations that they use. Inlining and
+// compaction both do this.
+#pragma once
+
+#include "opt/facts.h"
+
+namespace quern::opt {
+
+class Importer {
+ public:
+  // The copies are marked as inlined at `call_site`, a location of `to`.
+  Importer(Function& to, const Function& from, LocationIndex call_site = 0);
+
+  // Uses `value`, of `to`, wherever `from` uses the instruction, which is not copied.
+  void substitute(InstId id, Value value) { values_[id.index] = value; }
+  // Appends the copies to the layout and the slots, in their order.
+  void import();
+
+ private:
+  Value translate(Value value);
+  LocationIndex translate(LocationIndex location);
+  Inst translate(Inst inst);
+
+  Function& to_;
+  const Function& from_;
+  const LocationIndex call_site_;
+  Table<Value> values_;
+  Table<BlockId> blocks_;
+  Table<SlotId> slots_;
+  Table<LocationIndex> locations_;
+};
+
+}  // namespace quern::opt

@@ -1,0 +1,132 @@
+// Moves work that gives the same value in every iteration to the loop's preheader, from inner loops outwards.
+//
+// A hoisted value holds a register for the whole loop. So in a large loop, or one with calls, only work that runs in
+// every iteration moves; an interpreter's dispatch loop would otherwise spill what its cases can recompute.
+#include "opt/analysis/alias.h"
+#include "opt/analysis/cost.h"
+#include "opt/analysis/induction.h"
+#include "opt/passes.h"
+
+namespace quern::opt {
+namespace {
+
+constexpr u32 kMaxWriters = 48;
+constexpr u32 kMaxSizeForConditionalWork = 120;
+// Of loops inside the one at hand. Summaries are remade for each level, so this keeps deep nests linear.
+constexpr u32 kMaxHeight = 6;
+
+class Hoister {
+ public:
+  Hoister(Body& body, const Loops& loops)
+      : body_(body),
+        function_(body.function),
+        loops_(loops),
+        dominators_(body.dominators()),
+        aliases_(body),
+        cold_(find_cold_blocks(body)) {}
+
+  void run(const LoopView& loop, std::span<const BlockId> predecessors) {
+    summarize(loop, predecessors);
+    // Until the first way out, what is reached is sure to run whenever the loop is entered.
+    bool is_certain = true;
+    for (const BlockId block : loop.blocks) {
+      const bool is_own = loops_.loop_of(block) == loop.id;
+      const bool runs_every_time = dominators_.dominates(block, last_common_block_);
+      is_certain &= is_own;
+      const bool pays =
+          is_own && (runs_every_time || (!cold_[block.index] && !has_calls_ && size_ <= kMaxSizeForConditionalWork));
+      for (const InstId id : function_.insts_of(block)) {
+        if (!pays || !can_hoist(loop, body_[id], is_certain && runs_every_time)) {
+          is_certain &= !may_leave(body_, body_[id]);
+          continue;
+        }
+        pending_.push_back(id);
+        // Later instructions must see it as invariant, and the walk must go on from here.
+        body_[id].block = loop.preheader;
+      }
+      for (const InstId id : pending_) {
+        body_[id].block = block;
+        body_.move(id, loop.preheader, function_[loop.preheader].last);
+      }
+      pending_.clear();
+      is_certain &= !loop.is_exiting(block);
+    }
+  }
+
+ private:
+  void summarize(const LoopView& loop, std::span<const BlockId> predecessors) {
+    writers_.clear();
+    size_ = 0;
+    has_calls_ = false;
+    for (const BlockId block : loop.blocks) {
+      for (const InstId id : function_.insts_of(block)) {
+        const Inst& inst = body_[id];
+        size_ += !cold_[block.index];
+        has_calls_ |= is_call(inst.op) && !cold_[block.index];
+        if (has_trait(inst.op, kWrites) && writers_.size() <= kMaxWriters) writers_.push_back(id);
+      }
+    }
+    last_common_block_ = predecessors.back();
+    for (const BlockId from : predecessors) {
+      if (loop.contains(from)) last_common_block_ = dominators_.common_dominator(last_common_block_, from);
+    }
+  }
+
+  bool is_unwritten(const Place& place) const {
+    if (place.object.is_global() && body_.facts[place.object.global()].contents) return true;
+    return writers_.size() <= kMaxWriters &&
+           std::ranges::none_of(writers_, [&](InstId writer) { return aliases_.may_write(body_[writer], place); });
+  }
+
+  bool can_hoist(const LoopView& loop, const Inst& inst, bool is_certain) {
+    if (!has_trait(inst.op, kPure) && inst.op != Op::Load && inst.op != Op::Call) return false;
+    bool is_invariant = true;
+    function_.for_each_operand(inst, [&](Value operand) { is_invariant &= loop.is_invariant(operand); });
+    if (!is_invariant) return false;
+    if (inst.op == Op::Call) {
+      const Effects effects = body_.facts.effects(inst);
+      return is_certain && effects.is_removable() && (effects.reads == 0 || has_no_writes()) &&
+             body_[inst.next].op != Op::Result;
+    }
+    if (inst.op != Op::Load) return is_certain || can_speculate(body_, inst);
+    const Place place = place_of(body_, inst);
+    return !inst.has(kVolatile) && (is_certain || is_always_readable(body_, place)) && is_unwritten(place);
+  }
+
+  bool has_no_writes() const {
+    return writers_.size() <= kMaxWriters && std::ranges::all_of(writers_, [&](InstId writer) {
+             return is_call(body_[writer].op) && body_.facts.effects(body_[writer]).writes == 0;
+           });
+  }
+
+  Body& body_;
+  Function& function_;
+  const Loops& loops_;
+  const Dominators& dominators_;
+  const AliasAnalysis aliases_;
+  const Table<bool> cold_;
+  Table<InstId> pending_;
+  // Of the current loop.
+  Table<InstId> writers_;
+  u32 size_ = 0;
+  bool has_calls_ = false;
+  BlockId last_common_block_;  // of all the paths from the header back to it
+};
+
+}  // namespace
+
+void hoist_invariants(Body& body) {
+  if (!body.cfg().has_cycle()) return;
+  const Loops& loops = add_preheaders(body);
+  const Cfg& cfg = body.cfg();
+  Hoister hoister(body, loops);
+  Table<u32> heights;
+  heights.resize(loops.count());
+  for_each_loop(body, [&](const LoopView& view, const Loop& loop) {
+    const u32 height = heights[view.id.index];
+    if (loop.parent) heights[loop.parent.index] = std::max(heights[loop.parent.index], height + 1);
+    if (height <= kMaxHeight) hoister.run(view, cfg.predecessors(view.header));
+  });
+}
+
+}  // namespace quern::opt
