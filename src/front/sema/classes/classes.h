@@ -8,6 +8,7 @@
 namespace quern {
 
 struct ClassInstance;  // the lazy members of an instantiated class; see templates/
+struct InheritingConstructor;
 struct LambdaState;
 
 // Every C++ Record has one, apart from __va_list_tag.
@@ -22,6 +23,24 @@ struct ClassInfo {
   LambdaState* lambda = nullptr;
   bool has_dependent_base = false;
   bool is_anonymous_member = false;
+
+  // The rest is private to classes/.
+  u32 field_count = 0;
+  std::span<Record*> constructor_sources;  // the bases whose constructors it inherits
+  InheritingConstructor* inheriting_constructors = nullptr;
+  // Set on completion. An instance has the first two from its pattern, so that its constructors can stay lazy.
+  bool declares_constructor = false;
+  bool has_provided_or_explicit_constructor = false;
+  bool has_member_initializers = false;
+  bool has_non_public_field = false;
+  // No constructor, assignment or destructor is declared in it or in any subobject, and all the implicit ones are
+  // trivial and usable, as in a C struct.
+  bool is_plain = false;
+  bool has_all_constructors = false;  // the implicit ones have been declared
+  bool has_all_assignments = false;
+  bool has_settled_destructor = false;
+  std::optional<bool> is_trivially_copyable;
+  std::optional<bool> is_literal;
 };
 
 // Sets `is_being_defined`, and binds the injected class name: the Record itself, under its own name.
@@ -40,8 +59,11 @@ void complete_class(Sema& s, Record& record);
 bool may_override(Sema& s, Record& record, Name* name);
 // Called by class_bindings() for the names of constructors, destructors and operator=.
 void declare_implicit_members(Sema& s, Record& record, Name* name);
-// Lookup of the base's constructors is done when the class's own are first looked up.
+// When the class's constructors are first looked up, those of the base are bound beside them, with Binding::is_using.
 void inherit_constructors(Sema& s, Record& record, Record& base, SourceLoc loc);
+// Overload resolution chose `inherited`, a constructor of a base, to make a `record`. This is the constructor to use
+// and call, with the arguments as converted for `inherited`. It may be deleted.
+Function& inheriting_constructor(Sema& s, Record& record, Function& inherited);
 // `= default`, on the first declaration or a later one.
 void define_as_defaulted(Sema& s, Function& function, bool is_first_declaration);
 // Gives a defaulted or inheriting function its member_inits and body, and hands it to Definitions.
@@ -91,7 +113,19 @@ class [[nodiscard]] DelayedAccess {
   ~DelayedAccess();
   void finish(Decl* declared);
   void abandon();
+
+ private:
+  friend bool check_access(Sema&, Record&, Record&, const Found&, Record*, SourceLoc);
+
+  Sema& sema_;
+  DelayedAccess* outer_;
+  const ErrorTrap* trap_;
+  const FunctionState* function_;
+  u32 first_;  // of the checks that are kept
+  bool is_open_ = true;
 };
+// The same test as check_access(), quietly and with the rights of `user`.
+bool is_accessible(Sema& s, Decl& user, Record& naming_class, Record& found_in, Access access, Record* object_class);
 
 // member_initializers.cpp
 
@@ -102,6 +136,9 @@ struct WrittenMemberInit {
 };
 // Inside the constructor: checks the list, adds the implicit steps, and sets Function::member_inits.
 void set_member_initializers(Sema& s, Function& constructor, std::span<const WrittenMemberInit> written);
+// Direct-initializes an object from a glvalue of its own type; an array, element by element. For copy constructors,
+// captures and structured bindings.
+Expr* initialize_by_copy(Sema& s, QualType type, Expr* source, const InitTarget& target);
 // Inside a destructor: uses those of the members and bases, and sets Record::deallocator if it is virtual.
 void use_subobject_destructors(Sema& s, Function& destructor);
 
