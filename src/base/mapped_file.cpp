@@ -96,6 +96,10 @@ int MappedFile::map(int descriptor, std::size_t size, Access access) {
   return 0;
 }
 
+void MappedFile::release_pages() const {
+  if (mapped_size_) madvise(data_, mapped_size_, MADV_DONTNEED);
+}
+
 void MappedFile::close() {
   if (mapped_size_) {
     munmap(data_, mapped_size_);

@@ -44,6 +44,8 @@ class MappedFile {
   [[nodiscard]] int open(const char* path, Access access = Access::Whole);
   [[nodiscard]] int open_descriptor(int descriptor, Access access = Access::Whole);
   void close();
+  // Lets go of the pages that have been touched. They come back if they are touched again.
+  void release_pages() const;
 
   // The contents are aligned to 16 bytes, and keep their address when this object is moved.
   const u8* data() const { return data_; }

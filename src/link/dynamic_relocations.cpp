@@ -19,7 +19,9 @@ bool is_relative(const Linker& linker, const GotWord& word) {
 void write_relative_sites(Linker& linker, const Part& part, u8* out) {
   auto* next = reinterpret_cast<ElfRelocation*>(out);
   for (const ObjectFile* file : std::span(linker.objects).subspan(part.first, part.last - part.first)) {
+    constexpr std::size_t kLookahead = 16;
     for (const Site& site : file->relative_sites) {
+      if (&site + kLookahead < file->relative_sites.end()) __builtin_prefetch((&site)[kLookahead].relocation);
       *next++ = {address_of(site), linker.architecture.dynamic.relative, 0,
                  i64(target_address(*file, *site.relocation))};
     }

@@ -27,7 +27,7 @@ struct Piece {
 };
 
 struct MergedSection {
-  static constexpr u32 kBlockSize = 64;
+  static constexpr u32 kBlockSize = 16;
 
   std::span<const u8> bytes_of(const Piece& piece) const {
     return {section->data + piece.input_offset, (&piece + 1)->input_offset - piece.input_offset};
@@ -36,6 +36,7 @@ struct MergedSection {
   u64 output_offset(u64 input_offset) const {
     const u32 inside = std::min<u64>(input_offset, input_size - 1);
     const Piece* piece = &pieces[piece_of_block[inside / kBlockSize]];
+    piece += piece[1].input_offset <= inside;  // the usual step, without a branch
     while (piece[1].input_offset <= inside) ++piece;
     return piece->hash_then_offset + (input_offset - piece->input_offset);
   }
@@ -113,6 +114,10 @@ struct ObjectFile : InputFile {
     return !groups.empty() && group_of_section[section] && !groups[group_of_section[section] - 1].is_kept;
   }
   std::string_view section_name(const InputSection& section) const { return elf.name(elf.sections()[section.index]); }
+  // Starts loading what the relocations will look up. Loads that overlap take a fraction of the time.
+  void prefetch_symbols() const {
+    for (const Global& global : globals) __builtin_prefetch(global.symbol);
+  }
   // The name of symbol `index`, or of its section if it stands for one.
   std::string_view symbol_name(u32 index) const;
 

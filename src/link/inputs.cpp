@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "base/output_file.h"
 #include "link/library.h"
 #include "link/script.h"
 
@@ -282,6 +283,18 @@ std::vector<std::string> library_search_path(const Linker& linker) {
     add(std::string(linker.options.sysroot).append(folder));
   }
   return folders;
+}
+
+void remove_old_output(const Linker& linker) {
+  const std::string path(linker.options.output);
+  const std::optional<FileIdentity> identity = identify_file(path.c_str());
+  const auto is_output = [&](const InputArgument& input) {
+    return input.kind == InputArgument::Kind::File && identify_file(std::string(input.name).c_str()) == identity;
+  };
+  if (identity && std::count(linker.opened_identities.begin(), linker.opened_identities.end(), *identity) == 0 &&
+      std::none_of(linker.options.inputs.begin(), linker.options.inputs.end(), is_output)) {
+    remove_stale_output(path.c_str());
+  }
 }
 
 ObjectFile& create_object(Linker& linker, std::string_view path, std::span<const u8> bytes) {

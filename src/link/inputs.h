@@ -26,5 +26,10 @@ std::vector<std::string> library_search_path(const Linker& linker);
 ObjectFile& create_object(Linker& linker, std::string_view path, std::span<const u8> bytes);
 // Reads what resolution needs: the hashes of the global symbols, and the groups. Any thread may call it.
 void scan_object(Linker& linker, ObjectFile& file);
+// Reads the rest, without touching any global symbol.
+void read_sections(Linker& linker, ObjectFile& file);
+
+// Removes what an earlier link left under the output's name, unless that is an input of this one.
+void remove_old_output(const Linker& linker);
 
 }  // namespace quern::link

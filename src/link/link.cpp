@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cstdio>
 
-#include "base/output_file.h"
 #include "link/explain/explain.h"
+#include "link/inputs.h"
 #include "link/passes.h"
 
 namespace quern::link {
@@ -18,9 +18,8 @@ struct Pass {
 };
 
 constexpr Pass kPasses[] = {
-    {"resolve symbols", resolve_symbols, false},
     {"create standard sections", create_standard_sections, false},
-    {"read sections", read_sections, false},
+    {"read inputs", read_inputs, false},
     {"assign output sections", assign_output_sections, false},
     {"allocate commons", allocate_commons, true},
     {"provide symbols", provide_symbols, true},
@@ -65,17 +64,10 @@ void run_passes(Linker& linker) {
   }
 }
 
-// An output from an earlier link would pass for the result of this one.
-void remove_old_output(const Linker& linker) {
-  const std::string path(linker.options.output);
-  const std::optional<FileIdentity> identity = identify_file(path.c_str());
-  const auto is_output = [&](const InputArgument& input) {
-    return input.kind == InputArgument::Kind::File && identify_file(std::string(input.name).c_str()) == identity;
-  };
-  if (identity && std::none_of(linker.options.inputs.begin(), linker.options.inputs.end(), is_output) &&
-      std::count(linker.opened_identities.begin(), linker.opened_identities.end(), *identity) == 0) {
-    remove_stale_output(path.c_str());
-  }
+// The kernel would take the pages back on one thread when the process exits.
+void release_inputs(Linker& linker) {
+  if (!linker.pool()) return;
+  linker.parallel_for(linker.mapped_files.size(), [&](std::size_t i) { linker.mapped_files[i].release_pages(); });
 }
 
 }  // namespace
@@ -103,6 +95,7 @@ bool link(const Request& request, MessageSink& sink) {
   linker->flush_messages();
   const bool succeeded = !linker->has_errors();
   if (!succeeded && has_started) remove_old_output(*linker);
+  if (request.process_exits_next) release_inputs(*linker);
   linker->stop_threads();
   if (request.process_exits_next) static_cast<void>(linker.release());
   return succeeded;

@@ -50,11 +50,19 @@ struct GotWord {
 struct SymbolRun {
   enum class Kind : u8 { Sections, Locals, Localized, Globals };
 
+  struct Entry {
+    union {
+      OutputSection* section;
+      ObjectFile* file;
+      Symbol* global;
+    };
+    u32 index;      // of a local, in its file
+    u32 name_size;  // with the terminator; zero if it has no name
+  };
+
   Kind kind;
-  u32 first;
-  u32 last;
+  std::span<const Entry> entries;
   u32 table_index = 0;
-  u32 count = 0;
   u64 name_offset = 0;
   u64 name_bytes = 0;
 };

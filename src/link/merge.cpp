@@ -14,6 +14,8 @@ namespace {
 constexpr u64 kLargestMergedOffset = ~u32{0};
 constexpr std::size_t kSmallestSharedSet = 8192;
 constexpr u32 kMostShares = 16;
+// In large links most pieces are repeats, so their number says little about the size of the table.
+constexpr std::size_t kLargestGuess = 1 << 18;
 
 // The size of the string at `start`, with its terminator.
 u32 string_size(std::span<const u8> bytes, u32 start, u32 unit) {
@@ -28,10 +30,23 @@ u32 string_size(std::span<const u8> bytes, u32 start, u32 unit) {
   return bytes.size() - start;
 }
 
+u32 count_zeros(std::span<const u8> bytes) {
+  // A fixed length and a narrow counter let the compiler use vector instructions.
+  constexpr std::size_t kStride = 128;
+  u32 count = 0;
+  for (; bytes.size() >= kStride; bytes = bytes.subspan(kStride)) {
+    u8 zeros = 0;
+    for (std::size_t i = 0; i < kStride; ++i) zeros += bytes[i] == 0;
+    count += zeros;
+  }
+  return count + std::count(bytes.begin(), bytes.end(), 0);
+}
+
 // The first piece with each content.
 class PieceTable {
  public:
-  explicit PieceTable(std::size_t expected) : entries_(std::bit_ceil(2 * expected + 2)) {}
+  PieceTable(Arena& arena, std::size_t expected)
+      : arena_(arena), entries_(arena.make_array<Entry>(std::bit_ceil(2 * expected + 2))) {}
 
   void prefetch(u32 hash) const { __builtin_prefetch(&entries_[hash & (entries_.size() - 1)]); }
 
@@ -41,7 +56,7 @@ class PieceTable {
       Entry& entry = entries_[position];
       if (!entry.piece) {
         entry = {piece.hash_then_offset, static_cast<u32>(bytes.size()), bytes.data(), &piece};
-        if (++size_ * 2 > mask) grow();
+        if (++size_ * 4 > mask * 3) grow();
         return &piece;
       }
       if (entry.hash == piece.hash_then_offset && entry.size == bytes.size() &&
@@ -60,7 +75,7 @@ class PieceTable {
   };
 
   void grow() {
-    const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(entries_.size() * 2));
+    const std::span<Entry> old = std::exchange(entries_, arena_.make_array<Entry>(entries_.size() * 2));
     for (const Entry& entry : old) {
       if (!entry.piece) continue;
       std::size_t position = entry.hash & (entries_.size() - 1);
@@ -69,7 +84,8 @@ class PieceTable {
     }
   }
 
-  std::vector<Entry> entries_;
+  Arena& arena_;
+  std::span<Entry> entries_;
   std::size_t size_ = 0;
 };
 
@@ -82,9 +98,10 @@ struct Share {
   bool has(const Piece& piece) const { return u64{piece.hash_then_offset} * count >> 32 == index; }
 };
 
-void find_originals(const Share& share) {
+void find_originals(const Share& share, Arena& arena) {
+  const Arena::Mark mark = arena.mark();
   constexpr std::size_t kLookahead = 8;
-  PieceTable table(share.piece_count / share.count / 4);
+  PieceTable table(arena, std::min(share.piece_count, kLargestGuess) / share.count / 2);
   FlatVector<Piece*> own;
   for (const MergedSection* merged : share.sections) {
     own.clear();
@@ -98,6 +115,7 @@ void find_originals(const Share& share) {
       (*next)->original = table.add(**next, merged->bytes_of(**next));
     }
   }
+  arena.release(mark);
 }
 
 // Calls `visit(piece, offset)` for the pieces that the section keeps, and returns the size that they take.
@@ -136,18 +154,20 @@ void split_into_pieces(InputSection& section, const ElfSection& header, Arena& a
   const u32 unit = header.entry_size;
   const bool is_strings = header.flags & SHF_STRINGS;
   const std::span<u32> blocks = arena.make_array<u32>((bytes.size() - 1) / MergedSection::kBlockSize + 1);
-  SmallVector<Piece, 512> pieces;
-  for (u32 start = 0, block = 0; start < bytes.size();) {
+  // Counting first costs less than growing an array.
+  const u32 most = is_strings && unit == 1 ? count_zeros(bytes) + 1 : bytes.size() / unit;
+  auto* pieces = static_cast<Piece*>(arena.allocate((most + std::size_t{1}) * sizeof(Piece)));
+  u32 count = 0;
+  for (u32 start = 0, block = 0; start < bytes.size(); ++count) {
     const u32 size = is_strings ? string_size(bytes, start, unit) : unit;
-    while (u64{block} * MergedSection::kBlockSize < start + size) blocks[block++] = pieces.size();
-    pieces.push_back({start, static_cast<u32>(XXH3_64bits(&bytes[start], size))});
+    while (u64{block} * MergedSection::kBlockSize < start + size) blocks[block++] = count;
+    pieces[count] = {start, static_cast<u32>(XXH3_64bits(&bytes[start], size))};
     start += size;
   }
-  pieces.push_back({static_cast<u32>(bytes.size())});
+  pieces[count] = {static_cast<u32>(bytes.size())};
   section.kind = SectionKind::Merged;
   section.detail = section.file->merged.size();
-  section.file->merged.push_back(
-      {&section, arena.copy(pieces).first(pieces.size() - 1), blocks.data(), static_cast<u32>(bytes.size())});
+  section.file->merged.push_back({&section, {pieces, count}, blocks.data(), static_cast<u32>(bytes.size())});
 }
 
 void merge_pieces(Linker& linker) {
@@ -166,7 +186,7 @@ void merge_pieces(Linker& linker) {
     for (u32 index = 0; index < count; ++index) shares.push_back({sections, pieces, index, count});
   }
   std::sort(shares.begin(), shares.end(), [](auto& a, auto& b) { return a.piece_count > b.piece_count; });
-  linker.parallel_for(shares.size(), [&](std::size_t i) { find_originals(shares[i]); });
+  linker.parallel_for(shares.size(), [&](std::size_t i) { find_originals(shares[i], linker.arena()); });
   for_each_merged(linker,
                   [](MergedSection& merged) { merged.section->size = for_each_original(merged, [](Piece&, u64) {}); });
 }

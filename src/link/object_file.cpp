@@ -1,11 +1,10 @@
 // Reading an object takes two steps. scan_object() does the little that symbol resolution needs; read_sections() runs
-// once it is known which objects and groups are linked, and leaves every index that later passes follow checked.
+// once it is known which of its groups are kept, and leaves every index that later passes follow checked.
 #include "link/compression.h"
 #include "link/frames.h"
 #include "link/inputs.h"
 #include "link/merge.h"
 #include "link/output_sections.h"
-#include "link/passes.h"
 
 namespace quern::link {
 namespace {
@@ -58,7 +57,7 @@ class SectionReader {
   void attach_relocations(const ElfSection& header);
   void finish_section(InputSection& section);
   void reverse_words(InputSection& section);
-  void bind_symbols();
+  void check_locals();
 
   Linker& linker_;
   ObjectFile& file_;
@@ -84,7 +83,7 @@ void SectionReader::read() {
   for (const ElfSection& header : headers_) {
     if (header.type == SHT_RELA) attach_relocations(header);
   }
-  bind_symbols();
+  check_locals();
   for (InputSection& section : file_.own_sections) finish_section(section);
   link_frames(file_);
 }
@@ -199,17 +198,10 @@ void SectionReader::reverse_words(InputSection& section) {
   section.first_relocation = relocations.data();
 }
 
-void SectionReader::bind_symbols() {
-  const object::ElfSymbolTable& table = file_.table;
-  for (const ElfSymbol& entry : table.entries.first(table.first_global)) {
+void SectionReader::check_locals() {
+  for (const ElfSymbol& entry : file_.table.entries.first(file_.table.first_global)) {
     check_section_index(file_, entry);
-    table.name(entry);
-  }
-  for (u32 index = table.first_global; index < table.entries.size(); ++index) {
-    InputSection* section = file_.section_of(table.entries[index]);
-    if (!section) continue;
-    Symbol& symbol = file_.global(index);
-    if (symbol.file == &file_ && symbol.file_index == index) symbol.section = section;
+    file_.table.name(entry);
   }
 }
 
@@ -258,8 +250,6 @@ void scan_object(Linker& linker, ObjectFile& file) {
   }
 }
 
-void read_sections(Linker& linker) {
-  linker.for_each_object([&](ObjectFile& file) { SectionReader(linker, file).read(); });
-}
+void read_sections(Linker& linker, ObjectFile& file) { SectionReader(linker, file).read(); }
 
 }  // namespace quern::link

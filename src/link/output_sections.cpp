@@ -150,17 +150,22 @@ void write_member(Linker& linker, const InputSection& section, u8* out) {
 }
 
 void write_members(Linker& linker, const Part& part, u8* out) {
+  constexpr u32 kLookahead = 3;
   const OutputSection& output = *part.section;
-  if (output.flags & SHF_EXECINSTR) {
-    // The pieces of .init and .fini make one function, which runs through the gaps.
-    const bool runs_through = output.name == ".init" || output.name == ".fini";
-    std::memset(out, runs_through ? linker.architecture.nop_byte : linker.architecture.trap_byte, part.size);
-  }
+  // The pieces of .init and .fini make one function, which runs through the gaps.
+  const bool runs_through = output.name == ".init" || output.name == ".fini";
+  const u8 code_filler = runs_through ? linker.architecture.nop_byte : linker.architecture.trap_byte;
+  const u8 filler = output.flags & SHF_EXECINSTR ? code_filler : 0;
+  u8* end = out;
   for (u32 index = part.first; index < part.last; ++index) {
+    if (index + 3 * kLookahead < part.last) __builtin_prefetch(output.members[index + 3 * kLookahead]);
+    if (index + kLookahead < part.last) output.members[index + kLookahead]->prefetch(true);
     const InputSection& member = *output.members[index];
     u8* place = out + (member.offset - part.offset);
-    if (!member.data) std::memset(place, 0, member.size);
+    std::memset(end, filler, place - end);
+    if (!member.data || member.kind == SectionKind::Merged) std::memset(place, 0, member.size);
     write_member(linker, member, place);
+    end = place + member.size;
   }
 }
 
@@ -174,6 +179,7 @@ void place(Linker& linker, OutputSection& output) {
     return member.offset + member.size - std::exchange(end, member.offset + member.size);
   });
   if (!output.takes_file_space()) output.parts.clear();
+  for (Part& part : output.parts) part.needs_zeros = part.write != write_members;
 }
 
 void sort_members(Linker& linker, OutputSection& output) {

@@ -5,12 +5,11 @@
 
 namespace quern::link {
 
-// Opens the inputs, decides which definition each symbol has, and takes the archive members that are needed.
-void resolve_symbols(Linker& linker);
-
-// Reads the sections of the objects that are linked, and gives each its output section.
 void create_standard_sections(Linker& linker);
-void read_sections(Linker& linker);
+
+// Opens the inputs, decides which definition each symbol has, takes the archive members that are needed, and reads
+// the sections of the objects that are linked.
+void read_inputs(Linker& linker);
 void assign_output_sections(Linker& linker);
 
 // Gives the remaining symbols their definitions, and decides which are exported and which imported.

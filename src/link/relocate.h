@@ -6,7 +6,7 @@
 namespace quern::link {
 
 // The symbol's address plus the addend. In a merged section, a section symbol's addend picks the piece.
-inline u64 target_address(const ObjectFile& file, const ElfRelocation& relocation) {
+[[gnu::always_inline]] inline u64 target_address(const ObjectFile& file, const ElfRelocation& relocation) {
   if (!file.is_local(relocation.symbol)) return file.global(relocation.symbol).value + relocation.addend;
   const ElfSymbol& entry = file.table.entries[relocation.symbol];
   const InputSection* section = file.section_of(entry);

@@ -3,6 +3,7 @@
 // for in every library, so that their order does not matter.
 #include <queue>
 
+#include "link/background.h"
 #include "link/inputs.h"
 #include "link/library.h"
 #include "link/passes.h"
@@ -69,6 +70,7 @@ class Resolver {
 
   Linker& linker_;
   SymbolTable& symbols_;
+  BackgroundReader reader_{linker_};
   std::vector<Symbol*> fresh_;  // wanted, and not yet looked for in the shared libraries
   std::vector<Query> pending_;  // wanted, and not in those that are needed so far
   std::vector<std::pair<Symbol*, Symbol*>> redirections_;
@@ -91,6 +93,7 @@ void Resolver::resolve(std::span<const Input> inputs) {
     }
   }
   search_out_of_order(inputs);
+  reader_.finish();
   bind_remaining_references();
 }
 
@@ -198,6 +201,7 @@ void Resolver::add_object(ObjectFile& file) {
       file.table.entries[index].is_undefined() ? add_reference(file, index) : add_definition(file, index);
     }
   });
+  reader_.add(file);
 }
 
 void Resolver::intern_globals(ObjectFile& file) {
@@ -276,6 +280,7 @@ void Resolver::add_definition(ObjectFile& file, u32 index) {
   symbol.kind = entry.is_common() ? SymbolKind::Common : SymbolKind::Defined;
   symbol.file = &file;
   symbol.file_index = index;
+  symbol.table_index = entry.is_in_section() ? file.table.section_index(entry) : 0;
   symbol.value = entry.value;
   symbol.type = entry.type() == STT_COMMON ? STT_OBJECT : entry.type();
   symbol.binding = entry.binding();
@@ -372,10 +377,16 @@ void Resolver::search_library(Library& library) {
 
   // Each key is a round and a position.
   std::priority_queue<u64, std::vector<u64>, std::greater<>> candidates;
-  for (u32 position = 0; position < library.index.size(); ++position) {
-    if (is_worth_taking(library, position)) candidates.push(position);
-  }
   SmallVector<u32> positions;
+  if (linker_.commons.empty() && pending_.size() < library.index.size()) {
+    forget_resolved();
+    for (const Query& query : pending_) library.find(query.symbol->name(), positions);
+    for (const u32 position : positions) candidates.push(position);
+  } else {
+    for (u32 position = 0; position < library.index.size(); ++position) {
+      if (is_worth_taking(library, position)) candidates.push(position);
+    }
+  }
   while (!candidates.empty()) {
     const u64 round = candidates.top() >> 32;
     const u32 position = candidates.top();
@@ -422,7 +433,7 @@ u64 total_size(std::span<ObjectFile* const> files) {
 
 }  // namespace
 
-void resolve_symbols(Linker& linker) {
+void read_inputs(Linker& linker) {
   const std::vector<Input> inputs = open_inputs(linker);
   std::vector<ObjectFile*> files;
   for (const Input& input : inputs) {
@@ -437,7 +448,7 @@ void resolve_symbols(Linker& linker) {
   linker.symbols.reserve(mentions / 3);
 
   Resolver(linker).resolve(inputs);
-  linker.consider_threads(total_size(linker.objects));
+
   const Options& options = linker.options;
   linker.is_dynamic = options.is_position_independent() || !linker.needed_files.empty();
 }

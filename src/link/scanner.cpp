@@ -11,6 +11,8 @@ namespace {
 using object::RelocationFormula;
 using object::RelocationInfo;
 
+constexpr std::size_t kLookahead = 4;
+
 void set_shared_flag(bool& flag) { __atomic_store_n(&flag, true, __ATOMIC_RELAXED); }
 
 // A section .gnu.warning.NAME holds a message for those who use NAME.
@@ -173,7 +175,9 @@ void scan_relocations(Linker& linker) {
   mark_warned_symbols(linker);
   linker.for_each_object([&](ObjectFile& file) {
     Scanner scanner(linker, file);
+    file.prefetch_symbols();
     for (const InputSection& section : file.own_sections) {
+      if (&section + kLookahead <= &file.own_sections.back()) (&section)[kLookahead].prefetch(false);
       if (section.relocation_count && section.is_allocated() && section.is_live) scanner.scan_section(section);
     }
   });

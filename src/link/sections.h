@@ -49,6 +49,13 @@ struct InputSection {
   bool is_attached : 1 = false;  // SHF_LINK_ORDER: lives and moves with the section that it links to
 
   Relocations relocations() const { return {first_relocation, relocation_count}; }
+  // Starts loading the beginning of its bytes and of its relocations.
+  void prefetch(bool with_data) const {
+    constexpr u64 kLine = 64, kReach = 512;
+    const char* table = reinterpret_cast<const char*>(first_relocation);
+    for (u64 at = 0; at < std::min(relocations().size_bytes(), kReach); at += kLine) __builtin_prefetch(table + at);
+    for (u64 at = 0; with_data && data && at < std::min(size, kReach); at += kLine) __builtin_prefetch(data + at);
+  }
   u64 alignment() const { return u64{1} << alignment_log2; }
   bool is_allocated() const { return flags & SHF_ALLOC; }
   u64 address() const;
@@ -61,7 +68,7 @@ struct InputSection {
 static_assert(sizeof(InputSection) == 64);
 
 // A stretch of an output section that one call writes. Writing is a pure function of the finished layout, so parts
-// are written in any order, on any thread, into zeroed memory.
+// are written in any order, on any thread.
 struct Part {
   using Writer = void (*)(Linker& linker, const Part& part, u8* out);
 
@@ -71,6 +78,7 @@ struct Part {
   u64 size;
   u32 first = 0;  // the items that it covers, in whatever list its writer uses
   u32 last = 0;
+  bool needs_zeros = true;  // false if the writer sets every byte
 };
 
 struct OutputSection {

@@ -1,4 +1,4 @@
-// .symtab and .strtab. They are cut into runs, and one walk over a run serves to count it and to write it.
+// .symtab and .strtab, cut into runs that threads list and write by themselves.
 #include "link/inputs.h"
 #include "link/output_sections.h"
 #include "link/passes.h"
@@ -7,17 +7,16 @@
 namespace quern::link {
 namespace {
 
-// A symbol of a run. Its name is in two parts, because an imported one gets `@` and its version added.
-struct Listed {
+using Entry = SymbolRun::Entry;
+using Kind = SymbolRun::Kind;
+
+// An imported symbol gets `@` and its version added to its name.
+struct GlobalName {
   std::string_view name;
   std::string_view version;
-  const OutputSection* section = nullptr;  // for a section symbol
-  ObjectFile* file = nullptr;              // for a local
-  u32 index = 0;
-  Symbol* global = nullptr;
-
-  u64 name_size() const { return name.empty() ? 0 : name.size() + (version.empty() ? 0 : version.size() + 1) + 1; }
 };
+
+u32 size_with_terminator(std::size_t size) { return size ? size + 1 : 0; }
 
 bool is_retained(const Linker& linker, std::string_view name) {
   return linker.options.retained_symbols_file.empty() || linker.options.keeps_relocations() ||
@@ -34,8 +33,7 @@ bool names_kept_group(const Linker& linker, const ObjectFile& file, const ElfSym
   return linker.options.is_relocatable() && file.elf.sections()[file.table.section_index(entry)].type == SHT_GROUP;
 }
 
-template <class Visit>
-void for_each_local(const Linker& linker, ObjectFile& file, const Visit& visit) {
+void list_locals(const Linker& linker, ObjectFile& file, FlatVector<Entry>& entries) {
   // Kept relocations may name any local.
   const DiscardLocals discard =
       linker.options.keeps_relocations() ? DiscardLocals::None : linker.options.discard_locals;
@@ -43,24 +41,22 @@ void for_each_local(const Linker& linker, ObjectFile& file, const Visit& visit) 
   for (u32 index = 1; index < file.table.first_global; ++index) {
     const ElfSymbol& entry = file.table.entries[index];
     if (entry.type() == STT_SECTION) continue;
+    const char* text = file.table.name(entry);
+    if (discard == DiscardLocals::Temporary && text[0] == '.' && text[1] == 'L') continue;
     const InputSection* section = file.section_of(entry);
     if (entry.is_in_section() && (section ? !section->is_live : !names_kept_group(linker, file, entry))) continue;
-    const char* name = file.table.name(entry);
-    if (discard == DiscardLocals::Temporary && name[0] == '.' && name[1] == 'L') continue;
-    if (is_retained(linker, name)) visit(Listed{.name = name, .file = &file, .index = index});
+    const std::string_view name = text;
+    if (is_retained(linker, name)) entries.push_back({{.file = &file}, index, size_with_terminator(name.size())});
   }
 }
 
-Listed list_global(Symbol& symbol) {
-  Listed listed{.name = symbol.name(), .global = &symbol};
-  if (symbol.is_undefined() || !symbol.file) return listed;
-  if (symbol.file->is_shared) {
-    listed.name = symbol.name_without_version();
-    listed.version = static_cast<const SharedFile*>(symbol.file)->version_name(symbol.file_index);
-  } else if (symbol.has_version) {
-    listed.name = symbol.file->table.name(symbol.file->table.entries[symbol.file_index]);
+GlobalName name_of(const Symbol& symbol) {
+  if (symbol.is_undefined() || !symbol.file) return {symbol.name()};
+  if (symbol.file->is_shared && symbol.name_size) {
+    return {symbol.name_without_version(),
+            static_cast<const SharedFile*>(symbol.file)->version_name(symbol.file_index)};
   }
-  return listed;
+  return {symbol.has_version ? symbol.file->table.name(symbol.file->table.entries[symbol.file_index]) : symbol.name()};
 }
 
 bool is_listed(const Linker& linker, const Symbol& symbol) {
@@ -68,32 +64,17 @@ bool is_listed(const Linker& linker, const Symbol& symbol) {
     const bool is_dropped = linker.options.gc_sections && !linker.options.keeps_relocations() && !symbol.needs;
     return symbol.is_root || (symbol.used_by_object && !is_dropped);
   }
-  return (!symbol.section || symbol.section->is_live) && is_retained(linker, symbol.name());
-}
-
-bool has_section_symbol(const OutputSection& section) { return !section.members.empty() && section.is_emitted(); }
-
-template <class Visit>
-void for_each_listed(const Linker& linker, const SymbolRun& run, const Visit& visit) {
-  for (u32 index = run.first; index < run.last; ++index) {
-    if (run.kind == SymbolRun::Kind::Sections) {
-      if (has_section_symbol(*linker.ordered[index])) visit(Listed{.section = linker.ordered[index], .index = index});
-    } else if (run.kind == SymbolRun::Kind::Locals) {
-      for_each_local(linker, *linker.objects[index], visit);
-    } else if (Symbol& symbol = linker.symbols[index];
-               is_localized(linker, symbol) == (run.kind == SymbolRun::Kind::Localized) && is_listed(linker, symbol)) {
-      visit(list_global(symbol));
-    }
-  }
+  return (!linker.options.gc_sections || !symbol.section || symbol.section->is_live) &&
+         is_retained(linker, symbol.name());
 }
 
 u64 table_value(const Linker& linker, u8 type, u64 address) {
   return type == STT_TLS ? address - linker.tls_address : address;
 }
 
-OutputSymbol describe(const Linker& linker, const Listed& listed) {
-  if (listed.global) return describe_global(linker, *listed.global, false);
-  if (listed.section)
+OutputSymbol describe(const Linker& linker, Kind kind, const Entry& listed) {
+  if (kind >= Kind::Localized) return describe_global(linker, *listed.global, false);
+  if (kind == Kind::Sections)
     return {{.info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .value = listed.section->address},
             listed.section->index,
             false};
@@ -104,36 +85,55 @@ OutputSymbol describe(const Linker& linker, const Listed& listed) {
   return {entry, section->output->index, false};
 }
 
+// The entry that the writers will come to in a while, so that they can start loading what it points to.
+const Entry& ahead(const SymbolRun& run, const Entry& entry, std::size_t distance) {
+  return run.entries[std::min<std::size_t>(&entry - run.entries.data() + distance, run.entries.size() - 1)];
+}
+
 void write_symbols(Linker& linker, const Part& part, u8* out) {
   const SymbolRun& run = linker.symbol_runs[part.first];
   auto* next = reinterpret_cast<ElfSymbol*>(out);
   u64 name_offset = run.name_offset;
-  for_each_listed(linker, run, [&](const Listed& listed) {
-    const OutputSymbol symbol = describe(linker, listed);
+  for (const Entry& listed : run.entries) {
+    if (run.kind >= Kind::Localized) {
+      const Symbol& later = *ahead(run, listed, 8).global;
+      __builtin_prefetch(later.section);
+      if (later.file) __builtin_prefetch(later.file->table.entries.data() + later.file_index);
+    }
+    const OutputSymbol symbol = describe(linker, run.kind, listed);
     *next = symbol.entry;
-    next->name = listed.name.empty() ? 0 : name_offset;
+    next->name = listed.name_size ? name_offset : 0;
     next++->section = symbol.short_section();
-    name_offset += listed.name_size();
-  });
+    name_offset += listed.name_size;
+  }
 }
 
 void write_long_sections(Linker& linker, const Part& part, u8* out) {
+  const SymbolRun& run = linker.symbol_runs[part.first];
   auto* next = reinterpret_cast<object::ElfWord*>(out);
-  for_each_listed(linker, linker.symbol_runs[part.first], [&](const Listed& listed) {
-    const OutputSymbol symbol = describe(linker, listed);
+  for (const Entry& listed : run.entries) {
+    const OutputSymbol symbol = describe(linker, run.kind, listed);
     next++->value = symbol.short_section() == SHN_XINDEX ? symbol.section : 0;
-  });
+  }
 }
 
 void write_names(Linker& linker, const Part& part, u8* out) {
-  for_each_listed(linker, linker.symbol_runs[part.first], [&](const Listed& listed) {
-    u8* end = std::copy_n(object::as_bytes(listed.name).data(), listed.name.size(), out);
-    if (!listed.version.empty() && !listed.name.empty()) {
-      *end = '@';
-      std::memcpy(end + 1, listed.version.data(), listed.version.size());
+  const SymbolRun& run = linker.symbol_runs[part.first];
+  for (const Entry& listed : run.entries) {
+    if (run.kind == Kind::Locals) {
+      const object::ElfSymbolTable& table = listed.file->table;
+      std::memcpy(out, table.name(table.entries[listed.index]), listed.name_size);
+    } else if (listed.name_size) {
+      __builtin_prefetch(ahead(run, listed, 8).global->name_data);
+      const auto [name, version] = name_of(*listed.global);
+      std::memcpy(out, name.data(), name.size());
+      if (!version.empty()) {
+        out[name.size()] = '@';
+        std::memcpy(out + name.size() + 1, version.data(), version.size());
+      }
     }
-    out += listed.name_size();
-  });
+    out += listed.name_size;
+  }
 }
 
 void read_retained_names(Linker& linker) {
@@ -146,36 +146,73 @@ void read_retained_names(Linker& linker) {
   std::sort(linker.retained_names.begin(), linker.retained_names.end());
 }
 
-void plan_runs(Linker& linker) {
-  std::vector<SymbolRun>& runs = linker.symbol_runs;
-  if (linker.options.keeps_relocations()) runs.push_back({SymbolRun::Kind::Sections, 0, u32(linker.ordered.size())});
-  for (u32 first = 0, last = 0; first < linker.objects.size(); first = last) {
-    for (u64 count = 0; last < linker.objects.size() && count < Linker::kSymbolsPerTask;) {
-      count += linker.objects[last++]->table.first_global;
-    }
-    runs.push_back({SymbolRun::Kind::Locals, first, last});
+SymbolRun make_run(Linker& linker, Kind kind, const FlatVector<Entry>& entries) {
+  SymbolRun run{kind, linker.arena().copy(entries)};
+  for (const Entry& entry : entries) run.name_bytes += entry.name_size;
+  return run;
+}
+
+void add_section_run(Linker& linker) {
+  FlatVector<Entry> entries;
+  for (OutputSection* section : linker.ordered) {
+    if (!section->members.empty() && section->is_emitted()) entries.push_back({{.section = section}});
   }
-  for (const SymbolRun::Kind kind : {SymbolRun::Kind::Localized, SymbolRun::Kind::Globals}) {
-    for (u32 first = 0; first < linker.symbols.size(); first += Linker::kSymbolsPerTask) {
-      runs.push_back({kind, first, std::min(first + Linker::kSymbolsPerTask, linker.symbols.size())});
-    }
+  linker.symbol_runs.push_back(make_run(linker, Kind::Sections, entries));
+}
+
+void add_local_runs(Linker& linker) {
+  std::vector<u32> ends;
+  for (u32 index = 0, count = 0; index < linker.objects.size();) {
+    count += linker.objects[index++]->table.first_global;
+    if (count < Linker::kSymbolsPerTask && index < linker.objects.size()) continue;
+    ends.push_back(index);
+    count = 0;
   }
+  const std::size_t first_run = linker.symbol_runs.size();
+  linker.symbol_runs.resize(first_run + ends.size());
+  linker.parallel_for(ends.size(), [&](std::size_t i) {
+    FlatVector<Entry> entries;
+    for (u32 index = i ? ends[i - 1] : 0; index < ends[i]; ++index)
+      list_locals(linker, *linker.objects[index], entries);
+    linker.symbol_runs[first_run + i] = make_run(linker, Kind::Locals, entries);
+  });
+}
+
+// All locals must come before the first global, so each range of symbols makes two runs.
+void add_global_runs(Linker& linker) {
+  const std::size_t first_run = linker.symbol_runs.size();
+  const std::size_t ranges = (linker.symbols.size() + Linker::kSymbolsPerTask - 1) / Linker::kSymbolsPerTask;
+  linker.symbol_runs.resize(first_run + 2 * ranges);
+  linker.parallel_ranges(linker.symbols.size(), Linker::kSymbolsPerTask, [&](u32 first, u32 last) {
+    FlatVector<Entry> localized;
+    FlatVector<Entry> globals;
+    for (u32 index = first; index < last; ++index) {
+      Symbol& symbol = linker.symbols[index];
+      if (!is_listed(linker, symbol)) continue;
+      const auto [name, version] = name_of(symbol);
+      const u32 size = size_with_terminator(name.size()) + size_with_terminator(version.size());
+      (is_localized(linker, symbol) ? localized : globals).push_back({{.global = &symbol}, 0, size});
+    }
+    const std::size_t run = first_run + first / Linker::kSymbolsPerTask;
+    linker.symbol_runs[run] = make_run(linker, Kind::Localized, localized);
+    linker.symbol_runs[run + ranges] = make_run(linker, Kind::Globals, globals);
+  });
 }
 
 // Kept relocations and groups refer to symbols by their place in the table.
 void record_indices(Linker& linker, const SymbolRun& run) {
   u32 next = run.table_index;
-  for_each_listed(linker, run, [&](const Listed& listed) {
-    if (listed.global) {
+  for (const Entry& listed : run.entries) {
+    if (run.kind >= Kind::Localized) {
       listed.global->table_index = next++;
-    } else if (listed.section) {
-      linker.ordered[listed.index]->symbol_index = next++;
+    } else if (run.kind == Kind::Sections) {
+      listed.section->symbol_index = next++;
     } else {
       u32*& indices = listed.file->local_table_indices;
       if (!indices) indices = linker.arena().make_array<u32>(listed.file->table.first_global).data();
       indices[listed.index] = next++;
     }
-  });
+  }
 }
 
 }  // namespace
@@ -213,19 +250,11 @@ void create_symbol_table(Linker& linker) {
   OutputSection& long_sections = linker.section(Standard::SymbolSections);
   if (!table.is_emitted()) return;
   if (!linker.options.retained_symbols_file.empty()) read_retained_names(linker);
-  plan_runs(linker);
-  std::vector<SymbolRun>& runs = linker.symbol_runs;
-  linker.parallel_for(runs.size(), [&](std::size_t i) {
-    u32 count = 0;
-    u64 name_bytes = 0;
-    for_each_listed(linker, runs[i], [&](const Listed& listed) {
-      ++count;
-      name_bytes += listed.name_size();
-    });
-    runs[i].count = count;
-    runs[i].name_bytes = name_bytes;
-  });
+  if (linker.options.keeps_relocations()) add_section_run(linker);
+  add_local_runs(linker);
+  add_global_runs(linker);
 
+  std::vector<SymbolRun>& runs = linker.symbol_runs;
   table.link = &names;
   table.info = 1;
   table.set_contents(std::string(sizeof(ElfSymbol), '\0'));
@@ -235,10 +264,11 @@ void create_symbol_table(Linker& linker) {
   for (u32 i = 0; i < runs.size(); ++i) {
     runs[i].table_index = table.size / sizeof(ElfSymbol);
     runs[i].name_offset = names.size;
-    table.add_part(write_symbols, runs[i].count * sizeof(ElfSymbol), i);
+    table.add_part(write_symbols, runs[i].entries.size() * sizeof(ElfSymbol), i);
     names.add_part(write_names, runs[i].name_bytes, i);
-    if (long_sections.is_emitted()) long_sections.add_part(write_long_sections, runs[i].count * sizeof(u32), i);
-    if (runs[i].kind != SymbolRun::Kind::Globals) table.info += runs[i].count;
+    if (long_sections.is_emitted())
+      long_sections.add_part(write_long_sections, runs[i].entries.size() * sizeof(u32), i);
+    if (runs[i].kind != SymbolRun::Kind::Globals) table.info += runs[i].entries.size();
   }
   if (names.size >> 32) linker.fatal("the names of the symbols take more than 4 GiB; link with -s");
   if (!linker.options.keeps_relocations()) return;

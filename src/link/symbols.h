@@ -37,7 +37,7 @@ struct Symbol {
   u32 file_index = 0;     // in the symbol table of `file`
   u32 slots = 0;          // index into Linker::slots, whose first element stands for none
   u32 dynamic_index = 0;  // in the output's .dynsym
-  u32 table_index = 0;    // in the output's .symtab, when relocations are kept
+  u32 table_index = 0;    // at first the index of its section in `file`; in the end its place in the output's .symtab
   u16 version = VER_NDX_GLOBAL;
   SymbolKind kind = SymbolKind::Undefined;
   u8 type = STT_NOTYPE;

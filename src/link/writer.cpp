@@ -3,11 +3,13 @@
 // The batches do not depend on the number of threads, so neither does the build id.
 #include "base/output_file.h"
 #include "link/hashing.h"
-#include "link/output_sections.h"
 #include "link/passes.h"
 
 namespace quern::link {
 namespace {
+
+// Larger writes get larger pages in the kernel's cache; much larger buffers fall out of the processor's.
+constexpr u64 kBatchSize = 512 << 10;
 
 struct Batch {
   u64 offset;
@@ -42,7 +44,7 @@ void Writer::plan_batches() {
   for (const OutputSection* section : linker_.ordered) {
     for (const Part& part : section->parts) {
       const u64 offset = file_offset_of(part);
-      if (batches_.empty() || offset - batches_.back().offset >= kPartSize)
+      if (batches_.empty() || offset - batches_.back().offset >= kBatchSize)
         batches_.push_back({offset, 0, u32(parts_.size())});
       parts_.push_back(&part);
       batches_.back().size = offset + part.size - batches_.back().offset;
@@ -60,10 +62,14 @@ void Writer::write_batch(std::size_t index) {
       const u64 size = std::max(batch.size, std::min<u64>(2 * buffer.size(), 2 * batch.size));
       buffer = {static_cast<u8*>(linker_.arena().allocate(size, 64)), size};
     }
-    out = static_cast<u8*>(std::memset(buffer.data(), 0, batch.size));
+    out = buffer.data();
   }
-  for (u32 i = batch.first; i < batch.last; ++i) {
-    parts_[i]->write(linker_, *parts_[i], out + (file_offset_of(*parts_[i]) - batch.offset));
+  u8* end = out;
+  for (const Part* part : std::span(parts_).subspan(batch.first, batch.last - batch.first)) {
+    u8* place = out + (file_offset_of(*part) - batch.offset);
+    std::memset(end, 0, place - end + (part->needs_zeros ? part->size : 0));
+    part->write(linker_, *part, place);
+    end = place + part->size;
   }
   if (!hashes_.empty()) hashes_[index] = XXH3_128bits(out, batch.size);
   if (!image_) file_.write_at(batch.offset, {out, batch.size});
