@@ -1,5 +1,5 @@
-// Zeroed memory straight from the kernel. In a short-lived process page faults cost more than the work done on the
-// pages, so blocks are faulted in with one call, and large ones use huge pages.
+// Zeroed memory in large blocks. In a short-lived process page faults cost more than the work done on the pages, so
+// blocks come from huge pages: their own, or those of the heap (see heap.h).
 #pragma once
 
 #include "base/common.h"
