@@ -15,7 +15,9 @@ namespace quern {
 namespace {
 
 // Below this size, copying costs less than making a mapping, faulting it in and taking it down.
-constexpr std::size_t kSmallestMappedFile = 16 << 10;
+constexpr std::size_t kSmallestMappedFile = 64 << 10;
+// Most of a library is never looked at.
+constexpr std::size_t kSmallestMappedLibrary = 16 << 10;
 
 }  // namespace
 
@@ -52,7 +54,9 @@ int MappedFile::open_descriptor(int descriptor, Access access) {
   modification_time_ = status.st_mtime;
   // Standard input may be a file that is partly read already.
   const std::size_t size = S_ISREG(status.st_mode) && descriptor != STDIN_FILENO ? status.st_size : 0;
-  return size >= kSmallestMappedFile ? map(descriptor, size, access) : read_all(descriptor, size);
+  return size >= (access == Access::Sparse ? kSmallestMappedLibrary : kSmallestMappedFile)
+             ? map(descriptor, size, access)
+             : read_all(descriptor, size);
 }
 
 // `known_size` is zero when only the end of the input tells the size.
