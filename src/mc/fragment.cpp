@@ -7,8 +7,42 @@
 
 namespace quern::mc {
 
+namespace {
+
 // Beyond the reach of a short branch.
 constexpr u64 kFar = 256;
+
+u64 greatest_padding(const Fragment& alignment) { return std::min<u64>(alignment.amount - 1, alignment.max_skip); }
+
+bool reaches_if_short(const Fragment& branch, u32 number, std::span<const u64> growths) {
+  const u64 end = branch.offset + growths[number - 1] + x86_64::kShortBranchSize;
+  return fits_i8(branch.target.offset + growths[branch.target.fragment] - end);
+}
+
+}  // namespace
+
+template <class SizeOf>
+std::vector<u64> FragmentList::growths(SizeOf size_of) const {
+  std::vector<u64> sums(fragments_.size());
+  for (u32 i = 1; i < fragments_.size(); ++i) sums[i] = sums[i - 1] + size_of(fragments_[i]);
+  return sums;
+}
+
+bool FragmentList::has_other_layouts() const {
+  using Kind = Fragment::Kind;
+  if (fragments_.back().region == 0) return false;
+  const auto least =
+      growths([](const Fragment& fragment) { return fragment.kind == Kind::Align ? 0 : x86_64::kShortBranchSize; });
+  const auto greatest = growths([this](const Fragment& fragment) {
+    return fragment.kind == Kind::Align ? greatest_padding(fragment) : size(fragment);
+  });
+  for (u32 i = 1; i < fragments_.size(); ++i) {
+    const Fragment& fragment = fragments_[i];
+    if (fragment.kind == Kind::LongBranch && reaches_if_short(fragment, i, least)) return true;
+    if (fragment.kind == Kind::Branch && !reaches_if_short(fragment, i, greatest)) return true;
+  }
+  return false;
+}
 
 void FragmentList::relax() {
   // A function settles within a few passes. A large file takes dozens, which are spent on what can still change.
@@ -45,26 +79,19 @@ void FragmentList::settle() {
 FragmentList FragmentList::sift() const {
   using Kind = Fragment::Kind;
 
-  std::vector<u64> greatest_growth(fragments_.size());
-  for (u32 i = 1; i < fragments_.size(); ++i) {
-    const Fragment& fragment = fragments_[i];
-    const u64 most = fragment.kind == Kind::Align    ? std::min<u64>(fragment.amount - 1, fragment.max_skip)
-                     : fragment.kind == Kind::Origin ? kFar
-                     : fragment.kind == Kind::Sized  ? fragment.amount
-                                                     : x86_64::long_branch_size(fragment.condition);
-    greatest_growth[i] = greatest_growth[i - 1] + most;
-  }
-  const auto always_reaches = [&](const Fragment& branch, u32 number) {
-    const u64 end = branch.offset + greatest_growth[number - 1] + x86_64::kShortBranchSize;
-    return branch.amount == 0 && fits_i8(branch.target.offset + greatest_growth[branch.target.fragment] - end);
-  };
+  const std::vector<u64> greatest = growths([](const Fragment& fragment) -> u64 {
+    if (fragment.kind == Kind::Align) return greatest_padding(fragment);
+    if (fragment.kind == Kind::Origin) return kFar;
+    return fragment.kind == Kind::Sized ? fragment.amount : x86_64::long_branch_size(fragment.condition);
+  });
 
   FragmentList kept;
   std::vector<Position> shifts(fragments_.size());  // the bytes that became fixed, and the last fragment that was kept
   for (u32 i = 1; i < fragments_.size(); ++i) {
     Fragment fragment = fragments_[i];
     shifts[i] = shifts[i - 1];
-    if (fragment.kind == Kind::LongBranch || (fragment.kind == Kind::Branch && always_reaches(fragment, i))) {
+    if (fragment.kind == Kind::LongBranch ||
+        (fragment.kind == Kind::Branch && fragment.amount == 0 && reaches_if_short(fragment, i, greatest))) {
       shifts[i].offset += size(fragments_[i]);
       continue;
     }

@@ -49,6 +49,10 @@ class FragmentList {
   // Gives every fragment its size. Branches only ever grow, so it may be called again after changing amounts.
   void relax();
 
+  // After relax(): whether the branches could have ended up with other lengths, had they been looked at in another
+  // order. Only padding makes that possible.
+  bool has_other_layouts() const;
+
   u64 address(Position position) const { return position.offset + fragments_[position.fragment].growth; }
   u64 address(const Fragment& fragment) const { return fragment.offset + (&fragment)[-1].growth; }
   u64 size(const Fragment& fragment) const { return fragment.growth - (&fragment)[-1].growth; }
@@ -68,6 +72,9 @@ class FragmentList {
   }
 
  private:
+  // What `growth` would be with each fragment at the size that `size_of` gives it.
+  template <class SizeOf>
+  std::vector<u64> growths(SizeOf size_of) const;
   void settle();
   FragmentList sift() const;
   u32 resize_from(u32 first, bool may_lengthen);

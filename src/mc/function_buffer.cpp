@@ -40,7 +40,6 @@ void FunctionBuffer::begin(SymbolId symbol, FunctionOptions options) {
   is_text_ = options_.text || options.has_inline_assembly;
   alignment_ = constants_alignment_ = 1;
   cursor_ = start_;
-  limit_ = nullptr;
   fragments_.clear();
   labels_.clear();
   fields_.clear();
@@ -52,8 +51,9 @@ void FunctionBuffer::begin(SymbolId symbol, FunctionOptions options) {
   exceptions_.clear();
   text_.clear();
   constants_text_.clear();
+  branch_lines_.clear();
   inline_texts_.clear();
-  if (!is_text_) make_room();
+  make_room();
 }
 
 void FunctionBuffer::make_room() {
@@ -62,7 +62,7 @@ void FunctionBuffer::make_room() {
   if (used + 2 * kRoom > storage_.size()) storage_.extend(std::max(storage_.size(), kFirstSize));
   start_ = storage_.data();
   cursor_ = start_ + used;
-  limit_ = storage_.end() - kRoom;
+  limit_ = is_text_ ? nullptr : storage_.end() - kRoom;
 }
 
 void FunctionBuffer::print(std::string& out, Target target) const {
@@ -84,12 +84,10 @@ void FunctionBuffer::define(SymbolId symbol) {
 }
 
 void FunctionBuffer::align(u32 alignment, u32 max_skip) {
-  if (alignment <= 1 || max_skip == 0) return;
+  if (alignment <= 1 || max_skip == 0 || function_options_.has_inline_assembly) return;
   alignment_ = std::max(alignment_, alignment);
-  if (!is_text_) {
-    return fragments_.add(
-        {.offset = here().offset, .kind = Fragment::Kind::Align, .max_skip = max_skip, .amount = alignment});
-  }
+  fragments_.add({.offset = here().offset, .kind = Fragment::Kind::Align, .max_skip = max_skip, .amount = alignment});
+  if (!is_text_) return;
   append_format(text_, "\t.p2align {}", std::countr_zero(alignment));
   if (max_skip < alignment - 1) append_format(text_, ",,{}", max_skip);
   text_ += '\n';
@@ -177,6 +175,7 @@ const FunctionCode* FunctionBuffer::finish(Arena& arena) {
 }
 
 void FunctionBuffer::finish_text(FunctionCode& function, Arena& arena) {
+  if (alignment_ > 1) pin_long_branches();
   std::string opening = function.has_unwind_info ? "\t.cfi_startproc\n" : "";
   if (function.personality) {
     const Label start = new_label();
@@ -211,13 +210,35 @@ u32 FunctionBuffer::address_of(Label label) const {
   return fragments_.address(labels_[label.index]);
 }
 
-void FunctionBuffer::finish_code(FunctionCode& function, Arena& arena) {
+void FunctionBuffer::relax() {
   for (Fragment& fragment : fragments_.all()) {
     if (fragment.kind != Fragment::Kind::Branch) continue;
     fragment.target = labels_[fragment.detail];
     QUERN_CHECK(fragment.target.fragment != kInConstants && "a branch needs a bound label");
   }
   fragments_.relax();
+}
+
+// An assembler relaxes the whole file at once. Where padding could lead it to other branch lengths than this function
+// has on its own, the text states them.
+void FunctionBuffer::pin_long_branches() {
+  relax();
+  if (!fragments_.has_other_layouts()) return;
+  std::string pinned;
+  std::size_t copied = 0;
+  const std::size_t* line = branch_lines_.begin();
+  for (const Fragment& fragment : fragments_.all()) {
+    if (fragment.kind == Fragment::Kind::Align) continue;
+    const std::size_t mnemonic = *line++ + 1;
+    if (fragment.kind != Fragment::Kind::LongBranch) continue;
+    pinned.append(text_, copied, mnemonic - copied).append(x86_64::kLongBranchPrefix);
+    copied = mnemonic;
+  }
+  text_.replace(0, copied, pinned);
+}
+
+void FunctionBuffer::finish_code(FunctionCode& function, Arena& arena) {
+  relax();
   const u32 size = fragments_.address(here());
   u8* code = allocate_array<u8>(arena, size);
   fragments_.flatten({start_, cursor_}, code, [&](const Fragment& fragment, u8* place, u32 length) {

@@ -51,7 +51,7 @@ class FunctionBuffer : public TargetSpeller {
   }
   // Defines a symbol here. This is how static data refers to a label (computed goto).
   void define(SymbolId symbol);
-  // Pads with no-ops, unless that takes more than `max_skip` bytes.
+  // Pads with no-ops, unless that takes more than `max_skip` bytes or the function has inline assembly.
   void align(u32 alignment, u32 max_skip = ~0u);
 
   // Read-only data that belongs to the function. Address it through the returned label.
@@ -91,11 +91,20 @@ class FunctionBuffer : public TargetSpeller {
     fields_.push_back({{here().offset + distance_from_cursor, fragments_.count()}, relocation, target, addend});
   }
 
+  // In text, call this before the branch is printed.
+  void add_branch(u8 condition, Label target) {
+    fragments_.add(
+        {.offset = here().offset, .kind = Fragment::Kind::Branch, .condition = condition, .detail = target.index});
+    if (is_text_) [[unlikely]] {
+      branch_lines_.push_back(text_.size());
+    }
+  }
+
   static constexpr u32 kRoom = 32;
 
   u8* cursor_ = nullptr;
-  // While the cursor is below this there are kRoom bytes to write to. Null, which is all that sends instructions down
-  // the slow path, when printing text.
+  // While the cursor is below this there are kRoom bytes to write to. Null when printing text, which sends every
+  // instruction down the slow path; it is still encoded there, for its length.
   u8* limit_ = nullptr;
   FragmentList fragments_;
   const OutputOptions options_;
@@ -134,6 +143,8 @@ class FunctionBuffer : public TargetSpeller {
   Label start_constant(u32 alignment);
   void print_definition(std::string& out, Target target) const;
   u32 address_of(Label label) const;
+  void relax();
+  void pin_long_branches();
   void finish_text(FunctionCode& function, Arena& arena);
   void finish_code(FunctionCode& function, Arena& arena);
   void finish_data(FunctionCode& function, Arena& arena);
@@ -155,6 +166,7 @@ class FunctionBuffer : public TargetSpeller {
   ExceptionTable exceptions_;
   Bytes scratch_;
   std::string constants_text_;
+  FlatVector<std::size_t> branch_lines_;  // where each branch starts in the text
   FlatVector<InlineText> inline_texts_;
 };
 

@@ -106,7 +106,8 @@ class LineWriter {
     Bytes entries;
     for (SourceFile file : files_.subspan(version_ == 5 ? 0 : 1)) {
       const std::size_t slash = file.name.rfind('/');
-      if (file.directory.empty() && slash != std::string_view::npos && slash != 0 && slash + 1 < file.name.size()) {
+      if ((file.directory.empty() || file.name.starts_with('/')) && slash != std::string_view::npos && slash != 0 &&
+          slash + 1 < file.name.size()) {
         file = {file.name.substr(0, slash), file.name.substr(slash + 1)};
       }
       u32& number = directory_numbers.insert(file.directory, nullptr).value;

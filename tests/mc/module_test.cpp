@@ -64,6 +64,26 @@ class Producer {
     return *module_;
   }
 
+  // One function for each name, of blocks and branches near the edge of short reach.
+  Module& aligned_loops() {
+    constexpr u32 kBlocks = 200;
+    u32 state = 1;
+    const auto random = [&](u32 limit) { return ((state = state * 1103515245 + 12345) >> 16) % limit; };
+    for (u32 name = 0; name < std::size(kNames); ++name) {
+      code_.begin(SymbolId(name));
+      code_.new_labels(kBlocks);
+      for (u32 block = 0; block < kBlocks; ++block) {
+        if (random(3) == 0) code_.align(16, 10);
+        code_.bind(Label(block));
+        for (u32 i = random(12); i != 0; --i) code_.emit(Nop);
+        code_.jump_if(Condition::E, Label((block + kBlocks - 14 + random(28)) % kBlocks));
+      }
+      module_->append(*code_.finish(arena_));
+    }
+    EXPECT_TRUE(module_->finish());
+    return *module_;
+  }
+
   Module& bad_asm() {
     code_.begin(id(kWithAsm), {.has_inline_assembly = true});
     code_.inline_assembly("nop\n  frobnicate", 17);
@@ -244,6 +264,13 @@ TEST_P(ModuleTest, ObjectAndTextAgreeAndRun) {
   EXPECT_TRUE(run("as text.s -o gnu.o && " + same +
                   " gnu.o direct.o .debug_info .debug_abbrev .debug_ranges .debug_rnglists .debug_aranges .debug_str"));
   EXPECT_TRUE(run("g++ main.cpp direct.o -o program && ./program"));
+}
+
+TEST_P(ModuleTest, PaddingDoesNotChangeBranchLengthsInText) {
+  Producer direct(false, GetParam()), printed(true, GetParam());
+  write("direct.o", object::ElfImage(direct.aligned_loops().object()).to_string());
+  write("text.s", printed.aligned_loops().text());
+  EXPECT_TRUE(run("as text.s -o gnu.o && " QUERN_SOURCE_DIR "/tests/mc/same-object gnu.o direct.o"));
 }
 
 TEST_P(ModuleTest, ErrorInInlineAssemblyNamesItsOrigin) {

@@ -14,8 +14,10 @@ namespace {
 
 using Shape = Form::Shape;
 
-bool is_plain(const Mem& memory) {
-  return is_gpr(memory.base) && !memory.target && memory.segment == Reg::None && !is_vector(memory.index);
+// Based on a register, or a symbol or label relative to rip. No form with a vector index has a shortcut.
+[[gnu::always_inline]] inline bool is_plain(const Mem& memory) {
+  if (memory.segment != Reg::None) return false;
+  return memory.target ? memory.base == Reg::Rip && memory.modifier == Modifier::None : is_gpr(memory.base);
 }
 
 // ah to bh and xmm16 to xmm31 have this bit.
@@ -33,11 +35,6 @@ i64 truncate(Imm immediate, Size size) {
 [[gnu::always_inline]] inline u8* put_head(u8* out, const Form& form, u32 rex) {
   store(out, form.prefixes);
   return put_rex_and_opcode(out + form.prefix_length, form, form.rex | rex);
-}
-
-[[gnu::always_inline]] inline u8* put_memory(u8* out, u32 reg_field, const Mem& memory) {
-  return put_based(out, reg_field, memory, memory.displacement,
-                   shortest_displacement(memory.base, memory.displacement));
 }
 
 u8* put_immediate(u8* out, const Form& form, i64 value) {
@@ -64,6 +61,25 @@ CodeBuffer::CodeBuffer(const OutputOptions& options) : FunctionBuffer(options), 
 
 CodeBuffer::~CodeBuffer() = default;
 
+// The operands are built here, so that the shortcuts need no room for them.
+template <class... Operands>
+[[gnu::noinline]] void CodeBuffer::emit_slowly(Mnemonic mnemonic, Size size, const Operands&... operands) {
+  emit({.mnemonic = mnemonic, .size = size, .operands = {Operand(operands)...}});
+}
+
+[[gnu::noinline]] u8* CodeBuffer::put_relative(u8* out, u32 reg_field, const Mem& memory, const Form& form) {
+  *out++ = reg_field << 3 | 5;
+  add_field(out - cursor_, R_X86_64_PC32, memory.target, i64{memory.displacement} - 4 - form.immediate_length);
+  store(out, i32{0});
+  return out + 4;
+}
+
+[[gnu::always_inline]] inline u8* CodeBuffer::put_memory(u8* out, u32 reg_field, const Mem& memory, const Form& form) {
+  if (memory.target) return put_relative(out, reg_field, memory, form);
+  return put_based(out, reg_field, memory, memory.displacement,
+                   shortest_displacement(memory.base, memory.displacement));
+}
+
 // Null if the instruction must take the slow path whatever its form.
 [[gnu::always_inline]] inline const Form* CodeBuffer::shortcut(u64 key) {
   return cursor_ < limit_ ? &forms_->find(key) : nullptr;
@@ -83,7 +99,7 @@ CodeBuffer::~CodeBuffer() = default;
   const Form* form = is_plain(reg) && is_plain(memory) ? shortcut(key) : nullptr;
   if (!form || form->shape != (reg_index == 0 ? Shape::RegRm : Shape::RmReg)) return false;
   const u32 rex = rex_for(reg, kRexR, form->byte_operands >> reg_index & 1) | rex_for(memory);
-  cursor_ = put_memory(put_head(cursor_, *form, rex), low_bits(reg), memory);
+  cursor_ = put_memory(put_head(cursor_, *form, rex), low_bits(reg), memory, *form);
   return true;
 }
 
@@ -100,13 +116,13 @@ CodeBuffer::~CodeBuffer() = default;
 
 void CodeBuffer::emit(Mnemonic mnemonic, Size size) {
   const Form* form = shortcut(FormKey::head(mnemonic, size));
-  if (!form || form->shape != Shape::Bare) return emit_slowly(mnemonic, size, {}, {});
+  if (!form || form->shape != Shape::Bare) return emit_slowly(mnemonic, size);
   cursor_ = put_head(cursor_, *form, 0);
 }
 
 void CodeBuffer::emit(Mnemonic mnemonic, Size size, Reg operand) {
   const u64 key = FormKey::head(mnemonic, size) | FormKey::operand(0, type_of(operand));
-  if (!try_register_immediate(key, operand, 0)) emit_slowly(mnemonic, size, operand, {});
+  if (!try_register_immediate(key, operand, 0)) emit_slowly(mnemonic, size, operand);
 }
 
 void CodeBuffer::emit(Mnemonic mnemonic, Size size, Reg destination, Reg source) {
@@ -140,25 +156,20 @@ void CodeBuffer::emit(Mnemonic mnemonic, Size size, const Mem& destination, Imm 
       FormKey::head(mnemonic, size) | FormKey::operand(0, OperandType::Memory) | FormKey::operand(1, type_of(value));
   const Form* form = is_plain(destination) ? shortcut(key) : nullptr;
   if (!form || form->shape != Shape::Rm) return emit_slowly(mnemonic, size, destination, value);
-  cursor_ = put_immediate(put_memory(put_head(cursor_, *form, rex_for(destination)), form->digit, destination), *form,
-                          value.value);
+  cursor_ = put_immediate(put_memory(put_head(cursor_, *form, rex_for(destination)), form->digit, destination, *form),
+                          *form, value.value);
 }
 
 void CodeBuffer::extend(Mnemonic mnemonic, Size to, Size from, Reg destination, Reg source) {
   const u64 key = FormKey::head(mnemonic, to) | FormKey::operand(0, type_of(destination)) |
                   FormKey::operand(1, type_of(source), from);
-  if (!try_registers(key, destination, source)) emit_slowly(mnemonic, to, destination, {source, from});
+  if (!try_registers(key, destination, source)) emit_slowly(mnemonic, to, destination, Operand(source, from));
 }
 
 void CodeBuffer::extend(Mnemonic mnemonic, Size to, Size from, Reg destination, const Mem& source) {
   const u64 key = FormKey::head(mnemonic, to) | FormKey::operand(0, type_of(destination)) |
                   FormKey::operand(1, OperandType::Memory, from);
-  if (!try_memory(key, destination, 0, source)) emit_slowly(mnemonic, to, destination, {source, from});
-}
-
-[[gnu::noinline]] void CodeBuffer::emit_slowly(Mnemonic mnemonic, Size size, const Operand& first,
-                                               const Operand& second) {
-  emit({.mnemonic = mnemonic, .size = size, .operands = {first, second}});
+  if (!try_memory(key, destination, 0, source)) emit_slowly(mnemonic, to, destination, Operand(source, from));
 }
 
 void CodeBuffer::emit(Mnemonic mnemonic, Size size, const Operand& first, const Operand& second, const Operand& third) {
@@ -183,7 +194,7 @@ void CodeBuffer::emit(const Instruction& instruction) {
   }
   const Form& form = forms_->find(instruction);
   if (!form.row) refuse(instruction, "no such instruction");
-  if (is_text_) return print_line(instruction, form);
+  if (is_text_) print_line(instruction, form);
   if (cursor_ >= limit_) make_room();
   const Encoding encoding = encode(instruction, form, cursor_);
   if (encoding.error) refuse(instruction, encoding.error);
@@ -210,10 +221,16 @@ void CodeBuffer::print(std::string& out, const Operand& operand) const {
   Printer(options_.syntax, this, out).operand(operand);
 }
 
+void CodeBuffer::print_branch(Mnemonic mnemonic, Label target) {
+  const Instruction instruction{.mnemonic = mnemonic, .operands = {Operand::branch_to(target)}};
+  print_line(instruction, forms_->find(instruction));
+}
+
 void CodeBuffer::branch(u8 condition, Mnemonic mnemonic, Label target) {
-  if (is_text_) return emit_slowly(mnemonic, Size::None, Operand::branch_to(target), {});
-  fragments_.add(
-      {.offset = here().offset, .kind = Fragment::Kind::Branch, .condition = condition, .detail = target.index});
+  add_branch(condition, target);
+  if (is_text_) [[unlikely]] {
+    print_branch(mnemonic, target);
+  }
 }
 
 void CodeBuffer::jump(Label target) { branch(kAlways, Mnemonic::Jmp, target); }
@@ -248,9 +265,8 @@ void CodeBuffer::call_tls_get_addr(SymbolId variable, Modifier model, SymbolId t
         .size = Size::B64,
         .operands = {Reg::Rdi, rip(variable, 0, model)},
         .data16 = is_padded});
-  if (is_padded && is_text_) {
-    text_ += "\t.value\t0x6666\n\trex64\n";
-  } else if (is_padded) {
+  if (is_padded) {
+    if (is_text_) text_ += "\t.value\t0x6666\n\trex64\n";
     make_room();
     for (const u8 byte : {0x66, 0x66, 0x48}) *cursor_++ = byte;
   }

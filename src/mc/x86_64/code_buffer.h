@@ -60,9 +60,13 @@ class CodeBuffer final : public FunctionBuffer {
   bool try_registers(u64 key, Reg first, Reg second);
   bool try_memory(u64 key, Reg reg, u32 reg_index, const Mem& memory);
   bool try_register_immediate(u64 key, Reg reg, i64 value);
-  void emit_slowly(Mnemonic mnemonic, Size size, const Operand& first, const Operand& second);
+  u8* put_memory(u8* out, u32 reg_field, const Mem& memory, const Form& form);
+  u8* put_relative(u8* out, u32 reg_field, const Mem& memory, const Form& form);
+  template <class... Operands>
+  void emit_slowly(Mnemonic mnemonic, Size size, const Operands&... operands);
   void branch(u8 condition, Mnemonic mnemonic, Label target);
   void branch_to_symbol(Mnemonic mnemonic, SymbolId function);
+  void print_branch(Mnemonic mnemonic, Label target);
   void print_line(const Instruction& instruction, const Form& form);
 
   std::unique_ptr<FormCache> forms_;

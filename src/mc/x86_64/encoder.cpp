@@ -200,7 +200,7 @@ class Encoder {
       const OperandSpec& spec = row_->operands[i];
       switch (spec.role) {
       case Role::ImmediateTop: *out_++ = number_of(operand.reg) << 4; break;
-      case Role::Offset: put_value(operand, 8, FieldKind::Plain); break;
+      case Role::Offset: put_value(operand, instruction_.address32 ? 4 : 8, FieldKind::Plain); break;
       case Role::Relative: put_value(operand, bytes_of(value_size(spec, form_.size)), FieldKind::Branch); break;
       case Role::Immediate:
       case Role::SignedImmediate:

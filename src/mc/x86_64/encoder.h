@@ -40,7 +40,10 @@ inline u32 rex_for(Reg reg, u32 bit, bool is_byte = false) {
 }
 inline constexpr u32 kRexB = 1, kRexX = 2, kRexR = 4, kRexW = 8;
 
-inline u32 rex_for(const Mem& memory) { return rex_for(memory.base, kRexB) | rex_for(memory.index, kRexX); }
+inline u32 rex_for(const Mem& memory) {
+  const u32 bits = (static_cast<u32>(memory.base) >> 3 & kRexB) | (static_cast<u32>(memory.index) >> 2 & kRexX);
+  return bits != 0 ? 0x40 | bits : 0;
+}
 
 inline u8* put_rex_and_opcode(u8* out, const Form& form, u32 rex) {
   *out = rex;

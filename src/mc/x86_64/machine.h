@@ -8,6 +8,7 @@ namespace quern::mc::x86_64 {
 // A relaxable branch is a Condition's value, or this.
 inline constexpr u8 kAlways = 16;
 inline constexpr u32 kShortBranchSize = 2;
+inline constexpr std::string_view kLongBranchPrefix = "{disp32} ";  // in text
 constexpr u32 long_branch_size(u8 condition) { return condition == kAlways ? 5 : 6; }
 
 // `distance` counts from the end of the branch.
