@@ -2,6 +2,7 @@
 #include "base/integer.h"
 #include "codegen/compile_error.h"
 #include "codegen/legalizer.h"
+#include "ir/fold.h"
 
 namespace quern::codegen {
 
@@ -199,9 +200,7 @@ Value Legalizer::wide_compare(const Inst& inst) {
     const Value low = binary(Op::Xor, a.low, b.low);
     return compare(cond, binary(Op::Or, low, binary(Op::Xor, a.high, b.high)), integer(Type::I64, 0), inst.type);
   }
-  constexpr u8 kToUnsigned = static_cast<u8>(Cond::ULt) - static_cast<u8>(Cond::SLt);
-  const Value by_low =
-      compare(is_signed(cond) ? static_cast<Cond>(inst.detail + kToUnsigned) : cond, a.low, b.low, inst.type);
+  const Value by_low = compare(without_sign(cond), a.low, b.low, inst.type);
   const Value by_high = compare(cond, a.high, b.high, inst.type);
   return builder_.select(compare(Cond::Eq, a.high, b.high), by_low, by_high);
 }

@@ -31,6 +31,11 @@ constexpr std::optional<i64> fold_word(Op op, Type type, i64 a, i64 b) {
   }
 }
 
+constexpr Cond without_sign(Cond cond) {
+  constexpr u8 kDistance = static_cast<u8>(Cond::ULt) - static_cast<u8>(Cond::SLt);
+  return is_signed(cond) ? static_cast<Cond>(static_cast<u8>(cond) + kDistance) : cond;
+}
+
 // Sign extension keeps the unsigned order too.
 constexpr bool compare_words(Cond cond, i64 a, i64 b) {
   switch (cond) {

@@ -81,7 +81,7 @@ inline void Compiler::emit_inst(InstId id, const Inst& inst) {
   case Op::Store: return emit_store(inst);
   case Op::Add: return emit_add(id, inst);
   case Op::Sub: return emit_arithmetic(id, inst, Sub);
-  case Op::And: return emit_arithmetic(id, inst, And);
+  case Op::And: return emit_and(id, inst);
   case Op::Or: return emit_arithmetic(id, inst, Or);
   case Op::Xor: return emit_arithmetic(id, inst, Xor);
   case Op::Mul: return emit_multiply(id, inst);

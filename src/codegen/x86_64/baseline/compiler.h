@@ -102,6 +102,7 @@ class Compiler final : public FunctionCompiler {
 
   // integers.cpp
   void emit_arithmetic(InstId id, const Inst& inst, Mnemonic mnemonic);
+  void emit_and(InstId id, const Inst& inst);
   void emit_add(InstId id, const Inst& inst);
   void emit_multiply(InstId id, const Inst& inst);
   void emit_shift(InstId id, const Inst& inst, Mnemonic mnemonic);
@@ -112,6 +113,7 @@ class Compiler final : public FunctionCompiler {
   void emit_overflow(InstId id, const Inst& inst);
   void emit_compare(InstId id, const Inst& inst);
   void define_condition(InstId id, const Inst& inst, FloatCondition condition);
+  bool narrow_user(InstId id, const Inst& inst, Type from);
   void emit_extension(InstId id, const Inst& inst);
 
   // memory.cpp

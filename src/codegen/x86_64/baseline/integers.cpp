@@ -1,5 +1,6 @@
 // The baseline compiler's integer arithmetic and comparisons.
 #include "codegen/x86_64/baseline/values.h"
+#include "ir/fold.h"
 
 namespace quern::codegen::x86_64::baseline {
 
@@ -11,13 +12,29 @@ void Compiler::emit_arithmetic(InstId id, const Inst& inst, Mnemonic mnemonic) {
   if (has_trait(inst.op, ir::kCommutative)) {
     const bool b_is_temporary = b.is_inst() && values_[b.index()].place == Place::Register;
     const bool a_is_temporary = a.is_inst() && values_[a.index()].place == Place::Register;
-    if (a.is_constant() || (b_is_temporary && !a_is_temporary)) std::swap(a, b);
+    const bool updates_a =
+        a.is_inst() && values_[a.index()].place == Place::Borrowed && values_[a.index()].reg == variable_target(id);
+    if (a.is_constant() || (b_is_temporary && !a_is_temporary && !updates_a)) std::swap(a, b);
   }
   Source right = use(b);
   if (inst.type < Type::I32 && right.is_memory()) right = {Source::Kind::Register, to_register(inst.type, right)};
   const Reg result = result_from(id, inst.type, a);
   emit_with(mnemonic, register_size(inst.type), result, right);
   define(id, result);
+}
+
+// Bits that only decide a branch are tested where they are.
+void Compiler::emit_and(InstId id, const Inst& inst) {
+  const Inst* user = next_user(id, inst);
+  if (!user || user->op != Op::Branch || !inst.args[1].is_small()) return emit_arithmetic(id, inst, And);
+  const Imm mask{inst.args[1].small_value()};
+  const Size size = exact_size(inst.type);
+  if (const Source source = use(inst.args[0]); source.is_memory()) {
+    code_.emit(Test, size, source.memory, mask);
+  } else {
+    code_.emit(Test, size, to_register(inst.type, source), mask);
+  }
+  define_condition(id, inst, {Condition::Ne});
 }
 
 // A 64-bit sum is an address, which the next instruction may be able to take as it is.
@@ -172,8 +189,29 @@ void Compiler::define_condition(InstId id, const Inst& inst, FloatCondition cond
   define(id, result);
 }
 
+// Rewrites the only user of an extension from the type `from` to work on the narrow value, if it can.
+bool Compiler::narrow_user(InstId id, const Inst& inst, Type from) {
+  if (!next_user(id, inst) || !inst.args[0].is_inst()) return false;
+  Inst& user = (*function_)[inst.next];
+  if (user.op == Op::ICmp && user.args[1].is_small()) {
+    const i32 number = user.args[1].small_value();
+    const i64 narrowed = sign_extend(from, number);
+    if (number != (inst.op == Op::SExt ? narrowed : static_cast<i64>(zero_extend(from, number)))) return false;
+    user.args[1] = Value::small(from, static_cast<i32>(narrowed));
+    if (inst.op == Op::ZExt) user.detail = static_cast<u8>(without_sign(user.cond()));
+  } else if (user.op == Op::SExt || user.op == inst.op) {
+    user.op = inst.op;
+  } else if (user.op != Op::Branch) {
+    return false;
+  }
+  user.args[0] = inst.args[0];
+  locked_for_next_ = locked_;
+  return true;
+}
+
 void Compiler::emit_extension(InstId id, const Inst& inst) {
   const Type from = type_of(inst.args[0]);
+  if (narrow_user(id, inst, from)) return;
   Source source = use(inst.args[0]);
   if (source.is_immediate()) source = {Source::Kind::Register, to_register(from, source)};
   const Reg result = result_register(id);
