@@ -112,7 +112,7 @@ Value Folder::fold_rotation(const Inst& inst) {
 
 Value Folder::fold_shift(const Inst& inst) {
   const auto [a, b, unused] = inst.args;
-  if (constant(a) == 0 || constant(b) == 0) return a;
+  if (constant(a) == 0 || constant(b) == 0 || (constant(a) == -1 && inst.op >= Op::AShr)) return a;
   if (const Inst count = definition(b); is_extension(count.op)) return binary(inst.op, a, count.args[0], inst.flags);
   if (inst.op == Op::RotL || inst.op == Op::RotR) return {};
   if (inst.op == Op::AShr && !(bits(a) & sign_bit(inst.type))) return binary(Op::LShr, a, b, inst.flags);

@@ -68,6 +68,21 @@ Value Folder::fold_compare_with_constant(const Inst& inst, i64 right) {
   return {};
 }
 
+Value Folder::fold_real_compare(const Inst& inst) {
+  if (!inst.args[1].is_constant()) return {};
+  const Real limit = real_value(body_, inst.args[1]);
+  const bool is_magnitude = body_.op_of(inst.args[0]) == Op::FAbs;
+  const bool is_lowest =
+      limit.is_infinite() ? limit.is_negative() : is_magnitude && (limit.is_zero() || limit.is_negative());
+  const bool is_highest = limit.is_infinite() && !limit.is_negative();
+  // The operand may always be a NaN, so the other possible orders must agree with that case.
+  const bool answer = holds(inst.cond(), RealOrder::Unordered);
+  const auto agrees = [&](RealOrder order) { return holds(inst.cond(), order) == answer; };
+  const bool is_decided = limit.is_nan() || ((is_lowest || agrees(RealOrder::Less)) && agrees(RealOrder::Equal) &&
+                                             (is_highest || agrees(RealOrder::Greater)));
+  return is_decided ? integer(inst.type, answer) : Value();
+}
+
 Value Folder::fold_equality(const Inst& inst) {
   const auto [a, b, unused] = inst.args;
   const Inst left = definition(a);

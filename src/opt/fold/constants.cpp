@@ -10,13 +10,6 @@ FloatFormat format_of(Type type) {
   return static_cast<FloatFormat>(static_cast<u8>(type) - static_cast<u8>(Type::F16));
 }
 
-bool holds(Cond cond, RealOrder order) {
-  // For each even condition, the orders that satisfy it: Less, Equal, Greater and Unordered, from bit 0 up.
-  constexpr u8 kOrders[] = {0b0010, 0b0001, 0b0100, 0b0001, 0b0100, 0b0010, 0b0001, 0b0100, 0b0011, 0b0110, 0b0111};
-  const u8 index = static_cast<u8>(cond);
-  return (kOrders[index / 2] >> static_cast<u8>(order) & 1) != index % 2;
-}
-
 Bits evaluate_integer(const Inst& inst, Type type, u128 a, u128 b) {
   const u32 width = bits_of(type);
   const IntegerFormat as_signed{width, true};
@@ -144,6 +137,13 @@ std::span<const DataReference> references_from(const Data& data, u64 offset) {
 }
 
 }  // namespace
+
+bool holds(Cond cond, RealOrder order) {
+  // For each even condition, the orders that satisfy it: Less, Equal, Greater and Unordered, from bit 0 up.
+  constexpr u8 kOrders[] = {0b0010, 0b0001, 0b0100, 0b0001, 0b0100, 0b0010, 0b0001, 0b0100, 0b0011, 0b0110, 0b0111};
+  const u8 index = static_cast<u8>(cond);
+  return (kOrders[index / 2] >> static_cast<u8>(order) & 1) != index % 2;
+}
 
 Value evaluate(Body& body, const Inst& inst) {
   const u32 count = operand_count(inst.op);

@@ -152,6 +152,7 @@ Value Folder::simplify(Inst& inst) {
   case SExt: return fold_extension(inst);
   default: break;
   }
+  if (inst.op == FCmp && is_word(inst.type)) return fold_real_compare(inst);
   if (is_float(inst.type)) return fold_real(inst);
   if (!is_word(inst.type) || !is_word(type_of(a))) return {};
   switch (inst.op) {

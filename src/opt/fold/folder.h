@@ -106,6 +106,7 @@ class Folder {
   // comparisons.cpp
   Value fold_compare(const Inst& inst);
   Value fold_compare_with_constant(const Inst& inst, i64 right);
+  Value fold_real_compare(const Inst& inst);
   Value fold_equality(const Inst& inst);
   Value fold_two_compares(const Inst& inst);
   Value fold_select(const Inst& inst);

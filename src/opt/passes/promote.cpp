@@ -145,7 +145,9 @@ class Promoter {
         if (is_exact && (type == Type::Void || is_word(shape.type))) type = shape.type;
         is_typed = true;
       }
-      if (type == Type::F80 && !is_only_f80(near(start), start, blocks)) return false;
+      if (type == Type::F80 &&
+          !(spares_f80(near(start), start) && spares_f80(near(end - 1), start) && spares_f80(blocks, start)))
+        return false;
       if (type != Type::Void) {
         pieces_.push_back({{start, type}});
         continue;
@@ -168,11 +170,10 @@ class Promoter {
   }
 
   // An F80 has no integer of its size to be taken apart as.
-  static bool is_only_f80(std::span<const Shape> typed, u32 start, std::span<const Shape> blocks) {
-    const auto leaves_it = [&](const Shape& shape) {
+  static bool spares_f80(std::span<const Shape> shapes, u32 start) {
+    return std::ranges::all_of(shapes, [&](const Shape& shape) {
       return shape.type == Type::F80 || shape.end <= start || shape.start >= start + bytes_accessed(Type::F80);
-    };
-    return std::ranges::all_of(typed, leaves_it) && std::ranges::all_of(blocks, leaves_it);
+    });
   }
 
   static std::span<Piece> overlapping(std::span<Piece> pieces, u32 start, u32 end) {
