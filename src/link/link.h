@@ -17,7 +17,7 @@ struct MemoryInput {
   std::span<const u8> bytes;  // aligned to 8
 };
 
-// Where a source file of the same command declares or defines a global, for use in messages.
+// Where a source file of the same command defines a global, for use in messages.
 struct SourcePlace {
   std::string file;
   u32 line = 0;
@@ -30,7 +30,7 @@ class MessageSink {
   virtual void report(std::string_view text) = 0;
   // Text that was asked for (--version, --help, --why, -M), for standard output.
   virtual void print(std::string_view text) = 0;
-  // Asked only after a failure: where the memory input with this index defines `symbol`, or else first uses it.
+  // Asked only after a failure: where the memory input with this index defines `symbol`.
   virtual std::optional<SourcePlace> find_in_source(std::size_t /*input*/, std::string_view /*symbol*/) { return {}; }
 
  protected:

@@ -4,6 +4,16 @@
 #include "link/explain/explain.h"
 
 namespace quern::link {
+namespace {
+
+const ElfSymbol* find_holder(const InputSection& section, u64 offset) {
+  for (const ElfSymbol& entry : section.file->table.entries) {
+    if (section.file->section_of(entry) == &section && offset - entry.value < entry.size) return &entry;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 std::string Place::text() const {
   std::string result = object;
@@ -11,34 +21,38 @@ std::string Place::text() const {
   return within.empty() ? result : result + ", in " + within;
 }
 
-std::optional<SourcePlace> Places::find_source(const ObjectFile& file, u32 section, u64 offset, u32 symbol) {
-  std::optional<SourcePlace> place = debug_info_.try_emplace(&file, file).first->second.find(section, offset);
-  if (place || file.memory_input < 0) return place;
-  return linker_.sink.find_in_source(file.memory_input, file.symbol_name(symbol));
+std::optional<SourcePlace> Places::ask_debug_info(const ObjectFile& file, u32 section, u64 offset) {
+  return debug_info_.try_emplace(&file, file).first->second.find(section, offset);
+}
+
+std::optional<SourcePlace> Places::ask_compiler(const ObjectFile& file, const ElfSymbol& entry) const {
+  return file.memory_input < 0 ? std::nullopt : linker_.sink.find_in_source(file.memory_input, file.table.name(entry));
 }
 
 std::string Places::holder(const InputSection& section, u64 offset) const {
-  const ObjectFile& file = *section.file;
-  for (const ElfSymbol& entry : file.table.entries) {
-    if (file.section_of(entry) != &section || offset - entry.value >= entry.size) continue;
-    const bool is_code = section.flags & SHF_EXECINSTR;
-    return format("{} '{}'", is_code ? "function" : "variable", linker_.display(file.table.name(entry)));
-  }
-  return format("section {}+{:#x}", file.section_name(section), offset);
+  const ElfSymbol* entry = find_holder(section, offset);
+  if (!entry) return format("section {}+{:#x}", section.file->section_name(section), offset);
+  return format("{} '{}'", section.flags & SHF_EXECINSTR ? "function" : "variable", linker_.display(section.file->table.name(*entry)));
 }
 
 Place Places::of_use(const Site& site) {
   const InputSection& section = *site.section;
   const u64 offset = site.relocation->offset;
-  return {section.file->name(), find_source(*section.file, section.index, offset, site.relocation->symbol),
-          holder(section, offset)};
+  Place place{section.file->name(), ask_debug_info(*section.file, section.index, offset), holder(section, offset)};
+  // The compiler knows only where the function begins.
+  const ElfSymbol* entry = place.source ? nullptr : find_holder(section, offset);
+  if (const std::optional<SourcePlace> start = entry ? ask_compiler(*section.file, *entry) : std::nullopt) {
+    append_format(place.within, " ({}:{})", start->file, start->line);
+  }
+  return place;
 }
 
 Place Places::of_definition(const InputFile& file, u32 index) {
   if (file.is_shared) return {file.name()};
+  const auto& object = static_cast<const ObjectFile&>(file);
   const ElfSymbol& entry = file.table.entries[index];
-  return {file.name(),
-          find_source(static_cast<const ObjectFile&>(file), file.table.section_index(entry), entry.value, index)};
+  const std::optional<SourcePlace> source = ask_debug_info(object, file.table.section_index(entry), entry.value);
+  return {file.name(), source ? source : ask_compiler(object, entry)};
 }
 
 std::string describe_relocation(Linker& linker, const Site& site) {

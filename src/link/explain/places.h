@@ -25,7 +25,8 @@ class Places {
   std::string holder(const InputSection& section, u64 offset) const;
 
  private:
-  std::optional<SourcePlace> find_source(const ObjectFile& file, u32 section, u64 offset, u32 symbol);
+  std::optional<SourcePlace> ask_debug_info(const ObjectFile& file, u32 section, u64 offset);
+ std::optional<SourcePlace> ask_compiler(const ObjectFile& file, const ElfSymbol& entry) const;
 
   Linker& linker_;
   std::map<const ObjectFile*, DebugInfo> debug_info_;
