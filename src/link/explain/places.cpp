@@ -32,7 +32,8 @@ std::optional<SourcePlace> Places::ask_compiler(const ObjectFile& file, const El
 std::string Places::holder(const InputSection& section, u64 offset) const {
   const ElfSymbol* entry = find_holder(section, offset);
   if (!entry) return format("section {}+{:#x}", section.file->section_name(section), offset);
-  return format("{} '{}'", section.flags & SHF_EXECINSTR ? "function" : "variable", linker_.display(section.file->table.name(*entry)));
+  return format("{} '{}'", section.flags & SHF_EXECINSTR ? "function" : "variable",
+                linker_.display(section.file->table.name(*entry)));
 }
 
 Place Places::of_use(const Site& site) {

@@ -26,7 +26,7 @@ class Places {
 
  private:
   std::optional<SourcePlace> ask_debug_info(const ObjectFile& file, u32 section, u64 offset);
- std::optional<SourcePlace> ask_compiler(const ObjectFile& file, const ElfSymbol& entry) const;
+  std::optional<SourcePlace> ask_compiler(const ObjectFile& file, const ElfSymbol& entry) const;
 
   Linker& linker_;
   std::map<const ObjectFile*, DebugInfo> debug_info_;
