@@ -66,6 +66,19 @@ class Destination final : public TextSink {
   OutputFile file_;
 };
 
+// The name in the line marker that opens preprocessed text, if one does. Objects carry it, so that they are the same
+// wherever the preprocessor ran.
+std::string first_marked_name(std::string_view text) {
+  std::string name;
+  const std::size_t quote = text.find_first_not_of("# 0123456789");
+  if (!text.starts_with("# ") || quote == std::string_view::npos || text[quote] != '"') return name;
+  for (std::size_t at = quote + 1; at + 1 < text.size() && text[at] != '"' && text[at] != '\n'; ++at) {
+    if (text[at] == '\\') ++at;
+    name += text[at];
+  }
+  return name;
+}
+
 ir::RelocationModel relocation_model(const LanguageOptions& language) {
   if (language.pic == PicLevel::None) return ir::RelocationModel::Static;
   return language.pie ? ir::RelocationModel::Pie : ir::RelocationModel::Pic;
@@ -204,7 +217,8 @@ class StepRunner {
     codegen_options_ = options_.codegen;
     codegen_options_.text = step_.product == Product::Assembly;
     codegen_options_.unwind_tables |= language_.exceptions;
-    codegen_options_.file_name = file_name_of(is_first() ? input_name() : job_.steps.front().input);
+    if (preprocessor_options_.already_preprocessed) source_name_ = first_marked_name(sources_.segments()[0].file->text);
+    codegen_options_.file_name = file_name_of(source_name_.empty() ? input_name() : source_name_);
     generator_ = codegen::make_code_generator(*module_, codegen_options_, context_.threads, diagnostics_);
     return clock_.watch(Stage::Generate, *generator_);
   }
@@ -227,6 +241,7 @@ class StepRunner {
 
   std::string input_text_;  // what the step before left in memory
   MappedFile input_;
+  std::string source_name_;  // of the file that a preprocessed input was made from
   std::string made_;
   SourceManager sources_;
   Diagnostics diagnostics_;
