@@ -62,7 +62,8 @@ class Build {
     if (options_.dry_run || plan_.jobs.empty()) return true;
 
     results_.resize(plan_.jobs.size());
-    const JobContext context{options_, toolchain_, threads_, enlarge_main_stack(), plan_.jobs.size() == 1};
+    const JobContext context{
+        options_, toolchain_, threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1};
     if (must_run_in_order()) {
       for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
     } else {
@@ -99,14 +100,18 @@ class Build {
     if (options_.verbose) report(describe_command(toolchain_.linker(), command));
     if (options_.dry_run) return true;
 
+    SourceAwareSink streams;
     std::vector<link::MemoryInput> objects;
     for (std::size_t index = 0; index < results_.size(); ++index) {
       const std::string& bytes = results_[index]->object;
       if (bytes.empty()) continue;
+      streams.add_input(results_[index]->globals);
       objects.push_back({object_name(plan_.jobs[index]), {reinterpret_cast<const u8*>(bytes.data()), bytes.size()}});
     }
     const std::vector<std::string_view> arguments(command.begin(), command.end());
-    link::StandardSink streams;
+    streams.warn_about_types(diagnostics_);
+    diagnostics_.flush();
+    if (diagnostics_.has_errors()) return false;
     bool succeeded;
     {
       const StageClock::Scope scope(clock, Stage::Link);

@@ -105,7 +105,7 @@ class StepRunner {
       } else if (step_.kind == FileKind::Ir) {
         compile_ir(result);
       } else {
-        compile_source();
+        compile_source(result);
       }
     } catch (const FatalError&) {
       failed_ = true;
@@ -144,7 +144,7 @@ class StepRunner {
     write_output(step_.output, object);
   }
 
-  void compile_source() {
+  void compile_source(JobResult& result) {
     start_preprocessor();
     if (step_.product <= Product::Preprocessed || language_.language == Language::Assembler) {
       preprocess();
@@ -155,7 +155,11 @@ class StepRunner {
       write_output(step_.output, kPrecompiledHeader);
     } else {
       ir::Sink& back_end = start_back_end();
-      run_front_end(&lowering_.emplace(language_, options_.lower, diagnostics_, *module_, back_end).sink());
+      Sink& lowering = lowering_.emplace(language_, options_.lower, diagnostics_, *module_, back_end).sink();
+      run_front_end(job_.is_linked ? &global_log_.emplace(lowering) : &lowering);
+      if (global_log_ && !has_failed()) {
+        result.globals = global_log_->notes(sources_, language_.is_cxx(), context_.compares_types);
+      }
       write_compiled();
     }
     if (is_first() && !job_.dependency_file.empty()) write_dependencies();
@@ -255,6 +259,7 @@ class StepRunner {
   std::optional<FrontEnd> front_end_;
   std::optional<ir::Module> module_;
   std::optional<lower::Lowering> lowering_;
+  std::optional<GlobalLog> global_log_;
   std::string ir_text_;
   std::unique_ptr<ir::Sink> printer_;
   // Last, so that their workers have stopped before anything that they read is destroyed.

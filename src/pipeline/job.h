@@ -1,6 +1,7 @@
 // Runs one source through its steps.
 #pragma once
 
+#include "pipeline/global_log.h"
 #include "pipeline/plan.h"
 #include "pipeline/toolchain.h"
 
@@ -16,12 +17,14 @@ struct JobContext {
   ThreadPool& threads;
   std::size_t stack_size;  // of the thread that runs the job
   bool keeps_memory;       // the process ends soon, so giving memory back would only cost time
+  bool compares_types;     // several sources go into one link
 };
 
 struct JobResult {
   bool succeeded = false;
-  std::string messages;  // for standard error
-  std::string object;    // of a job that is linked without being saved
+  std::string messages;             // for standard error
+  std::string object;               // of a job that is linked without being saved
+  std::vector<GlobalNote> globals;  // of a job that is linked
 };
 
 // After a failure, the output of the step that failed and those of later steps do not exist.
