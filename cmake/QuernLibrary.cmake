@@ -2,6 +2,8 @@
 add_library(quern_settings INTERFACE)
 target_include_directories(quern_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(quern_settings INTERFACE -Wall -Wextra -Werror -Wno-missing-field-initializers -fno-pie)
+# g++ gives this warning for correct uses of std::optional.
+target_compile_options(quern_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 # Start-up time: no relocations to apply, and no shared library to load but libc.
 target_link_options(quern_settings INTERFACE -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed)
 

@@ -360,9 +360,8 @@ class OptionReader {
   }
 
   void check_pass_names() {
-    const opt::Options& options = build_.optimizer;
-    if (options.passes.empty() && options.disabled.empty() && options.dump.empty()) return;
-    if (const auto name = opt::find_unknown_pass(options)) diagnostics_.report(Diag::UnknownOptimizerPass, *name);
+    const std::optional<std::string_view> name = opt::find_unknown_pass(build_.optimizer);
+    if (name) diagnostics_.report(Diag::UnknownOptimizerPass, *name);
   }
 
   void warn_of_unused_standard(Language of_option, Language of_sources, std::string_view sources_name) {

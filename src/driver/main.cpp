@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "base/format.h"
+#include "base/heap.h"
 #include "driver/compiler.h"
 #include "inspect/inspect.h"
 #include "link/link.h"
@@ -77,6 +78,7 @@ extern "C" int __wrap_fesetround(int mode) {
 }
 
 int main(int count, char** words) {
+  quern::use_huge_pages_for_heap();
   int status = 1;
   try {
     if (count > 0) status = quern::driver::dispatch(std::vector<std::string_view>(words, words + count));

@@ -11,10 +11,6 @@
 #include "object/elf_writer.h"
 #include "pipeline/stage_clock.h"
 
-namespace quern::opt {
-[[gnu::weak]] std::unique_ptr<ir::Sink> make_optimizer(ir::Module&, const Options&, ThreadPool&, ir::Sink&);
-}
-
 namespace quern::pipeline {
 namespace {
 
@@ -181,7 +177,10 @@ class StepRunner {
     preprocessor_options_.already_preprocessed = !needs_preprocessing(step_.kind);
     if (options_.time_report) preprocessor_options_.read_time = &read_time_;
     preprocessor_.emplace(preprocessor_options_, language_, *options_.target, names_.emplace(), sources_, diagnostics_);
-    preprocessor_->open_file(step_.input);
+    if (needs_preprocessing(step_.kind)) return preprocessor_->open_file(step_.input);
+    const std::string_view text = read_input();
+    source_name_ = first_marked_name(text);
+    preprocessor_->open_text(input_name(), text);
   }
 
   void preprocess() {
@@ -212,7 +211,6 @@ class StepRunner {
     module_.emplace(relocation_model(language_));
     if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     ir::Sink& last = printer_ ? *printer_ : start_code_generator();
-    if (!&opt::make_optimizer) return last;
     optimizer_ = opt::make_optimizer(*module_, options_.optimizer, context_.threads, last);
     return clock_.watch(Stage::Optimize, *optimizer_);
   }
@@ -221,7 +219,6 @@ class StepRunner {
     codegen_options_ = options_.codegen;
     codegen_options_.text = step_.product == Product::Assembly;
     codegen_options_.unwind_tables |= language_.exceptions;
-    if (preprocessor_options_.already_preprocessed) source_name_ = first_marked_name(sources_.segments()[0].file->text);
     codegen_options_.file_name = file_name_of(source_name_.empty() ? input_name() : source_name_);
     generator_ = codegen::make_code_generator(*module_, codegen_options_, context_.threads, diagnostics_);
     return clock_.watch(Stage::Generate, *generator_);
