@@ -72,11 +72,15 @@ void synthesize_body(Sema& s, Function& function);
 bool is_aggregate(Sema& s, QualType type);
 bool is_literal_type(Sema& s, QualType type);
 bool is_trivially_copyable(Sema& s, QualType type);
+bool is_trivial(Sema& s, QualType type);
+bool is_standard_layout(Sema& s, QualType type);
 bool is_copy_or_move_constructor(const Function& function);
 bool has_user_provided_default_constructor(Sema& s, Record& record);
 bool is_const_default_constructible(Sema& s, QualType type);
 // A defaulted move member that is deleted, which overload resolution ignores.
 bool is_ignored_move(const Function& function);
+// Adds a note that says why a defaulted member is deleted. For any other function it does nothing.
+void explain_deletion(Sema& s, Function& function);
 Function& destructor_of(Sema& s, Record& record);
 // An object of this type (perhaps an array, or no class at all) will be destroyed: checks access and uses the
 // destructor.
