@@ -54,12 +54,6 @@ bool is_indexed(const FrameRecord& record) { return !record.is_cie && record.is_
 
 u64 output_offset(const FrameRecord& record) { return record.section->offset + record.output_offset; }
 
-// Sorts by function, quickly when the entries are nearly in order already, as they are.
-void sort_index(std::span<IndexEntry> entries) {
-  const auto by_function = [](const IndexEntry& a, const IndexEntry& b) { return a.function < b.function; };
-  std::stable_sort(entries.begin(), entries.end(), by_function);
-}
-
 void write_frame_index(Linker& linker, const Part& part, u8* out) {
   constexpr u8 kPcRelative4 = 0x1b, kUnsigned4 = 0x03, kSectionRelative4 = 0x3b;
   const u64 base = part.section->address;
@@ -77,7 +71,8 @@ void write_frame_index(Linker& linker, const Part& part, u8* out) {
     }
   }
   if (!fits) linker.error("code lies more than 2 GiB from .eh_frame_hdr; link with --no-eh-frame-hdr");
-  sort_index(entries);
+  // The entries come in long ascending runs, which a merge sort is quick with.
+  std::stable_sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return a.function < b.function; });
   store<std::array<u8, 4>>(out, {1, kPcRelative4, kUnsigned4, kSectionRelative4});
   store<u32>(out + 4, frames - (base + 4));
   store<u32>(out + 8, entries.size());

@@ -140,6 +140,7 @@ struct ObjectFile : InputFile {
   SmallVector<Property, 2> properties;
   FlatVector<u32> warning_sections;
   bool wants_executable_stack = false;
+  bool has_unallocated_groups = false;
 
   // Found by scanning relocations.
   Symbol** promoted_locals = nullptr;

@@ -82,6 +82,8 @@ void SectionReader::read() {
   file_.own_sections = {storage, next};
   for (const ElfSection& header : headers_) {
     if (header.type == SHT_RELA) attach_relocations(header);
+    file_.has_unallocated_groups |=
+        header.type == SHT_PROGBITS && (header.flags & (SHF_GROUP | SHF_ALLOC)) == SHF_GROUP;
   }
   check_locals();
   for (InputSection& section : file_.own_sections) finish_section(section);

@@ -1,6 +1,7 @@
 // Input sections are gathered by name, as GNU ld's default script gathers them, and keep the order of the inputs.
 #include "link/output_sections.h"
 
+#include <map>
 #include <unordered_map>
 
 #include "link/compression.h"
@@ -98,7 +99,7 @@ OutputSection& OtherSections::output_for(const InputSection& section) {
     output->flags &= ~kMergeFlags;
     output->entry_size = 0;
   }
-  output->flags |= header.flags & SHF_GNU_RETAIN & (linker_.options.is_relocatable() ? ~u64{0} : 0);
+  if (linker_.options.is_relocatable()) output->flags |= header.flags & SHF_GNU_RETAIN;
   return *output;
 }
 
@@ -123,6 +124,24 @@ void OtherSections::join_group(const ObjectFile& file, u32 number, OutputSection
     output_group_numbers_[number] = linker_.groups.size();
   }
   linker_.groups[output_group_numbers_[number] - 1].members.push_back(&output);
+}
+
+// Debug information may refer into a group, as the macro tables of -g3 do. Where an object's copy was discarded, the
+// kept one takes its place.
+void stand_in_for_discarded(Linker& linker) {
+  std::map<std::pair<std::string_view, std::string_view>, InputSection*> kept;
+  for (ObjectFile* file : linker.objects) {
+    if (!file->has_unallocated_groups || file->groups.empty()) continue;
+    for (u32 index = 0; index < file->sections.size(); ++index) {
+      const ElfSection& header = file->elf.sections()[index];
+      if (!file->group_of_section[index] || header.type != SHT_PROGBITS || (header.flags & SHF_ALLOC)) continue;
+      const Group& group = file->groups[file->group_of_section[index] - 1];
+      InputSection*& copy = kept[{file->symbol_name(group.signature), file->elf.name(header)}];
+      if (group.is_kept) copy = file->sections[index];
+      if (!group.is_kept && copy && copy->kind != SectionKind::Merged && !copy->is_allocated())
+        file->sections[index] = copy;
+    }
+  }
 }
 
 // Lower numbers run first, and sections without a number last.
@@ -258,6 +277,7 @@ InputSection& add_zeroed_member(Linker& linker, OutputSection& output, u64 size,
 }
 
 void assign_output_sections(Linker& linker) {
+  stand_in_for_discarded(linker);
   OtherSections others(linker);
   for (ObjectFile* file : linker.objects) {
     for (InputSection& section : file->own_sections) {
@@ -272,8 +292,7 @@ void assign_output_sections(Linker& linker) {
   for (OutputSection& output : linker.output_sections) {
     // The loader can clear only memory that it may write.
     if (!output.takes_file_space() && output.is_allocated() && !(output.flags & SHF_WRITE)) output.type = SHT_PROGBITS;
-    if (linker.options.writable_code && output.is_allocated())
-      output.flags |= output.flags & SHF_EXECINSTR ? SHF_WRITE : 0;
+    if (linker.options.writable_code && (output.flags & SHF_EXECINSTR)) output.flags |= SHF_WRITE;
   }
 }
 

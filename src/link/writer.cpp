@@ -96,7 +96,10 @@ void Writer::write() {
     image_ = file_.allocate(size);
     if (!image_) check(file_.commit());
   } else {
-    file_.reserve(size);
+    // A file that is mostly gaps, which large alignments make, stays sparse.
+    u64 filled = 0;
+    for (const Batch& batch : batches_) filled += batch.size;
+    if (filled >= size / 2) file_.reserve(size);
     buffers_.resize(linker_.thread_count());
   }
   if (options.build_id == BuildId::Hash) hashes_.resize(batches_.size());

@@ -111,9 +111,11 @@ void Reporter::report_undefined() {
   const std::vector<Cause> causes = explain_undefined(linker_, places_, explained);
   for (std::size_t i = 0; i < missing.size(); ++i) {
     const bool in_detail = i < causes.size();
-    linker_.report(options_.unresolved,
-                   format("undefined symbol: {}{}{}", linker_.display(missing[i]->symbol->name()),
-                          describe_uses(*missing[i], in_detail), in_detail ? cause_text(causes[i]) : ""));
+    const bool is_repeat =
+        in_detail && i > 0 && causes[i].cause == causes[i - 1].cause && causes[i].fix == causes[i - 1].fix;
+    const std::string cause = is_repeat ? "\n  cause and fix: as above" : in_detail ? cause_text(causes[i]) : "";
+    linker_.report(options_.unresolved, format("undefined symbol: {}{}{}", linker_.display(missing[i]->symbol->name()),
+                                               describe_uses(*missing[i], in_detail), cause));
   }
 }
 

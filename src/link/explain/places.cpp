@@ -2,9 +2,12 @@
 #include "link/explain/places.h"
 
 #include "link/explain/explain.h"
+#include "link/explain/source_name.h"
 
 namespace quern::link {
 namespace {
+
+constexpr std::size_t kLongestHolderName = 100;
 
 const ElfSymbol* find_holder(const InputSection& section, u64 offset) {
   for (const ElfSymbol& entry : section.file->table.entries) {
@@ -32,8 +35,11 @@ std::optional<SourcePlace> Places::ask_compiler(const ObjectFile& file, const El
 std::string Places::holder(const InputSection& section, u64 offset) const {
   const ElfSymbol* entry = find_holder(section, offset);
   if (!entry) return format("section {}+{:#x}", section.file->section_name(section), offset);
-  return format("{} '{}'", section.flags & SHF_EXECINSTR ? "function" : "variable",
-                linker_.display(section.file->table.name(*entry)));
+  std::string name = linker_.display(section.file->table.name(*entry));
+  // Template arguments can run to pages, and here the name only has to show the way.
+  if (name.size() > kLongestHolderName && linker_.options.demangle)
+    name = SourceName(section.file->table.name(*entry)).qualified();
+  return format("{} '{}'", section.flags & SHF_EXECINSTR ? "function" : "variable", name);
 }
 
 Place Places::of_use(const Site& site) {

@@ -204,8 +204,8 @@ std::optional<Cause> Detective::other_declaration() {
 }
 
 Cause Detective::from_installed(const InstalledLibrary& library) const {
-  if (library.name == "stdc++") {
-    return {"it is part of the C++ standard library, which a C compiler's command does not link",
+  if (library.name == "stdc++" || library.name == "gcc_eh") {
+    return {"it is part of the C++ runtime, which a C compiler's command does not link",
             "link with c++ instead of cc, or add -lstdc++"};
   }
   return {format("it is in {}, which is not linked", library.path), format("add -l{}", library.name)};

@@ -1,4 +1,6 @@
 // The PLT, the properties and the plain facts of x86-64.
+#include <map>
+
 #include "link/linker.h"
 #include "link/x86_64/relocations.h"
 
@@ -64,27 +66,49 @@ const PltFormat& plt_format(const Linker& linker) {
   return is_tracked || linker.options.branch_tracking_plt ? kTrackedPlt : kPlainPlt;
 }
 
-// A protection holds for the output only if all objects have it; an instruction set is needed if any object needs it.
+constexpr u32 kFirstCommonProperty = 0xc0000002, kFirstNeededProperty = 0xc0008000;
+constexpr u32 kFirstUsedProperty = 0xc0010000, kEndOfProperties = 0xc0018000;
+constexpr u32 kTracking = GNU_PROPERTY_X86_FEATURE_1_IBT, kShadowStack = GNU_PROPERTY_X86_FEATURE_1_SHSTK;
+
+void report_missing_protections(Linker& linker, const ObjectFile& file) {
+  for (const auto& [bit, name] : {std::pair(kTracking, "IBT"), std::pair(kShadowStack, "SHSTK")}) {
+    if (bits_of(file.properties, GNU_PROPERTY_X86_FEATURE_1_AND) & bit) continue;
+    linker.report(linker.options.report_missing_protection,
+                  format("{}: -z cet-report: missing {} property", file.name(), name));
+  }
+}
+
+// A property's number tells how it is merged. A protection holds only if all objects have it; an instruction set is
+// needed if any object needs it; what is used is known only if all objects say.
 std::vector<Property> merge_properties(Linker& linker) {
-  constexpr u32 kTracking = GNU_PROPERTY_X86_FEATURE_1_IBT, kShadowStack = GNU_PROPERTY_X86_FEATURE_1_SHSTK;
+  struct Tally {
+    u32 in_all = ~u32{0};
+    u32 in_any = 0;
+    std::size_t objects = 0;
+    const ObjectFile* last = nullptr;
+  };
   const Options& options = linker.options;
-  u32 features = linker.objects.empty() ? 0 : ~u32{0};
-  u32 instruction_sets = options.isa_level ? 1 << (options.isa_level - 1) : 0;
+  std::map<u32, Tally> tallies{{GNU_PROPERTY_X86_FEATURE_1_AND, {}}, {GNU_PROPERTY_X86_ISA_1_NEEDED, {}}};
   for (const ObjectFile* file : linker.objects) {
-    const u32 offered = bits_of(file->properties, GNU_PROPERTY_X86_FEATURE_1_AND);
-    features &= offered;
-    instruction_sets |= bits_of(file->properties, GNU_PROPERTY_X86_ISA_1_NEEDED);
-    if (options.report_missing_protection == Severity::Ignore) continue;
-    for (const auto& [bit, name] : {std::pair(kTracking, "IBT"), std::pair(kShadowStack, "SHSTK")}) {
-      if (offered & bit) continue;
-      linker.report(options.report_missing_protection,
-                    format("{}: -z cet-report: missing {} property", file->name(), name));
+    if (options.report_missing_protection != Severity::Ignore) report_missing_protections(linker, *file);
+    for (const Property& property : file->properties) {
+      if (property.type < kFirstCommonProperty || property.type >= kEndOfProperties) continue;
+      Tally& tally = tallies[property.type];
+      tally.in_all &= property.bits;
+      tally.in_any |= property.bits;
+      tally.objects += std::exchange(tally.last, file) != file;
     }
   }
-  features |= (options.force_branch_tracking ? kTracking : 0) | (options.force_shadow_stack ? kShadowStack : 0);
   std::vector<Property> merged;
-  if (features) merged.push_back({GNU_PROPERTY_X86_FEATURE_1_AND, features});
-  if (instruction_sets) merged.push_back({GNU_PROPERTY_X86_ISA_1_NEEDED, instruction_sets});
+  for (const auto& [type, tally] : tallies) {
+    u32 bits = type < kFirstNeededProperty ? tally.in_all & tally.in_any : tally.in_any;
+    if (tally.objects < linker.objects.size() && (type < kFirstNeededProperty || type >= kFirstUsedProperty)) bits = 0;
+    if (type == GNU_PROPERTY_X86_FEATURE_1_AND) {
+      bits |= (options.force_branch_tracking ? kTracking : 0) | (options.force_shadow_stack ? kShadowStack : 0);
+    }
+    if (type == GNU_PROPERTY_X86_ISA_1_NEEDED && options.isa_level) bits |= 1 << (options.isa_level - 1);
+    if (bits) merged.push_back({type, bits});
+  }
   return merged;
 }
 

@@ -16,3 +16,10 @@ test "$(grep -ac 'one string for both' none)" = 1
 test "$(grep -ao 'double' none | wc -l)" = 1
 cc a.o b.o -Wl,-S -o stripped
 readelf -S stripped | lacks debug
+
+# With -g3 both objects have the predefined macros in a group, and both must import the copy that is kept.
+gcc -c -g3 a.c b.c
+cc a.o b.o -o macros
+readelf --debug-dump=macro macros | grep 'DW_MACRO_import' >imports
+test "$(wc -l <imports)" = $((2 * $(sort -u imports | wc -l)))
+lacks ': (0x)?0$' imports
