@@ -1,5 +1,5 @@
 // The names of gcc 12's warnings for C and C++. Builds probe for warnings and expect an unknown name to fail, so every
-// one of these is accepted, whether or not Quern has that warning, and no other.
+// one of these is accepted, whether or not Quern has that warning; beyond them, only Quern's own are.
 #include "driver/warning_names.h"
 
 #include "base/format.h"
@@ -64,7 +64,7 @@ constexpr std::string_view kNames =
     " unused-macros unused-result unused-value unused-variable use-after-free useless-cast varargs variadic-macros"
     " vector-operation-performance vexing-parse virtual-inheritance virtual-move-assign vla vla-larger-than"
     " vla-parameter volatile volatile-register-var write-strings zero-as-null-pointer-constant zero-length-bounds"
-    " ";
+    " #pragma-messages inline-asm invalid-utf8 ";  // Quern's own
 
 }  // namespace
 
