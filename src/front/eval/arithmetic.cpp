@@ -104,7 +104,11 @@ bool Interpreter::address_arithmetic(Operator op, SourceLoc loc, Value& left, Va
     left = {left.offset() + right.offset(), left.object | right.object};
     return true;
   }
-  if (op != Operator::Sub) return fail(loc, Diag::EvalAddressAsNumber);
+  if (op != Operator::Sub) {
+    const bool is_identity =
+        op != Operator::BitAnd && op != Operator::Rem && right == Value{op == Operator::Mul || op == Operator::Div};
+    return is_identity || fail(loc, Diag::EvalAddressAsNumber);
+  }
   if (right.object) return subtract_pointers(types_.pointer_to(types_.char_type()), loc, left, right);
   left = left.at(-right.offset());
   return true;

@@ -174,6 +174,7 @@ class Interpreter {
   bool initialize_field(Value object, const Field& field, const Expr& expr);
   bool initialize_record(const InitListExpr& expr, Value address);
   bool initialize_elements(const InitListExpr& expr, Value address, u64 count);
+  bool initialize_range(const Expr& value, Value start, u64 count, u64 stride);
   bool initialize_bytes(const BytesExpr& expr, Value address, u64 size);
   bool copy_array(const ArrayCopyExpr& expr, Value address);
   bool too_large(SourceLoc loc) { return fail(loc, Diag::EvalTooLarge); }

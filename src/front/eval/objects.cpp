@@ -253,17 +253,12 @@ bool Interpreter::initialize_elements(const InitListExpr& expr, Value address, u
   if (!zero(address, expr.type->as<ArrayType>().count == count ? expr.type : types_.array_of(type, count), expr.loc)) {
     return false;
   }
-  const auto repeat = [&](const Expr* value, u64 first, u64 end) {
-    if (!value || value->kind == ExprKind::Zero) return true;
-    if (value->kind == ExprKind::Integer && value->as<IntegerExpr>().value() == 0) return true;
-    for (u64 index = first; index < end && (stride > 0 || index == first); ++index) {
-      if (!full_expression([&] { return initialize(*value, address.at(index * stride)); })) return false;
-    }
-    return true;
-  };
   u64 next = 0;
+  const auto fill_up_to = [&](u64 end) {
+    return !expr.filler || end <= next || initialize_range(*expr.filler, address.at(next * stride), end - next, stride);
+  };
   for (const InitListExpr::Element& element : expr.elements) {
-    if (!repeat(expr.filler, next, element.index)) return false;
+    if (!fill_up_to(element.index)) return false;
     next = element.index + element.count;
     if (next > count) return fail(element.value->loc, Diag::EvalOutOfBounds);
     const Expr& value = *element.value;
@@ -271,11 +266,31 @@ bool Interpreter::initialize_elements(const InitListExpr& expr, Value address, u
     const bool is_run = value.kind == ExprKind::Bytes && value.type.pointee().type() == type.type();
     if (!(is_run               ? initialize_bytes(value.as<BytesExpr>(), start, element.count * stride)
           : element.count == 1 ? initialize(value, start)
-                               : repeat(&value, element.index, next))) {
+                               : initialize_range(value, start, element.count, stride))) {
       return false;
     }
   }
-  return repeat(expr.filler, next, count);
+  return fill_up_to(count);
+}
+
+// Gives elements that are zero so far the same initializer.
+bool Interpreter::initialize_range(const Expr& value, Value start, u64 count, u64 stride) {
+  if (value.kind == ExprKind::Zero) return true;
+  const u32 differences = label_differences_.size();
+  const auto initialize_at = [&](u64 index) {
+    return full_expression([&] { return initialize(value, start.at(index * stride)); });
+  };
+  if (!initialize_at(0)) return false;
+  // A C++ constructor may do something different for each.
+  const bool can_copy =
+      (language_.is_c() || value.kind == ExprKind::Integer) && label_differences_.size() == differences;
+  for (u64 done = 1; done < count && stride > 0; done += can_copy ? done : 1) {
+    if (!can_copy && !initialize_at(done)) return false;
+    if (can_copy && !memory_.copy(start.at(done * stride), start, std::min(done, count - done) * stride)) {
+      return too_large(value.loc);
+    }
+  }
+  return true;
 }
 
 bool Interpreter::initialize_bytes(const BytesExpr& expr, Value address, u64 size) {
