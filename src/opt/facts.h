@@ -57,9 +57,10 @@ struct GlobalFacts {
   u32 reference_count = 0;
   u32 unused_operands = 0;  // of a function: one bit each
   Library library = Library::None;
-  bool shares_address = false;  // another global may be the same object
-  bool is_private = false;      // a variable that no stored or passed pointer can reach
-  bool is_unread = false;       // a private variable that is only ever written
+  bool shares_address = false;     // another global may be the same object
+  bool has_namesake_body = false;  // a later global of the same name is defined in this module
+  bool is_private = false;         // a variable that no stored or passed pointer can reach
+  bool is_unread = false;          // a private variable that is only ever written
 };
 
 class Facts {

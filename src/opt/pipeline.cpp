@@ -191,6 +191,7 @@ void Pipeline::finish(Body& body) {
   run(body, DeadStores);
   run(body, CombineBytes);
   run(body, DeadCode);
+  if (run(body, Vectorize)) tidy(body);
   run(body, ReduceStrength);
   run(body, Expand);
   tidy(body);

@@ -66,6 +66,7 @@ void Program::resolve_names() {
     const GlobalId first = first_with_name.try_emplace(global.name, id).first->second;
     if (first == id) continue;
     share(id, first);
+    facts_[first].has_namesake_body |= node_of(id) && global.linkage != Linkage::InlineOnly;
     is_pinned_[id.index] = is_pinned_[first.index] = true;
   }
 }

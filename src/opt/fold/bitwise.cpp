@@ -48,6 +48,11 @@ Value Folder::fold_and(const Inst& inst) {
     if (const Value inner = without_bits_outside(a, mask); inner != a) return binary(Op::And, inner, b);
     const Inst left = definition(a);
     if (const std::optional<i64> ones = constant_of(left, Op::Or); ones && !(mask & ~static_cast<u64>(*ones))) return b;
+    // Masks gather on the old contents of a word whose fields are set one after another.
+    if (left.op == Op::Or && has_one_use(a) && !(bits(left.args[1]) & ~mask) &&
+        (constant_of(definition(left.args[0]), Op::And) || body_.op_of(left.args[0]) == Op::Or)) {
+      return binary(Op::Or, binary(Op::And, left.args[0], b), left.args[1]);
+    }
     if (left.op == Op::SExt && mask <= all_bits(type_of(left.args[0])) &&
         (has_one_use(a) || mask == all_bits(type_of(left.args[0])))) {
       return binary(Op::And, make(Op::ZExt, inst.type, left.args[0]), b);

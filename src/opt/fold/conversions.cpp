@@ -56,6 +56,20 @@ Value Folder::fold_wide_truncation(const Inst& inst) {
   return {};
 }
 
+// Reads just the wanted part of a word, such as one member of a small struct. It waits until loads have been forwarded.
+Value Folder::narrow_load(const Inst& truncation) {
+  Value whole = truncation.args[0];
+  const u32 shift = count_of(definition(whole), Op::LShr).value_or(0);
+  if (shift != 0) whole = definition(whole).args[0];
+  const Inst load = definition(whole);
+  if (!body_.is_final || load.op != Op::Load || load.has(kVolatile) || shift % bits_of(truncation.type) != 0 ||
+      !fits_i32(i64{load.imm} + 8))
+    return {};
+  const i32 offset = static_cast<i32>(shift / 8);
+  return body_.insert(whole.inst(), make_load(truncation.type, load.args[0], load.imm + offset,
+                                              alignment_at(load.detail, offset), load.alias_class()));
+}
+
 Value Folder::fold_truncation(const Inst& inst) {
   const Value a = inst.args[0];
   Inst wide = definition(a);
@@ -70,6 +84,7 @@ Value Folder::fold_truncation(const Inst& inst) {
   if (!(bits(a) & demanded)) return integer(inst.type, 0);
   if (const Value inner = without_bits_outside(a, demanded); inner != a) return resize(inst.type, inner);
   if (!has_one_use(a)) return {};
+  if (const Value part = narrow_load(inst)) return part;
 
   // Do the arithmetic in the narrow type, if that saves a conversion.
   const auto is_free = [&](Value value) {

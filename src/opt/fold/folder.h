@@ -97,6 +97,7 @@ class Folder {
 
   // conversions.cpp
   Value fold_truncation(const Inst& inst);
+  Value narrow_load(const Inst& truncation);
   Value fold_wide_truncation(const Inst& inst);
   Value fold_extension(const Inst& inst);
   Value fold_real_conversion(const Inst& inst);

@@ -38,11 +38,10 @@ class Hoister {
       for (const InstId id : function_.insts_of(block)) {
         if (!pays || !can_hoist(loop, body_[id], is_certain && runs_every_time)) {
           is_certain &= !may_leave(body_, body_[id]);
+          if (pays && size_ <= kMaxSizeForConditionalWork) split_address(loop, id);
           continue;
         }
-        pending_.push_back(id);
-        // Later instructions must see it as invariant, and the walk must go on from here.
-        body_[id].block = loop.preheader;
+        defer(id, loop);
       }
       for (const InstId id : pending_) {
         body_[id].block = block;
@@ -91,6 +90,36 @@ class Hoister {
     if (inst.op != Op::Load) return is_certain || can_speculate(body_, inst);
     const Place place = place_of(body_, inst);
     return !inst.has(kVolatile) && (is_certain || is_always_readable(body_, place)) && is_unwritten(place);
+  }
+
+  // base + (row + i << k) becomes (base + row << k) + (i << k), whose first part is invariant.
+  void split_address(const LoopView& loop, InstId id) {
+    const Inst address = body_[id];
+    if (address.op != Op::Add || !address.has(kInBounds) || !loop.is_invariant(address.args[0])) return;
+    const Inst scaled = body_.definition(address.args[1]);
+    const bool is_scaled = scaled.op == Op::Shl && scaled.args[1].is_constant();
+    const Inst sum = is_scaled ? body_.definition(scaled.args[0]) : scaled;
+    if (sum.op != Op::Add || sum.has(kInBounds) || sum.args[1].is_constant() ||
+        loop.is_invariant(sum.args[0]) == loop.is_invariant(sum.args[1]))
+      return;
+    const u32 fixed = loop.is_invariant(sum.args[0]) ? 0 : 1;
+    const auto scale = [&](Value index) {
+      return is_scaled ? body_.insert(id, Op::Shl, kPointer, index, scaled.args[1]) : index;
+    };
+    const Value offset = scale(sum.args[fixed]);
+    const InstId base =
+        body_.insert(id, {.op = Op::Add, .type = kPointer, .flags = kInBounds, .args = {address.args[0], offset}});
+    if (is_scaled) defer(offset.inst(), loop);
+    defer(base, loop);
+    const Value index = scale(sum.args[1 - fixed]);
+    body_[id].args[0] = base;
+    body_[id].args[1] = index;
+  }
+
+  // Later instructions must see it as invariant at once, but the walk needs its links until the block is done.
+  void defer(InstId id, const LoopView& loop) {
+    pending_.push_back(id);
+    body_[id].block = loop.preheader;
   }
 
   bool has_no_writes() const {
