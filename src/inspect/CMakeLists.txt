@@ -1,2 +1,2 @@
 quern_library(inspect quern_mc)
-target_compile_definitions(quern_inspect PRIVATE QUERN_TOOLS_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(quern_inspect PRIVATE QUERN_VERSION="${PROJECT_VERSION}")

@@ -44,7 +44,7 @@ void Tool::fatal(std::string_view text) {
 
 void Tool::answer_question(std::string_view argument, std::span<const ToolOption> table) {
   if (argument == "--version" || argument == "-V") {
-    append_format(out_, "Quern {} {} (compatible with GNU binutils)\n", name_, QUERN_TOOLS_VERSION);
+    append_format(out_, "Quern {} {} (compatible with GNU binutils)\n", name_, QUERN_VERSION);
     throw FatalError{};
   }
   if (argument != "--help") return;

@@ -47,7 +47,13 @@ class InputOpener {
     bool static_only;
     Opened* opened;
   };
+  struct WholeArchive {
+    Library* library;
+    std::size_t position;  // in the inputs
+    std::vector<object::ArchiveMember> members;
+  };
 
+  std::vector<Input> with_whole_archives();
   void add_argument(const InputArgument& argument);
   bool add_memory_input(std::string_view name);
   Opened* open(const std::string& path);
@@ -63,6 +69,7 @@ class InputOpener {
 
   Linker& linker_;
   std::vector<Input> inputs_;
+  std::vector<WholeArchive> whole_archives_;
   std::vector<Opened*> reusable_;  // all but objects
   std::vector<Found> found_libraries_;
   std::vector<std::string_view> open_scripts_;
@@ -75,7 +82,29 @@ class InputOpener {
 std::vector<Input> InputOpener::open_all() {
   for (const InputArgument& argument : linker_.options.inputs) add_argument(argument);
   linker_.stop_on_errors();
-  return std::move(inputs_);
+  return whole_archives_.empty() ? std::move(inputs_) : with_whole_archives();
+}
+
+// Listing an archive's members touches pages all over it, so the archives are listed side by side.
+std::vector<Input> InputOpener::with_whole_archives() {
+  u64 size = 0;
+  for (const WholeArchive& whole : whole_archives_) size += whole.library->bytes.size();
+  linker_.consider_threads(size);
+  linker_.parallel_for(whole_archives_.size(), [&](std::size_t i) {
+    const Library& library = *whole_archives_[i].library;
+    whole_archives_[i].members = linker_.reading(library, [&] { return library.archive->members(); });
+  });
+  std::vector<Input> all;
+  auto copied = inputs_.begin();
+  for (const WholeArchive& whole : whole_archives_) {
+    const auto place = inputs_.begin() + whole.position;
+    all.insert(all.end(), std::exchange(copied, place), place);
+    for (const object::ArchiveMember& member : whole.members) {
+      all.push_back({Input::Kind::Object, &whole.library->open_member(linker_, member)});
+    }
+  }
+  all.insert(all.end(), copied, inputs_.end());
+  return all;
 }
 
 void InputOpener::add_argument(const InputArgument& argument) {
@@ -215,9 +244,7 @@ void InputOpener::add_library(Opened& opened, InputState state, bool is_archive)
   if (library.is_wholly_taken) return;
   if (!state.whole_archive || !is_archive) return inputs_.push_back({Input::Kind::Library, &library});
   library.is_wholly_taken = true;
-  for (const object::ArchiveMember& member : library.archive->members()) {
-    inputs_.push_back({Input::Kind::Object, &library.open_member(linker_, member)});
-  }
+  whole_archives_.push_back({&library, inputs_.size()});
 }
 
 void InputOpener::add_shared(Opened& opened, InputState state, bool was_searched_for) {

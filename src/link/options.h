@@ -167,6 +167,6 @@ bool parse_options(Linker& linker, std::span<const std::string_view> arguments);
 // Decimal, octal or hexadecimal, as in C.
 std::optional<u64> parse_number(std::string_view text);
 
-inline constexpr std::string_view kLinkerName = "Quern " QUERN_LINKER_VERSION;
+inline constexpr std::string_view kLinkerName = "Quern " QUERN_VERSION;
 
 }  // namespace quern::link
