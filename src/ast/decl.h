@@ -79,7 +79,8 @@ constexpr u32 attr_bit(Attr attr) { return u32{1} << static_cast<u8>(attr); }
 
 // Attributes with arguments. Few declarations have any.
 struct AttrValues {
-  u32 alignment = 0;  // requested with alignas or `aligned`, here or on the typedef used
+  u32 alignment = 0;      // requested with alignas or `aligned`, here or on the typedef used
+  u32 own_alignment = 0;  // the same without the typedef's
   // Set when a typedef asked for the alignment, which may then be lower than the type's own.
   bool alignment_is_exact = false;
   TlsModel tls_model = TlsModel::Unspecified;
@@ -334,7 +335,8 @@ struct Variable : Decl {
   bool is_named_result : 1 = false;
   bool is_decomposed : 1 = false;  // the hidden object of a structured binding, named after the first binding
   bool is_emitted : 1 = false;
-  u32 discriminator = 0;  // of a static local, as for Tag; of a parameter, its position
+  bool is_instantiated : 1 = false;  // its pattern's initializer has been taken
+  u32 discriminator = 0;             // of a static local, as for Tag; of a parameter, its position
   // The initializer as a full expression, converted to `type`; a glvalue when that is a reference. For a parameter, the
   // default argument. Null leaves an automatic variable uninitialized.
   Expr* initializer = nullptr;

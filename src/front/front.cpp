@@ -4,6 +4,7 @@
 #include "front/literals/literals.h"
 #include "front/parse/parser.h"
 #include "front/sema/attributes.h"
+#include "front/sema/cxx/state.h"
 #include "front/sema/definitions.h"
 
 namespace quern {
@@ -33,11 +34,15 @@ struct FrontEnd::Parts {
         evaluator(sema.types, sema.arena, context.language, definitions),
         literals(preprocessor.literals(), sema.types, context.language, context.diags),
         pragmas(sema),
-        tokens(preprocessor, pragmas, sema.cxx) {
+        tokens(preprocessor, pragmas, context.language),
+        reparser(sema, tokens) {
     sema.definitions = &definitions;
     sema.evaluator = &evaluator;
     sema.literals = &literals;
     sema.pragmas = &pragmas;
+    if (!sema.cxx) return;
+    sema.cxx_state = &cxx_state.emplace(sema);
+    cxx_state->reparser = &reparser;
   }
 
   Sema sema;
@@ -46,6 +51,8 @@ struct FrontEnd::Parts {
   LiteralBuilder literals;
   Pragmas pragmas;
   TokenStream tokens;
+  DeferredParser reparser;
+  std::optional<CxxState> cxx_state;
 };
 
 FrontEnd::FrontEnd(const FrontContext& context, Preprocessor& preprocessor, Sink* sink)

@@ -5,6 +5,7 @@
 #include "front/literals/literals.h"
 #include "front/parse/parser.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/templates.h"
 
 namespace quern {
 
@@ -33,6 +34,8 @@ std::optional<Attr> flag_of(AttributeAction action) {
 
 void Parser::parse_attribute_list(Attributes& attributes) {
   attributes.loc = loc();
+  const ScopedValue nested(greater_is_operator_, true);
+  if (is(TokenKind::KwAlignas)) return parse_alignas(attributes);
   if (!accept(TokenKind::KwAttribute)) return parse_standard_attributes(attributes);
   if (!expect(TokenKind::LParen)) return;
   if (expect(TokenKind::LParen)) {
@@ -98,7 +101,9 @@ void Parser::parse_attribute(Attributes& attributes, Name* name, SourceLoc where
   if (is(TokenKind::LParen)) skip_group();
   if (info.action == AttributeAction::Aligned) {
     request_alignment(s, attributes, s.make_integer(s.types.int_type(), s.target.biggest_alignment, where));
-  } else if (!flag && info.action != AttributeAction::AbiTag) {
+  } else if (info.action == AttributeAction::AbiTag) {
+    attributes.has_bare_abi_tag = true;
+  } else if (!flag) {
     s.report(where, Diag::AttributeNeedsArgument, info.name);
   }
 }
@@ -126,7 +131,10 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
   case AttributeAction::TlsModel: return choose(values().tls_model, parse_tls_model);
   case AttributeAction::Visibility: return choose(attributes.visibility, parse_visibility);
   case AttributeAction::VectorSize:
-    if (const std::optional<i128> size = require_integer_constant(s, parse_conditional(), "a vector's size")) {
+    if (s.cxx) {
+      attributes.vector_size = constant_argument(s, parse_conditional(), s.types.size_type());
+      if (attributes.vector_size->is_error()) attributes.vector_size = {};
+    } else if (const std::optional<i128> size = require_integer_constant(s, parse_conditional(), "a vector's size")) {
       attributes.vector_size = s.types.value(s.types.size_type(), *size);
     }
     break;
@@ -167,8 +175,10 @@ void Parser::parse_alignas(Attributes& attributes) {
   const SourceLoc where = attributes.loc = advance();
   if (!expect(TokenKind::LParen)) return;
   attributes.has_alignas = true;
-  request_alignment(s, attributes,
-                    starts_type_name(*at_) ? build_alignof(s, parse_type_name(), where) : parse_conditional());
+  Expr* alignment = starts_type_id(*at_) ? build_alignof(s, parse_type_name(), where) : parse_conditional();
+  ExprList alignments;
+  accept(TokenKind::Ellipsis) ? expand_pack(s, alignment, alignments, where) : void(alignments.push_back(alignment));
+  for (Expr* each : alignments) request_alignment(s, attributes, each);
   expect_closing(TokenKind::RParen);
 }
 

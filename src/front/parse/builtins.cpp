@@ -6,6 +6,7 @@
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/library.h"
+#include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -20,10 +21,15 @@ Expr* Parser::parse_builtin(Builtin builtin) {
   if (builtin_kind == BuiltinKind::Intrinsic) {
     ExprList args;
     parse_arguments(args);
-    return is_recovering_ ? s.make_error(where) : check_builtin_call(s, builtin, where, args);
+    if (is_recovering_) return s.make_error(where);
+    return any_dependent(args) ? build_dependent_builtin(s, builtin, {}, args, where)
+                               : check_builtin_call(s, builtin, where, args);
   }
+  if (builtin_kind == BuiltinKind::Trait || builtin == Builtin::BitCast || builtin == Builtin::IntegerPack)
+    return parse_trait(builtin, where);
 
   s.check_stack(where);
+  const ScopedValue nested(greater_is_operator_, true);
   advance();
   const u32 first_bound = s.pending_bounds.size();
   const auto next_type = [&] { return expect(TokenKind::Comma) ? parse_type_name().type : s.types.error(); };
@@ -32,7 +38,10 @@ Expr* Parser::parse_builtin(Builtin builtin) {
   case Builtin::VaArgSyntax:
   case Builtin::ConvertVector: {
     Expr* operand = parse_assignment();
-    result = (builtin == Builtin::ConvertVector ? build_convert_vector : build_va_arg)(s, operand, next_type(), where);
+    const QualType type = next_type();
+    result = operand->is_dependent() || type->is_dependent()
+                 ? make_opaque(where)
+                 : (builtin == Builtin::ConvertVector ? build_convert_vector : build_va_arg)(s, operand, type, where);
     break;
   }
   case Builtin::TypesCompatibleP: {
@@ -52,12 +61,17 @@ Expr* Parser::parse_builtin(Builtin builtin) {
 Expr* Parser::parse_offsetof(SourceLoc where) {
   const QualType type = parse_type_name().type;
   if (!expect(TokenKind::Comma)) return s.make_error(where);
+  if (type->is_dependent()) {
+    while (!is(TokenKind::RParen) && !is(TokenKind::Eof)) skip_group();
+    return make_opaque(where);
+  }
   Expr* member = build_builtin_unary(s, Operator::Deref, s.make_integer(s.types.pointer_to(type), 0, where), where);
   do {
     const SourceLoc member_loc = loc();
     Name* name = expect_identifier();
     if (!name) return s.make_error(where);
-    member = build_c_member(s, member, false, name, member_loc);
+    member = s.cxx ? build_member_access(s, member, false, {.name = name, .loc = member_loc}, NameUse::Value)
+                   : build_c_member(s, member, false, name, member_loc);
     while (accept(TokenKind::LBracket)) {
       member = build_builtin_binary(s, Operator::Subscript, member, parse_expression(), member_loc);
       expect_closing(TokenKind::RBracket);

@@ -10,6 +10,7 @@ namespace quern {
 
 // In a block, where a statement may stand too.
 bool Parser::starts_declaration() {
+  if (s.cxx) return starts_cxx_declaration();
   if (!is(TokenKind::Identifier)) return is(TokenKind::KwStaticAssert) || starts_specifiers(*at_);
   if (find_visible(at_->name, false)) return starts_type_name(*at_);
   // An unknown name before a declarator is reported as an unknown type.
@@ -25,6 +26,7 @@ void Parser::parse_external_declaration() {
   if (is(TokenKind::RBrace)) {
     report_expected("a declaration");
     advance();
+    is_recovering_ = false;
     return;
   }
   parse_declaration();
@@ -32,6 +34,7 @@ void Parser::parse_external_declaration() {
 }
 
 void Parser::parse_declaration() {
+  if (s.cxx) return parse_cxx_declaration();
   if (is(TokenKind::KwStaticAssert)) return parse_static_assert();
   const u32 first_bound = s.pending_bounds.size();
   DeclSpec spec;
@@ -127,13 +130,16 @@ void Parser::parse_static_assert() {
 
 Expr* Parser::parse_braces() {
   s.check_stack(loc());
+  const ScopedValue nested(greater_is_operator_, true);
   const SourceLoc start = advance();
-  SmallVector<Expr*, 16> items;
+  ExprList items;
   SmallVector<std::span<const BracesExpr::Designator>, 8> designators;
   bool is_valid = true;
   while (!is(TokenKind::RBrace)) {
-    if (is(TokenKind::Period) || is(TokenKind::LBracket) ||
-        (is(TokenKind::Identifier) && peek().is(TokenKind::Colon))) {
+    // In C++ a bracket may also open a lambda.
+    const bool has_index =
+        is(TokenKind::LBracket) && (!s.cxx || would_parse([&] { return skip_group(), is(TokenKind::Equal); }));
+    if (is(TokenKind::Period) || has_index || (is(TokenKind::Identifier) && peek().is(TokenKind::Colon))) {
       designators.resize(items.size());
       is_valid &= !designators.push_back(parse_designators()).empty();
     }
@@ -141,15 +147,19 @@ Expr* Parser::parse_braces() {
       const std::span<const u8> bytes = at_->embed_bytes();
       items.push_back(make_embedded_items(s, bytes, advance()));
     } else {
-      items.push_back(parse_initializer());
+      s.cxx ? parse_list_item(items) : void(items.push_back(parse_initializer()));
     }
     if (!accept(TokenKind::Comma)) break;
   }
   const SourceLoc end = loc();
   if (!expect_closing(TokenKind::RBrace) || !is_valid) return s.make_error(start);
   if (!designators.empty()) designators.resize(items.size());
-  return s.make_expr<BracesExpr>(ExprKind::Braces, Category::PRValue, s.types.basic(TypeKind::Overloads), start,
-                                 s.nodes.copy(items), s.nodes.copy(designators), end);
+  Expr* braces = s.make_expr<BracesExpr>(ExprKind::Braces, Category::PRValue, s.types.basic(TypeKind::Overloads), start,
+                                         s.nodes.copy(items), s.nodes.copy(designators), end);
+  if (s.cxx) {
+    for (const Expr* item : items) braces->traits |= item->traits;
+  }
+  return braces;
 }
 
 // Empty after an error.

@@ -1,17 +1,44 @@
 // Declarators and parameter lists.
-#include "diag/front_diags.h"
+#include "diag/cxx_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/expressions.h"
 
 namespace quern {
 
+bool Parser::parse_pointer_operator(Declarator& declarator, DeclaratorPart& part) {
+  using Kind = DeclaratorPart::Kind;
+  part.kind = Kind::Pointer;
+  if (!is(TokenKind::Star)) {
+    if (!s.cxx) return false;
+    if (is(TokenKind::Amp) || is(TokenKind::AmpAmp)) {
+      part.kind = is(TokenKind::Amp) ? Kind::LValueRef : Kind::RValueRef;
+    } else {
+      const bool is_plain =
+          is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less);
+      if (!starts_name() || is_plain || !name_at(at_).is_member_pointer) return false;
+      const QualType owner = take_name().name.qualifier.type;
+      part.kind = Kind::MemberPointer;
+      part.type = owner ? owner : s.type_error(loc(), Diag::Expected, "a class", "'::*'");
+    }
+  }
+  part.loc = advance();
+  part.qualifiers = parse_qualifiers(declarator.attributes);
+  const bool is_reference = part.kind == Kind::LValueRef || part.kind == Kind::RValueRef;
+  if (is_reference && (part.qualifiers & ~kRestrict)) s.report(part.loc, Diag::QualifiedReference);
+  return true;
+}
+
 void Parser::parse_declarator(Declarator& declarator) {
   s.check_stack(loc());
-  if (!is(TokenKind::Star)) return parse_direct_declarator(declarator);
-  DeclaratorPart pointer{.kind = DeclaratorPart::Kind::Pointer, .loc = advance()};
-  pointer.qualifiers = parse_qualifiers(declarator.attributes);
-  parse_declarator(declarator);
-  declarator.parts.push_back(pointer);
+  if (is(TokenKind::Star) || s.cxx) {
+    DeclaratorPart pointer;
+    if (parse_pointer_operator(declarator, pointer)) {
+      parse_declarator(declarator);
+      declarator.parts.push_back(pointer);
+      return;
+    }
+  }
+  s.cxx ? parse_cxx_direct_declarator(declarator) : parse_direct_declarator(declarator);
 }
 
 // At a `(` before the name: whether it groups, rather than opening the parameters of an abstract declarator.
@@ -54,6 +81,7 @@ void Parser::parse_direct_declarator(Declarator& declarator) {
 
 void Parser::parse_array_part(Declarator& declarator) {
   DeclaratorPart array{.kind = DeclaratorPart::Kind::Array, .loc = advance()};
+  const ScopedValue nested(greater_is_operator_, true);
   Attributes ignored;
   array.qualifiers = parse_qualifiers(ignored);
   array.has_static = accept(TokenKind::KwStatic);

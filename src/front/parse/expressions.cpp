@@ -11,33 +11,63 @@
 
 namespace quern {
 
+namespace {
+
+Expr* apply_suffix(Sema& s, const Literal& literal, std::string_view number = {}) {
+  if (literal.user_suffix.empty()) return literal.expr;
+  if (!number.empty()) number.remove_suffix(literal.user_suffix.size());
+  return build_user_literal(s, literal.expr, number, literal.user_suffix, literal.expr->loc);
+}
+
+}  // namespace
+
 Expr* Parser::parse_expression() { return parse_operators(parse_cast(), precedence::kComma); }
 Expr* Parser::parse_assignment() { return parse_operators(parse_cast(), precedence::kAssignment); }
 Expr* Parser::parse_conditional() { return parse_operators(parse_cast(), precedence::kConditional); }
 
+// The binary operator at the current token, if the expression goes on with one.
+inline const OperatorToken& Parser::binary_operator() const {
+  const OperatorToken& token = operator_token(kind());
+  if (!s.cxx || token.precedence == precedence::kNone) return token;
+  // A `...` after an operator belongs to a fold.
+  const bool is_shift = is(TokenKind::Greater) && (at_->flags & TokenStream::kFirstOfShift);
+  if ((is(TokenKind::Greater) && !greater_is_operator_) || peek(1 + is_shift).is(TokenKind::Ellipsis))
+    return operator_token(TokenKind::Eof);
+  return is_shift ? operator_token(TokenKind::GreaterGreater) : token;
+}
+
 Expr* Parser::parse_operators(Expr* left, u8 lowest_precedence) {
   for (;;) {
-    const OperatorToken& token = operator_token(kind());
+    const OperatorToken& token = binary_operator();
     if (token.precedence < lowest_precedence) return left;
+    if (token.binary == Operator::Shr && is(TokenKind::Greater)) advance();
     const SourceLoc where = advance();
     if (token.precedence == precedence::kConditional) {
-      Expr* if_true = is(TokenKind::Colon) ? nullptr : parse_expression();
-      Expr* if_false = expect(TokenKind::Colon) ? parse_conditional() : s.make_error(where);
+      Expr* if_true = nullptr;
+      if (!is(TokenKind::Colon)) {
+        const ScopedValue nested(greater_is_operator_, true);
+        if_true = parse_expression();
+      }
+      Expr* if_false = !expect(TokenKind::Colon) ? s.make_error(where)
+                       : s.cxx                   ? parse_assignment()
+                                                 : parse_conditional();
       left = build_conditional(s, left, if_true, if_false, where);
     } else if (!accept(TokenKind::Embed)) {
       // Assignment groups to the right.
-      const u8 right_precedence = token.precedence + (token.precedence != precedence::kAssignment);
-      Expr* right = parse_cast();
-      if (operator_token(kind()).precedence >= right_precedence) right = parse_operators(right, right_precedence);
+      const bool is_assignment = token.precedence == precedence::kAssignment;
+      const u8 right_precedence = token.precedence + !is_assignment;
+      Expr* right = is_assignment && s.cxx && is(TokenKind::LBrace) ? parse_braces() : parse_cast();
+      if (binary_operator().precedence >= right_precedence) right = parse_operators(right, right_precedence);
       left = build_binary(s, token.binary, left, right, where);
     }
   }
 }
 
 Expr* Parser::parse_cast() {
-  if (is(TokenKind::Identifier)) return parse_postfix(parse_identifier());
+  if (is(TokenKind::Identifier) && !s.cxx) return parse_postfix(parse_identifier());
   s.check_stack(loc());
-  return is(TokenKind::LParen) && starts_specifiers(peek()) ? parse_cast_or_compound_literal() : parse_unary();
+  const bool is_cast = is(TokenKind::LParen) && (s.cxx ? starts_type_id(peek(), true) : starts_specifiers(peek()));
+  return is_cast ? parse_cast_or_compound_literal() : parse_unary();
 }
 
 Expr* Parser::parse_cast_or_compound_literal() {
@@ -51,6 +81,9 @@ Expr* Parser::parse_cast_or_compound_literal() {
   }
   const QualType type = parse_type_name().type;
   if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
+  if (s.cxx && is(TokenKind::LBrace)) return parse_postfix(parse_construction(type, where));
+  if (s.cxx)
+    return evaluate_bounds_before(s, first_bound, build_cxx_cast(s, Form::CStyleCast, type, parse_cast(), where));
   if (has_storage_class && !is(TokenKind::LBrace)) report_missing(TokenKind::LBrace);
   if (!is(TokenKind::LBrace)) return evaluate_bounds_before(s, first_bound, build_cast(s, type, parse_cast(), where));
   Expr* literal = build_compound_literal(s, type, parse_braces(), is_static, where);
@@ -58,6 +91,9 @@ Expr* Parser::parse_cast_or_compound_literal() {
 }
 
 Expr* Parser::parse_unary() {
+  if (s.cxx) {
+    if (Expr* expr = parse_cxx_unary()) return expr;
+  }
   if (const Operator op = operator_token(kind()).prefix; op != Operator::None) {
     const SourceLoc where = advance();
     return build_unary(s, op, parse_cast(), where);
@@ -76,7 +112,7 @@ Expr* Parser::parse_unary() {
     Name* name = expect_identifier();
     return name ? build_label_address(s, name, where) : s.make_error(where);
   }
-  default: return parse_postfix(parse_primary());
+  default: return parse_postfix(s.cxx ? parse_cxx_primary() : parse_primary());
   }
 }
 
@@ -92,11 +128,11 @@ Expr* Parser::parse_measurement() {
     return evaluate_bounds_before(s, first_bound,
                                   is_sizeof ? build_sizeof(s, operand, where) : build_alignof(s, operand, where));
   };
-  if (!is(TokenKind::LParen) || !starts_type_name(peek())) return measure(parse_unary());
+  if (!is(TokenKind::LParen) || !starts_type_id(peek())) return measure(parse_unary());
   const SourceLoc open = advance();
   const TypeName name = parse_type_name();
   if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
-  if (is(TokenKind::LBrace))
+  if (is(TokenKind::LBrace) && !s.cxx)
     return measure(parse_postfix(build_compound_literal(s, name.type, parse_braces(), false, open)));
   return measure(name);
 }
@@ -106,20 +142,27 @@ Expr* Parser::parse_postfix(Expr* operand) {
     switch (kind()) {
     case TokenKind::LParen: {
       ExprList args;
-      const SourceLoc where = operand->kind == ExprKind::Function ? operand->loc : loc();
+      const SourceLoc where =
+          operand->kind == ExprKind::Function || operand->kind == ExprKind::Overloads ? operand->loc : loc();
       parse_arguments(args);
       operand = is_recovering_ || operand->is_error() ? s.make_error(where) : build_call(s, operand, args, where);
       break;
     }
     case TokenKind::LBracket: {
+      if (s.cxx && starts_attribute()) return operand;
+      const ScopedValue nested(greater_is_operator_, true);
       const SourceLoc where = advance();
-      Expr* index = parse_expression();
+      Expr* index = s.cxx && is(TokenKind::LBrace) ? parse_braces() : parse_expression();
       expect_closing(TokenKind::RBracket);
       operand = build_binary(s, Operator::Subscript, operand, index, where);
       break;
     }
     case TokenKind::Period:
     case TokenKind::Arrow: {
+      if (s.cxx) {
+        operand = parse_cxx_member(operand);
+        break;
+      }
       const bool is_arrow = is(TokenKind::Arrow);
       const SourceLoc where = advance();
       Name* name = expect_identifier();
@@ -136,11 +179,12 @@ Expr* Parser::parse_postfix(Expr* operand) {
 // From the `(` to the `)`.
 void Parser::parse_arguments(ExprList& args) {
   s.check_stack(loc());
+  const ScopedValue nested(greater_is_operator_, true);
   advance();
   if (accept(TokenKind::RParen)) return;
   do {
     if (!is(TokenKind::Embed)) {
-      args.push_back(parse_assignment());
+      s.cxx ? parse_list_item(args) : void(args.push_back(parse_assignment()));
       continue;
     }
     for (const u8 byte : at_->embed_bytes()) args.push_back(s.make_integer(s.types.int_type(), byte, loc()));
@@ -162,8 +206,8 @@ Expr* Parser::parse_primary() {
     expr->is_parenthesized = true;
     return expr;
   }
-  case TokenKind::Number: expr = s.literals->number(*at_, s.nodes).expr; break;
-  case TokenKind::CharLiteral: expr = s.literals->character(*at_, s.nodes).expr; break;
+  case TokenKind::Number: expr = apply_suffix(s, s.literals->number(*at_, s.nodes), at_->literal_text()); break;
+  case TokenKind::CharLiteral: expr = apply_suffix(s, s.literals->character(*at_, s.nodes)); break;
   case TokenKind::KwTrue:
   case TokenKind::KwFalse: expr = s.make_integer(s.types.bool_type(), is(TokenKind::KwTrue), loc()); break;
   case TokenKind::KwNullptr: expr = s.make_integer(s.types.basic(TypeKind::NullPtr), 0, loc()); break;
@@ -193,7 +237,7 @@ Expr* Parser::parse_string() {
   s.check_stack(loc());
   SmallVector<Token, 4> pieces;
   for (; is(TokenKind::StringLiteral); advance()) pieces.push_back(*at_);
-  return s.literals->string(pieces, s.nodes).expr;
+  return apply_suffix(s, s.literals->string(pieces, s.nodes));
 }
 
 }  // namespace quern

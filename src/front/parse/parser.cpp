@@ -30,7 +30,7 @@ void Parser::parse_unit() {
   while (!is(TokenKind::Eof)) {
     const Arena::Mark mark = s.nodes.mark();
     s.nodes_are_kept = s.cxx;
-    parse_external_declaration();
+    s.cxx && !is(TokenKind::RBrace) ? parse_cxx_declaration() : parse_external_declaration();
     s.definitions->flush();
     if (!s.nodes_are_kept) s.nodes.release(mark);
   }
@@ -49,7 +49,7 @@ Name* Parser::expect_identifier() {
 }
 
 bool Parser::report_missing(TokenKind expected) {
-  if (std::exchange(is_recovering_, true)) return false;
+  if (std::exchange(is_recovering_, true) || s.trap) return false;
   // What is missing at the end of a line belongs after the token before.
   const Token& previous = at_[-1];
   const bool ends_line =
@@ -62,7 +62,7 @@ bool Parser::report_missing(TokenKind expected) {
 }
 
 void Parser::report_expected(std::string_view what) {
-  if (std::exchange(is_recovering_, true)) return;
+  if (std::exchange(is_recovering_, true) || s.trap) return;
   s.report(is(TokenKind::Eof) ? at_[-1].loc : loc(), Diag::Expected, what, describe(*at_));
 }
 

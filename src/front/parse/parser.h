@@ -8,6 +8,9 @@
 #include "ast/builtins.h"
 #include "ast/dependent_expr.h"
 #include "front/parse/token_stream.h"
+#include "front/sema/cxx/declarations.h"
+#include "front/sema/cxx/deferred.h"
+#include "front/sema/cxx/expressions.h"
 #include "front/sema/declarations.h"
 #include "front/sema/pragmas.h"
 #include "front/sema/sema.h"
@@ -16,9 +19,21 @@
 namespace quern {
 
 struct AttributeInfo;
+struct OperatorToken;
 class TypeKeywords;
 
 using ExprList = SmallVector<Expr*, 8>;
+
+// A C++ name, or a decltype, with what it means.
+struct ParsedName {
+  QualifiedName name;
+  Lookup lookup;
+  QualType type;      // if it is known to name one
+  TemplateArg templ;  // if it names a class, alias or variable template, and has no arguments
+  const Token* end = nullptr;
+  bool is_invalid = false;
+  bool is_member_pointer = false;  // only a qualifier, before a `*`
+};
 
 class Parser {
  public:
@@ -27,6 +42,8 @@ class Parser {
   void parse_unit();
 
  private:
+  friend class DeferredParser;
+
   // Which specifiers may appear.
   enum class Specifiers : u8 { Declaration, Parameter, Member, TypeName };
 
@@ -71,7 +88,8 @@ class Parser {
   // attributes.cpp
 
   bool starts_attribute() const {
-    return is(TokenKind::KwAttribute) || (is(TokenKind::LBracket) && peek().is(TokenKind::LBracket));
+    return is(TokenKind::KwAttribute) || (is(TokenKind::LBracket) && peek().is(TokenKind::LBracket)) ||
+           (is(TokenKind::KwAlignas) && s.cxx);
   }
   void parse_attributes(Attributes& attributes) {
     while (starts_attribute()) parse_attribute_list(attributes);
@@ -103,11 +121,13 @@ class Parser {
   void parse_record_specifier(DeclSpec& spec);
   void parse_member_declaration(RecordBody& body);
   void parse_enum_specifier(DeclSpec& spec);
+  void parse_enumerators(Enum& enumeration, Attributes& attributes);
   TagUse use_of_tag(const DeclSpec& spec) const;
 
   // declarators.cpp
 
   void parse_declarator(Declarator& declarator);
+  bool parse_pointer_operator(Declarator& declarator, DeclaratorPart& part);
   void parse_direct_declarator(Declarator& declarator);
   bool starts_nested_declarator(const Declarator& declarator);
   void parse_array_part(Declarator& declarator);
@@ -131,13 +151,14 @@ class Parser {
 
   // statements.cpp
 
-  BlockStmt* parse_block();
+  BlockStmt* parse_block(bool shares_names = false);
   // `last_expression` is set to that of the last statement, if that is an expression statement.
   void parse_block_items(Expr** last_expression = nullptr);
   bool parse_labels();
   bool starts_keyword_statement() const;
   Stmt* parse_statement();
   Stmt* parse_substatement();
+  Stmt* gather(u32 first, SourceLoc where);
   Stmt* parse_loop_body();
   Expr* parse_parenthesized_condition();
   Stmt* parse_if();
@@ -160,6 +181,7 @@ class Parser {
   Expr* parse_expression();
   Expr* parse_assignment();
   Expr* parse_conditional();
+  const OperatorToken& binary_operator() const;
   Expr* parse_operators(Expr* left, u8 lowest_precedence);
   Expr* parse_cast();
   Expr* parse_cast_or_compound_literal();
@@ -178,6 +200,141 @@ class Parser {
   Expr* parse_choose_expr();
   Expr* parse_generic_selection();
 
+  // What follows is for C++ only. Its tokens never move, so the parser may go back to any.
+
+  // lookahead.cpp
+
+  // Whether `parse` reads what follows without a syntax error, and returns true. It reports and consumes nothing.
+  template <class Parse>
+  bool would_parse(Parse parse) {
+    ErrorTrap trap;
+    const ScopedValue quiet(s.trap, &trap);
+    const ScopedValue start(at_, at_);
+    const ScopedValue recovering(is_recovering_, false);
+    const ScopedValue cleanups(s.needs_cleanups, s.needs_cleanups);
+    const u32 first_bound = s.pending_bounds.size();
+    const bool fits = parse() && !is_recovering_;
+    s.pending_bounds.truncate(first_bound);
+    named_at_ = nullptr;
+    return fits;
+  }
+  // The token after a type that could start a functional cast; null if there is no such type here.
+  const Token* end_of_simple_type();
+  // Where an expression could stand too. A cast is never to a function type.
+  bool starts_type_id(const Token& token, bool is_cast = false);
+  bool starts_cxx_declaration();
+  bool starts_parameters();
+  void skip_braces();
+  void skip_function_body();
+  void skip_initializer();
+  void skip_statement();
+  // Inside parentheses: the first of `;` and a `:` of no `?`, or else the closing one.
+  const Token* find_clause_end() const;
+
+  // names.cpp
+
+  bool starts_name() const {
+    return is(TokenKind::Identifier) || is(TokenKind::ColonColon) || is(TokenKind::KwDecltype);
+  }
+  // Reads the name at `token` without passing it. The result lasts until another name is read.
+  ParsedName& name_at(const Token* token);
+  ParsedName& take_name();
+  void parse_name(ParsedName& out, const Expr* object = nullptr);
+  void look_up(ParsedName& out, LookupKind kind, const Expr* object);
+  void resolve(ParsedName& out, const Expr* object);
+  Qualifier qualifier_named(ParsedName& out);
+  void parse_operator_name(QualifiedName& name);
+  void parse_destructor_name(ParsedName& out, const Expr* object);
+  QualType parse_decltype();
+  // The type that a name must be, as after `typename`.
+  QualType require_type(ParsedName& parsed);
+  TemplateArgs parse_template_arguments();
+  TemplateArg parse_template_argument();
+
+  // cxx_declarators.cpp
+
+  bool parse_cxx_specifier(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed);
+  bool parse_cxx_named_type(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed);
+  bool names_cxx_type(const Token& token);
+  bool is_declarator_name(const ParsedName& parsed);
+  void parse_cxx_direct_declarator(Declarator& declarator);
+  void parse_declarator_id(Declarator& declarator);
+  void parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_spec = nullptr);
+  void parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool is_lambda);
+  void parse_exception_specification(DeclaratorPart& part, bool may_defer);
+  // Specifiers and pointer operators only, as after `new` and `operator`.
+  void parse_type_and_pointers(DeclSpec& spec, Declarator& declarator);
+
+  // cxx_declarations.cpp
+
+  // Any declaration, in any scope.
+  void parse_cxx_declaration();
+  void parse_simple_declaration(const TemplateHeads* heads, bool is_extern = false);
+  Declaration describe_declaration(const DeclSpec& spec, Declarator& declarator, Scope& scope);
+  void parse_declarator_end(Declaration& declaration);
+  void parse_variable_initializer(Decl* decl);
+  Initializer parse_cxx_initializer();
+  bool starts_binding_names() const;
+  void parse_declarator_of_alias(Declarator& named);
+  std::span<NamedExpr*> parse_binding_names(Declarator& declarator);
+  void parse_namespace();
+  void parse_linkage_specification();
+  void parse_declaration_list();
+  void parse_using(const TemplateHeads* heads);
+  void parse_template_declaration();
+  TemplateHead parse_template_head();
+  TemplateParam* parse_template_parameter(u32 index);
+
+  // classes.cpp
+
+  void parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords);
+  void parse_tag_name(TagSyntax& syntax);
+  void parse_class_body(Record& record, Attributes& attributes);
+  void parse_bases(Record& record);
+
+  // function_bodies.cpp
+
+  // The text from `begin` to the current token.
+  Deferred* defer(const Token* begin, std::span<Variable*> params = {});
+  bool is_checked_at_once(const Decl& decl) const;
+  void define_function(Function* function, DeclaratorPart& part);
+  void check_deferred_parts(Decl& decl);
+  void finish_outermost_class(u32 first_text, u32 first_member);
+  void parse_function_body(Function& function);
+  void parse_member_initializers(Function& constructor);
+  Expr* parse_lambda();
+  void parse_captures(CaptureDefault& by_default, SmallVector<CaptureSyntax, 4>& captures);
+
+  // cxx_statements.cpp
+
+  Expr* parse_cxx_condition();
+  bool starts_cxx_selection();
+  void parse_init_statement();
+  Stmt* parse_cxx_if();
+  Stmt* parse_discardable(bool is_discarded);
+  Stmt* parse_range_for(u32 first, SourceLoc where);
+  Variable* take_condition_variable(u32 first);
+  void parse_handlers(TryStmt& statement);
+  Stmt* parse_try();
+
+  // cxx_expressions.cpp
+
+  Expr* parse_cxx_primary();
+  Expr* parse_id_expression(NameUse use);
+  Expr* parse_construction(QualType type, SourceLoc where);
+  Expr* parse_cxx_parentheses();
+  Expr* parse_cxx_member(Expr* operand);
+  Expr* parse_named_cast();
+  Expr* parse_typeid();
+  Expr* parse_new();
+  Expr* parse_throw();
+  Expr* parse_trait(Builtin builtin, SourceLoc where);
+  // Null if no unary expression that only C++ has starts here.
+  Expr* parse_cxx_unary();
+  // An initializer or expression, and a `...` after it.
+  void parse_list_item(ExprList& items);
+  Expr* make_opaque(SourceLoc where);
+
   Sema& s;
   TokenStream& stream_;
   const Token* at_ = nullptr;
@@ -186,6 +343,36 @@ class Parser {
   // Standard attributes in a block are read before it is known whether a declaration follows them.
   Attributes leading_attributes_;
   u64 leading_attributes_end_ = 0;
+
+  bool greater_is_operator_ = true;  // false directly inside template arguments
+  bool is_instantiating_ = false;
+  Access access_ = Access::Public;
+  u32 class_depth_ = 0;
+  const Token* named_at_ = nullptr;
+  ParsedName named_;
+  // The parameters of a generic lambda, one for each `auto`, while its parameters are read.
+  SmallVector<TemplateParam*, 2> invented_params_;
+  // What waits for the end of the outermost class.
+  FlatVector<Deferred*> class_texts_;
+  FlatVector<Decl*> class_members_;
+};
+
+// Parses deferred text for the checker, each time with a parser of its own.
+class DeferredParser final : public Reparser {
+ public:
+  DeferredParser(Sema& sema, TokenStream& stream) : sema_(sema), stream_(stream) {}
+
+  void parse_body(Function& function, const Deferred& text) override;
+  Initializer parse_initializer(const Deferred& text) override;
+  Expr* parse_expression(const Deferred& text) override;
+  void parse_static_assert(const Deferred& text) override;
+
+ private:
+  template <class Parse>
+  auto parse(const Deferred& text, Parse parse);
+
+  Sema& sema_;
+  TokenStream& stream_;
 };
 
 }  // namespace quern

@@ -28,6 +28,7 @@ StorageClass storage_class_of(TokenKind kind) {
   case TokenKind::KwStatic: return StorageClass::Static;
   case TokenKind::KwAuto: return StorageClass::Auto;
   case TokenKind::KwRegister: return StorageClass::Register;
+  case TokenKind::KwMutable: return StorageClass::Mutable;
   default: return StorageClass::None;
   }
 }
@@ -50,7 +51,12 @@ QualType Parser::type_named(Name* name, const Decl** decl) {
 
 bool Parser::starts_type_name(const Token& token) {
   switch (token.kind) {
-  case TokenKind::Identifier: return static_cast<bool>(type_named(token.name));
+  case TokenKind::Identifier: return s.cxx ? names_cxx_type(token) : static_cast<bool>(type_named(token.name));
+  case TokenKind::ColonColon:
+  case TokenKind::KwDecltype: return s.cxx && names_cxx_type(token);
+  case TokenKind::KwAuto: return s.language.cxx_at_least(2011);
+  case TokenKind::KwClass:
+  case TokenKind::KwTypename:
   case TokenKind::KwStruct:
   case TokenKind::KwUnion:
   case TokenKind::KwEnum:
@@ -71,6 +77,9 @@ bool Parser::starts_specifiers(const Token& token) {
   case TokenKind::KwNoreturn:
   case TokenKind::KwThread:
   case TokenKind::KwThreadLocal:
+  case TokenKind::KwFriend:
+  case TokenKind::KwVirtual:
+  case TokenKind::KwExplicit:
   case TokenKind::KwConstexpr: return true;
   default: return starts_type_name(token) || storage_class_of(token.kind) != StorageClass::None;
   }
@@ -82,6 +91,9 @@ bool Parser::parse_declaration_specifier(DeclSpec& spec) {
   case TokenKind::KwInline: spec.is_inline = true; break;
   case TokenKind::KwNoreturn: spec.is_noreturn = true; break;
   case TokenKind::KwConstexpr: spec.is_constexpr = true; break;
+  case TokenKind::KwFriend: spec.is_friend = true; break;
+  case TokenKind::KwVirtual: spec.is_virtual = true; break;
+  case TokenKind::KwExplicit: spec.is_explicit = true; break;
   case TokenKind::KwThread:
   case TokenKind::KwThreadLocal:
     if (std::exchange(spec.is_thread_local, true)) s.report(loc(), Diag::MultipleStorageClasses);
@@ -125,8 +137,9 @@ void Parser::parse_typeof(DeclSpec& spec, TypeKeywords& keywords) {
   advance();
   if (!expect(TokenKind::LParen)) return keywords.add(s.types.error());
   QualType type;
-  if (starts_type_name(*at_)) {
-    if (is(TokenKind::Identifier) && peek().is(TokenKind::RParen)) type_named(at_->name, &spec.typedef_decl);
+  const ScopedValue nested(greater_is_operator_, true);
+  if (starts_type_id(*at_)) {
+    if (!s.cxx && is(TokenKind::Identifier) && peek().is(TokenKind::RParen)) type_named(at_->name, &spec.typedef_decl);
     type = parse_type_name().type;
   } else {
     const ScopedValue unevaluated(s.is_unevaluated, true);
@@ -142,8 +155,9 @@ void Parser::parse_specifiers(DeclSpec& spec, Specifiers allowed) {
   TypeKeywords keywords;
   Qualifiers qualifiers = 0;
   for (bool goes_on = true; goes_on; spec.is_empty &= !goes_on) {
+    if (s.cxx && parse_cxx_specifier(spec, keywords, allowed)) continue;
     switch (kind()) {
-    case TokenKind::Identifier: goes_on = parse_named_type(spec, keywords, allowed); break;
+    case TokenKind::Identifier: goes_on = !s.cxx && parse_named_type(spec, keywords, allowed); break;
     case TokenKind::KwStruct:
     case TokenKind::KwUnion:
     case TokenKind::KwEnum:
@@ -213,7 +227,8 @@ TypeName Parser::parse_type_name() {
   if (spec.is_empty) return report_expected("a type"), TypeName{s.types.error()};
   Declarator declarator(DeclaratorUse::TypeName);
   parse_declarator(declarator);
-  if (spec.type->traits & kHasAuto) return {s.type_error(spec.loc, Diag::AutoNotAllowed)};
+  if (s.cxx && !spec.has_type) report_expected("a type");
+  if ((spec.type->traits & kHasAuto) && !s.cxx) return {s.type_error(spec.loc, Diag::AutoNotAllowed)};
   return type_of_name(s, spec, declarator);
 }
 

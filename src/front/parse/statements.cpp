@@ -8,19 +8,15 @@
 
 namespace quern {
 
-namespace {
-
 // The statements from `first` on, as one.
-Stmt* gather(Sema& s, u32 first, SourceLoc loc) {
-  return s.statements.size() == first + 1 && s.statements.back()->kind != StmtKind::Declare
-             ? s.statements.pop_back()
-             : finish_block(s, first, loc, loc);
+Stmt* Parser::gather(u32 first, SourceLoc where) {
+  const bool is_single = s.statements.size() == first + 1 && s.statements.back()->kind != StmtKind::Declare;
+  return is_single ? s.statements.pop_back() : finish_block(s, first, where, where);
 }
 
-}  // namespace
-
-BlockStmt* Parser::parse_block() {
+BlockStmt* Parser::parse_block(bool shares_names) {
   const OpenScope scope(s, ScopeKind::Block);
+  scope->shares_names_with_parent = shares_names;
   const u32 first = s.statements.size();
   const SourceLoc start = advance();
   parse_block_items();
@@ -42,7 +38,8 @@ void Parser::parse_block_items(Expr** last_expression) {
   while (!is(TokenKind::RBrace) && !is(TokenKind::Eof)) {
     if (parse_labels()) continue;
     const ScopedValue extension(s.is_extension, s.is_extension);
-    while (is(TokenKind::KwExtension) && (peek().is(TokenKind::KwExtension) || starts_specifiers(peek()))) {
+    while (is(TokenKind::KwExtension) &&
+           (peek().is(TokenKind::KwExtension) || peek().is(TokenKind::KwUsing) || starts_specifiers(peek()))) {
       s.is_extension = true;
       advance();
     }
@@ -116,6 +113,7 @@ Stmt* Parser::parse_statement() {
   case TokenKind::KwSwitch: return parse_switch();
   case TokenKind::KwWhile: return parse_while();
   case TokenKind::KwFor: return parse_for();
+  case TokenKind::KwTry: return parse_try();
   case TokenKind::KwDo: statement = parse_do(); break;
   case TokenKind::KwGoto: statement = parse_goto(); break;
   case TokenKind::KwReturn: statement = parse_return(); break;
@@ -136,13 +134,13 @@ Stmt* Parser::parse_statement() {
 
 // The body of a selection or iteration statement, which is a block of its own.
 Stmt* Parser::parse_substatement() {
-  if (is(TokenKind::LBrace)) return parse_block();
+  if (is(TokenKind::LBrace)) return parse_block(s.cxx);
   const OpenScope scope(s, ScopeKind::Block);
   const u32 first = s.statements.size();
   const SourceLoc where = loc();
   parse_labels();
-  s.statements.push_back(parse_statement());
-  return gather(s, first, where);
+  s.cxx&& starts_declaration() ? parse_declaration() : void(s.statements.push_back(parse_statement()));
+  return gather(first, where);
 }
 
 Stmt* Parser::parse_loop_body() {
@@ -153,7 +151,7 @@ Stmt* Parser::parse_loop_body() {
 
 Expr* Parser::parse_parenthesized_condition() {
   if (!expect(TokenKind::LParen)) return s.make_error(loc());
-  Expr* condition = parse_expression();
+  Expr* condition = s.cxx ? parse_cxx_condition() : parse_expression();
   expect_closing(TokenKind::RParen);
   return condition;
 }
@@ -163,6 +161,10 @@ Stmt* Parser::parse_if() {
   const OpenScope scope(s, ScopeKind::Block);
   Stmt* whole = nullptr;
   for (Stmt** link = &whole;;) {
+    if (s.cxx && starts_cxx_selection()) {
+      *link = parse_cxx_if();
+      return whole;
+    }
     const SourceLoc where = advance();
     Expr* condition = finish_condition(s, parse_parenthesized_condition());
     auto* statement = s.make_stmt<IfStmt>(StmtKind::If, where, condition, parse_substatement(), nullptr);
@@ -178,18 +180,25 @@ Stmt* Parser::parse_if() {
 Stmt* Parser::parse_switch() {
   const OpenScope scope(s, ScopeKind::Block);
   const SourceLoc where = advance();
+  const u32 first = s.statements.size();
   SwitchState state;
-  begin_switch(s, state, parse_parenthesized_condition());
+  expect(TokenKind::LParen);
+  if (s.cxx) parse_init_statement();
+  begin_switch(s, state, s.cxx ? parse_cxx_condition() : parse_expression());
+  expect_closing(TokenKind::RParen);
   const ScopedValue current(s.function->current_switch, &state);
   const ScopedValue can_break(s.function->can_break, true);
-  return finish_switch(s, state, parse_substatement(), where);
+  s.statements.push_back(finish_switch(s, state, parse_substatement(), where));
+  return gather(first, where);
 }
 
 Stmt* Parser::parse_while() {
   const OpenScope scope(s, ScopeKind::Block);
   const SourceLoc where = advance();
+  const u32 first = s.statements.size();
   Expr* condition = finish_condition(s, parse_parenthesized_condition());
-  return s.make_stmt<LoopStmt>(StmtKind::Loop, where, nullptr, condition, nullptr, parse_loop_body(), true);
+  Variable* declared = take_condition_variable(first);
+  return s.make_stmt<LoopStmt>(StmtKind::Loop, where, declared, condition, nullptr, parse_loop_body(), true);
 }
 
 Stmt* Parser::parse_do() {
@@ -207,20 +216,24 @@ Stmt* Parser::parse_for() {
   const SourceLoc where = advance();
   expect(TokenKind::LParen);
   while (is(TokenKind::KwExtension) && starts_specifiers(peek())) advance();
+  if (s.cxx && find_clause_end()->is(TokenKind::Colon)) return parse_range_for(first, where);
   if (starts_declaration() || starts_attribute()) {
     parse_declaration();
-    check_for_declaration(s, *scope.get(), where);
+    if (!s.cxx) check_for_declaration(s, *scope.get(), where);
   } else {
     if (!is(TokenKind::Semicolon)) s.statements.push_back(build_expression_statement(s, parse_expression()));
     expect(TokenKind::Semicolon);
   }
-  Expr* condition = is(TokenKind::Semicolon) ? nullptr : finish_condition(s, parse_expression());
+  const u32 after_init = s.statements.size();
+  Expr* condition =
+      is(TokenKind::Semicolon) ? nullptr : finish_condition(s, s.cxx ? parse_cxx_condition() : parse_expression());
+  Variable* declared = take_condition_variable(after_init);
   expect(TokenKind::Semicolon);
   Expr* step = is(TokenKind::RParen) ? nullptr : finish_full_expression(s, discard(s, parse_expression()));
   expect_closing(TokenKind::RParen);
   s.statements.push_back(
-      s.make_stmt<LoopStmt>(StmtKind::Loop, where, nullptr, condition, step, parse_loop_body(), true));
-  return gather(s, first, where);
+      s.make_stmt<LoopStmt>(StmtKind::Loop, where, declared, condition, step, parse_loop_body(), true));
+  return gather(first, where);
 }
 
 Stmt* Parser::parse_goto() {
@@ -233,7 +246,11 @@ Stmt* Parser::parse_goto() {
 
 Stmt* Parser::parse_return() {
   const SourceLoc where = advance();
-  return build_return(s, is(TokenKind::Semicolon) ? nullptr : parse_expression(), where);
+  return build_return(s,
+                      is(TokenKind::Semicolon)         ? nullptr
+                      : s.cxx && is(TokenKind::LBrace) ? parse_braces()
+                                                       : parse_expression(),
+                      where);
 }
 
 // At the `{` after `(`.
@@ -250,7 +267,8 @@ Expr* Parser::parse_statement_expression(SourceLoc where) {
   const SourceLoc start = advance();
   Expr* last = nullptr;
   parse_block_items(&last);
-  Expr* result = build_statement_expression(s, first, last, start, loc());
+  Expr* result = s.in_template() ? (s.statements.truncate(first), make_opaque(where))
+                                 : build_statement_expression(s, first, last, start, loc());
   expect(TokenKind::RBrace);
   return result;
 }

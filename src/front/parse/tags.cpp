@@ -82,12 +82,16 @@ void Parser::parse_enum_specifier(DeclSpec& spec) {
   Enum& enumeration = declare_tag(s, DeclKind::Enum, {}, name, use, where).as<Enum>();
   spec.tag = &enumeration;
   if (underlying.type) fix_underlying_type(s, enumeration, underlying.type, underlying.loc);
-  if (!accept(TokenKind::LBrace)) return;
+  if ((spec.defines_tag = is(TokenKind::LBrace))) parse_enumerators(enumeration, attributes);
+}
 
-  spec.defines_tag = true;
+// From the `{`.
+void Parser::parse_enumerators(Enum& enumeration, Attributes& attributes) {
+  const ScopedValue nested(greater_is_operator_, true);
+  advance();
   EnumBody body{enumeration};
   do {
-    if (is(TokenKind::RBrace) && body.last) break;
+    if (is(TokenKind::RBrace) && (body.last || s.cxx)) break;
     const SourceLoc enumerator_loc = loc();
     Name* enumerator = expect_identifier();
     if (!enumerator) break;

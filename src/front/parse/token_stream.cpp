@@ -7,6 +7,9 @@ namespace quern {
 namespace {
 // Small enough to stay in the first-level cache, and to keep the preprocessor's diagnostics near the parser's.
 constexpr u32 kBatchSize = 512;
+
+bool is_shift(const Token& token) { return token.is(TokenKind::GreaterGreater); }
+
 }  // namespace
 
 void TokenStream::read_from_preprocessor(u32 count) {
@@ -30,9 +33,30 @@ void TokenStream::read_batch() {
     while (!tokens_[next].is(TokenKind::PragmaEnd)) {
       if (++next == tokens_.size()) read_from_preprocessor(1);
     }
-    pragmas_.handle({&tokens_[first], next + 1 - first}, passed_ + kept);
+    pragmas_.handle({&tokens_[first], next + 1 - first},
+                    passed_ + kept + (splits_shifts_ ? count_shifts(start, kept) : 0));
   }
   tokens_.truncate(kept);
+  if (splits_shifts_) split_shifts(start);
+}
+
+u32 TokenStream::count_shifts(u32 start, u32 end) const {
+  return std::count_if(tokens_.begin() + start, tokens_.begin() + end, is_shift);
+}
+
+void TokenStream::split_shifts(u32 start) {
+  u32 extra = count_shifts(start, tokens_.size());
+  for (Token* from = tokens_.extend(extra) - 1; extra != 0; --from) {
+    Token token = *from;
+    if (is_shift(token)) {
+      token.kind = TokenKind::Greater;
+      token.length = 1;
+      from[extra] = token;
+      from[extra--].loc = token.loc.advanced(1);
+      token.flags |= kFirstOfShift;
+    }
+    from[extra] = token;
+  }
 }
 
 const Token* TokenStream::refill(const Token* at) {

@@ -13,9 +13,14 @@ class TokenStream {
  public:
   // The parser may look this far beyond its current token.
   static constexpr u32 kLookahead = 4;
+  // From C++11 `>>` arrives as two `>`, the first with this flag, since it may close two lists of template arguments.
+  static constexpr u8 kFirstOfShift = Token::kPasteAfter;
 
-  TokenStream(Preprocessor& preprocessor, Pragmas& pragmas, bool keeps_everything)
-      : preprocessor_(preprocessor), pragmas_(pragmas), keeps_everything_(keeps_everything) {}
+  TokenStream(Preprocessor& preprocessor, Pragmas& pragmas, const LanguageOptions& language)
+      : preprocessor_(preprocessor),
+        pragmas_(pragmas),
+        keeps_everything_(language.is_cxx()),
+        splits_shifts_(language.cxx_at_least(2011)) {}
 
   // Returns the first token.
   const Token* start() { return refill(nullptr); }
@@ -27,6 +32,8 @@ class TokenStream {
 
  private:
   void read_batch();
+  u32 count_shifts(u32 start, u32 end) const;
+  void split_shifts(u32 start);
   void read_from_preprocessor(u32 count);
 
   Preprocessor& preprocessor_;
@@ -35,6 +42,7 @@ class TokenStream {
   const Token* limit_ = nullptr;
   u64 passed_ = 0;
   bool keeps_everything_;
+  bool splits_shifts_;
   bool is_at_end_ = false;
 };
 

@@ -96,6 +96,12 @@ AttrValues& edit_values(Sema& s, Decl& decl) {
 
 void request_alignment(Sema& s, Attributes& attributes, Expr* alignment) {
   constexpr i128 kLargestAlignment = 1 << 28;
+  if (alignment->is_dependent()) {
+    SmallVector<Expr*, 2> pending(values_of(s, attributes).dependent_alignments);
+    pending.push_back(alignment);
+    attributes.values->dependent_alignments = s.arena.copy(pending);
+    return;
+  }
   const std::optional<i128> value = require_integer_constant(s, alignment, "an alignment");
   if (!value || *value == 0) return;
   if (*value < 0 || *value > kLargestAlignment || !std::has_single_bit(static_cast<u64>(*value))) {
@@ -120,6 +126,7 @@ void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attribu
   const AttrValues& added = *attributes.values;
   AttrValues& values = edit_values(s, decl);
   if (added.alignment) {
+    values.own_alignment = std::max(values.own_alignment, added.alignment);
     values.alignment = decl.is<Typedef>() ? added.alignment : std::max(values.alignment, added.alignment);
     // `aligned` can lower the alignment of a typedef or variable, but not of a member.
     values.alignment_is_exact |= !attributes.has_alignas && (decl.is<Typedef>() || decl.is<Variable>());
@@ -129,6 +136,7 @@ void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attribu
   if (added.destructor_priority) values.destructor_priority = added.destructor_priority;
   if (added.cleanup) values.cleanup = added.cleanup;
   if (!added.abi_tags.empty()) values.abi_tags = added.abi_tags;
+  if (!added.dependent_alignments.empty()) values.dependent_alignments = added.dependent_alignments;
   if (!added.target.empty()) values.target = added.target;
   if (!added.message.empty()) values.message = added.message;
   const auto take = [&](std::string_view AttrValues::*text, std::string_view what) {

@@ -51,6 +51,7 @@ struct RecordBody {
 };
 // `width` is null unless it is a bit-field.
 Field* declare_field(Sema& s, RecordBody& body, const DeclSpec& spec, const Declarator& declarator, Expr* width);
+void set_bit_width(Sema& s, Field& field, Expr* width);
 // A member declaration that has no declarator.
 void declare_anonymous_member(Sema& s, RecordBody& body, const DeclSpec& spec);
 void complete_record(Sema& s, RecordBody& body);

@@ -10,6 +10,9 @@ namespace quern {
 
 namespace {
 
+// C++ allows a width beyond the type's, as padding.
+constexpr u64 kWidestCxxBitField = 1 << 20;
+
 bool is_flexible(const Field& field) {
   return field.type->is_array() && field.type->as<ArrayType>().bound == ArrayBound::Unknown;
 }
@@ -45,21 +48,6 @@ Field& add_field(Sema& s, RecordBody& body, Name* name, QualType type, SourceLoc
   return field;
 }
 
-void set_bit_width(Sema& s, Field& field, Expr* width) {
-  const std::optional<i128> bits = require_integer_constant(s, width, "the width of a bit-field");
-  if (!bits) return;
-  if (!field.type->is_integer() || field.type.is_atomic()) {
-    s.report(field.loc, Diag::BitFieldType, field.type);
-  } else if (*bits < 0 || (*bits == 0 && field.name)) {
-    s.report(width->loc, Diag::BitFieldWidthNotPositive);
-  } else if (*bits > (field.type->is_bool() && !s.cxx ? 1 : field.type->size * 8)) {
-    s.report(width->loc, Diag::BitFieldTooWide, field.type);
-  } else {
-    field.is_bit_field = true;
-    field.bit_width = *bits;
-  }
-}
-
 void check_flexible_array(Sema& s, const RecordBody& body, Field& field) {
   const bool has_named_member = std::any_of(body.fields.begin(), body.fields.begin() + field.index,
                                             [](const Field* other) { return other->name || !other->is_bit_field; });
@@ -77,6 +65,26 @@ void check_flexible_array(Sema& s, const RecordBody& body, Field& field) {
 }
 
 }  // namespace
+
+void set_bit_width(Sema& s, Field& field, Expr* width) {
+  if (field.is_templated) {
+    field.is_bit_field = true;
+    field.dependent_width = width;
+    return;
+  }
+  const std::optional<i128> bits = require_integer_constant(s, width, "the width of a bit-field");
+  if (!bits) return;
+  if (!field.type->is_integer() || field.type.is_atomic()) {
+    s.report(field.loc, Diag::BitFieldType, field.type);
+  } else if (*bits < 0 || (*bits == 0 && field.name)) {
+    s.report(width->loc, Diag::BitFieldWidthNotPositive);
+  } else if (*bits > (s.cxx ? kWidestCxxBitField : field.type->is_bool() ? 1 : field.type->size * 8)) {
+    s.report(width->loc, Diag::BitFieldTooWide, field.type);
+  } else {
+    field.is_bit_field = true;
+    field.bit_width = *bits;
+  }
+}
 
 Tag& declare_tag(Sema& s, DeclKind kind, RecordKey key, Name* name, TagUse use, SourceLoc loc) {
   const Binding* binding = !name                      ? nullptr

@@ -8,13 +8,16 @@
 
 namespace quern {
 
+struct Deferred;
+struct QualifiedName;
 struct Scope;
-struct Token;
+struct TemplateHeads;
 
 struct Attributes {
   u32 flags = 0;  // of attr_bit()
   Visibility visibility = Visibility::Unspecified;
   bool has_alignas = false;
+  bool has_bare_abi_tag = false;  // on a namespace, it stands for the name
   SourceLoc loc;
   AttrValues* values = nullptr;
   TemplateArg vector_size;
@@ -37,7 +40,11 @@ struct DeclSpec {
   bool is_constexpr = false;
   bool is_noreturn = false;
   bool has_auto = false;  // where that may ask for the type to be deduced
+  bool is_virtual = false;
+  bool is_explicit = false;
+  bool is_friend = false;
   bool defines_tag = false;
+  const TemplateHeads* heads = nullptr;
   Tag* tag = nullptr;                  // named with `struct`, `union`, `class` or `enum`
   const Decl* typedef_decl = nullptr;  // or a declaration named in typeof; it may carry an alignment
   Attributes attributes;
@@ -45,19 +52,23 @@ struct DeclSpec {
 
 // One pointer, array or function step of a declarator.
 struct DeclaratorPart {
-  enum class Kind : u8 { Pointer, Array, Function };
+  enum class Kind : u8 { Pointer, Array, Function, LValueRef, RValueRef, MemberPointer };
 
   Kind kind;
   Qualifiers qualifiers = 0;  // of a pointer, or inside the brackets of an array parameter
   bool has_static = false;
   bool has_star = false;
   bool is_name_list = false;  // an old-style list of parameter names
+  bool has_noexcept = false;  // any exception specification
   FunctionFlags flags;
   SourceLoc loc;
   Expr* size = nullptr;
   std::span<Variable*> params;
   std::span<Variable*> bounds;  // of the variable-length arrays among the parameters
   Scope* scope = nullptr;       // the parameters'
+  QualType type;                // a trailing result type, or the class of a member pointer
+  TemplateArg noexcept_argument;
+  Deferred* noexcept_condition = nullptr;  // instead of that, when a function is declared
 };
 
 enum class DeclaratorUse : u8 { Ordinary, Member, Parameter, TypeName };
@@ -69,7 +80,13 @@ struct Declarator {
   bool is_invalid = false;
   Visibility pragma_visibility = Visibility::Unspecified;
   SourceLoc loc;
+  bool is_pack = false;
+  bool is_override = false;
+  bool is_final = false;
+  const DeclSpec* spec = nullptr;  // C++
+  Context* entered = nullptr;      // what the qualifier of `id` names
   Name* name = nullptr;
+  const QualifiedName* id = nullptr;  // C++: the whole name, unless it is a plain identifier
   Attributes attributes;
   // From the name outwards, so the first part says what the name is.
   SmallVector<DeclaratorPart, 3> parts;

@@ -1,9 +1,11 @@
 #include "front/sema/types.h"
 
-#include "diag/front_diags.h"
+#include "diag/cxx_diags.h"
 #include "front/sema/attributes.h"
 #include "front/sema/conversions.h"
+#include "front/sema/cxx/members.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/templates.h"
 
 namespace quern {
 
@@ -106,6 +108,30 @@ QualType apply_function(Sema& s, QualType result, const DeclaratorPart& part) {
   return s.types.function(result.without(kConst | kVolatile | kRestrict), params, part.flags);
 }
 
+QualType apply_cxx_array(Sema& s, QualType element, const DeclaratorPart& part, const Declarator& declarator) {
+  if (!part.size) return build_cxx_array_type(s, element, {}, part.loc);
+  Expr* size = part.size->is_dependent() ? part.size : convert_to_integer(s, part.size);
+  const bool may_vary =
+      s.function && !s.in_template() && declarator.use != DeclaratorUse::Member && s.scope->kind != ScopeKind::Class;
+  if (may_vary && !size->is_dependent() && is_integral(size->type) && !integer_constant(s, size)) {
+    return check_element_type(s, element, part.loc) ? build_variable_array(s, element, size, declarator)
+                                                    : s.types.error();
+  }
+  if (s.function && s.in_template() && !size->is_dependent() && !integer_constant(s, size))
+    return s.types.basic(TypeKind::Unknown);
+  if (!size->is_dependent() && size->type->is_signed && fold_integer(s, size) < 0 && fold_integer(s, size)) {
+    return s.type_error(size->loc, Diag::ArraySizeNegative);
+  }
+  return build_cxx_array_type(s, element, constant_argument(s, size, s.types.size_type()), part.loc);
+}
+
+QualType apply_cxx_function(Sema& s, QualType result, const DeclaratorPart& part) {
+  if (part.type && result != s.types.auto_type()) return s.type_error(part.loc, Diag::TrailingResultNeedsAuto);
+  SmallVector<QualType, 8> params;
+  for (const Variable* param : part.params) params.push_back(param->type);
+  return build_function_type(s, part.type ? part.type : result, params, part.flags, part.noexcept_argument, part.loc);
+}
+
 }  // namespace
 
 bool are_compatible(Sema& s, QualType a, QualType b) {
@@ -151,11 +177,14 @@ QualType composite_type(Sema& s, QualType a, QualType b) {
   }
 }
 
-bool is_complete(Sema&, QualType type, SourceLoc) {
+bool is_complete(Sema& s, QualType type, SourceLoc loc) {
   for (; type->is_array(); type = type.element()) {
     if (type->as<ArrayType>().bound == ArrayBound::Unknown) return false;
   }
-  return type->alignment != 0 && !type->is_void();
+  if (type->alignment != 0) return !type->is_void();
+  if (type->is_dependent()) return true;
+  if (Record* record = type.record(); record && record->instance) instantiate_class(s, *record, loc);
+  return type->alignment != 0;
 }
 
 bool require_complete(Sema& s, QualType type, SourceLoc loc, std::string_view what) {
@@ -210,6 +239,7 @@ QualType build_atomic_type(Sema& s, QualType type, SourceLoc loc) {
 }
 
 QualType type_of_expression(Sema& s, Expr* expr) {
+  if (expr->is_dependent()) return s.types.of_expression(TypeKind::Decltype, expr);
   if (expr->kind == ExprKind::Member && expr->as<MemberExpr>().field->is_bit_field) {
     return s.type_error(expr->loc, Diag::AppliedToBitField, "typeof");
   }
@@ -233,10 +263,24 @@ QualType type_of_declarator(Sema& s, const DeclSpec& spec, const Declarator& dec
     const DeclaratorPart& part = declarator.parts[i];
     switch (part.kind) {
     case DeclaratorPart::Kind::Pointer:
-      type = add_qualifiers(s, s.types.pointer_to(type), part.qualifiers, part.loc);
+      type = add_qualifiers(s, s.cxx ? build_pointer_type(s, type, part.loc) : s.types.pointer_to(type),
+                            part.qualifiers, part.loc);
       break;
-    case DeclaratorPart::Kind::Array: type = apply_array(s, type, part, declarator); break;
-    case DeclaratorPart::Kind::Function: type = apply_function(s, type, part); break;
+    case DeclaratorPart::Kind::Array:
+      type = s.cxx ? apply_cxx_array(s, type, part, declarator) : apply_array(s, type, part, declarator);
+      break;
+    case DeclaratorPart::Kind::Function:
+      type = s.cxx ? apply_cxx_function(s, type, part) : apply_function(s, type, part);
+      break;
+    case DeclaratorPart::Kind::MemberPointer:
+      type = add_qualifiers(s, build_member_pointer_type(s, type, part.type, part.loc), part.qualifiers, part.loc);
+      break;
+    case DeclaratorPart::Kind::LValueRef:
+    case DeclaratorPart::Kind::RValueRef:
+      if (type->is_reference() && i + 1 != declarator.parts.size())
+        return s.type_error(part.loc, Diag::BadReferenceTarget, type);
+      type = build_reference_type(s, type, part.kind == DeclaratorPart::Kind::RValueRef, part.loc);
+      break;
     }
   }
   if (mode_is_pointer_size) type = apply_type_attributes(s, type, declarator.attributes);

@@ -13,10 +13,10 @@ namespace quern {
 struct Deferred {
   const Token* begin;
   const Token* end;
-  Scope* scope;  // where it was written; for a function's parts, the scope of the parameters
-  u32 horizon;   // as in Position
+  Scope* scope;       // where it was written; for a function's parts, the scope of the parameters
+  u32 horizon;        // as in Position
+  u32 local_horizon;  // the same for local names, which may have been bound anew since
   u16 template_depth;
-  bool is_being_parsed = false;
   std::span<Variable*> params;  // for a function's parts: as that declaration names them
 };
 

@@ -23,6 +23,7 @@ struct CxxState {
 
   Reparser* reparser = nullptr;
   bool has_declared_allocators = false;
+  FlatVector<u32> tag_counts;  // for Tag::discriminator
   // Each part of the checker defines its own, and makes it on first use.
   std::shared_ptr<ClassState> classes;
   std::shared_ptr<ExpressionState> expressions;

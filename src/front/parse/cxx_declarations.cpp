@@ -1,0 +1,413 @@
+// C++ declarations: simple ones, namespaces, using, linkage and templates.
+#include "diag/cxx_diags.h"
+#include "front/parse/parser.h"
+#include "front/sema/classes/classes.h"
+#include "front/sema/cxx/state.h"
+#include "front/sema/cxx/statements.h"
+#include "front/sema/definitions.h"
+#include "front/sema/statements.h"
+#include "front/sema/templates/templates.h"
+#include "front/sema/types.h"
+
+namespace quern {
+
+namespace {
+
+bool is_word(const Token& token, std::string_view word) {
+  return token.is(TokenKind::Identifier) && token.name->text() == word;
+}
+
+}  // namespace
+
+void Parser::parse_cxx_declaration() {
+  s.check_stack(loc());
+  const ScopedValue extension(s.is_extension, s.is_extension);
+  while (accept(TokenKind::KwExtension)) s.is_extension = true;
+  switch (kind()) {
+  case TokenKind::Semicolon: return void(advance());
+  case TokenKind::KwAsm: return parse_file_asm();
+  case TokenKind::KwUsing: return parse_using(nullptr);
+  case TokenKind::KwNamespace: return parse_namespace();
+  case TokenKind::KwTemplate: return parse_template_declaration();
+  case TokenKind::KwInline:
+    if (peek().is(TokenKind::KwNamespace)) return parse_namespace();
+    break;
+  case TokenKind::KwExtern:
+    if (peek().is(TokenKind::StringLiteral)) return parse_linkage_specification();
+    if (peek().is(TokenKind::KwTemplate)) return parse_template_declaration();
+    break;
+  case TokenKind::KwStaticAssert: {
+    if (s.scope->kind != ScopeKind::Class || !s.in_template()) return parse_static_assert();
+    StaticAssert& assertion = s.make_decl<StaticAssert>(nullptr, loc(), s.context());
+    const Token* begin = at_;
+    is_checked_at_once(assertion) ? parse_static_assert() : skip_statement();
+    assertion.text = defer(begin);
+    return add_member(s, s.context()->as<Record>(), assertion);
+  }
+  default: break;
+  }
+  parse_simple_declaration(nullptr);
+}
+
+Declaration Parser::describe_declaration(const DeclSpec& spec, Declarator& declarator, Scope& scope) {
+  DeclSpec typed;
+  const FunctionKind kind = declarator.id ? declarator.id->kind : FunctionKind::Ordinary;
+  const bool is_typeless =
+      kind != FunctionKind::Ordinary && kind != FunctionKind::Operator && kind != FunctionKind::LiteralOperator;
+  if (is_typeless == spec.has_type)
+    s.report(declarator.loc, is_typeless ? Diag::ResultTypeNotAllowed : Diag::DeclarationNeedsType, declarator.name);
+  if (is_typeless)
+    typed.type = kind == FunctionKind::Conversion       ? declarator.id->type
+                 : kind == FunctionKind::DeductionGuide ? s.types.auto_type()
+                                                        : s.types.void_type();
+  const u32 first_bound = s.pending_bounds.size();
+  const QualType type = type_of_declarator(s, is_typeless ? typed : spec, declarator);
+  if (s.pending_bounds.size() != first_bound) declare_pending_bounds(s, first_bound);
+
+  Context* context = declarator.entered ? declarator.entered : scope.context;
+  if (kind == FunctionKind::Destructor && !spec.is_friend && context->is<Record>()) {
+    const QualType named = declarator.id->type;
+    if (named != context->as<Record>().type && !named->is_dependent())
+      s.report(declarator.loc, Diag::DestructorNameDiffers, named, context);
+  }
+  if (spec.is_friend && declarator.id && declarator.id->qualifier.context) context = declarator.id->qualifier.context;
+  return {spec,
+          declarator,
+          type,
+          scope,
+          *context,
+          own_head(spec.heads, declarator.entered),
+          scope.kind == ScopeKind::Class ? access_ : Access::Public};
+}
+
+// Sees what follows the declarator, and reads it unless it is an initializer or a body.
+void Parser::parse_declarator_end(Declaration& declaration) {
+  const bool is_function = declaration.type->is_function() || declaration.declarator.function_part();
+  if (!is_function || declaration.spec.storage == StorageClass::Typedef) {
+    if (declaration.scope.kind == ScopeKind::Class && accept(TokenKind::Colon)) {
+      declaration.bit_width = parse_conditional();
+      parse_attributes(declaration.declarator.attributes);
+    }
+    declaration.has_initializer = is(TokenKind::Equal) || is(TokenKind::LBrace) || is(TokenKind::LParen);
+  } else if (is(TokenKind::LBrace) || is(TokenKind::Colon) || is(TokenKind::KwTry)) {
+    declaration.end = FunctionEnd::Body;
+  } else if (accept(TokenKind::Equal)) {
+    const bool is_zero = is(TokenKind::Number) && at_->spelling() == "0";
+    if (!is_zero && !is(TokenKind::KwDefault) && !is(TokenKind::KwDelete))
+      return report_expected("'0', 'default' or 'delete'");
+    declaration.end = is_zero                    ? FunctionEnd::Pure
+                      : is(TokenKind::KwDefault) ? FunctionEnd::Default
+                                                 : FunctionEnd::Delete;
+    advance();
+  }
+}
+
+Initializer Parser::parse_cxx_initializer() {
+  Initializer init{.loc = loc()};
+  ExprList args;
+  if (accept(TokenKind::Equal)) {
+    init.style = InitStyle::Copy;
+    args.push_back(parse_initializer());
+  } else if (is(TokenKind::LBrace)) {
+    init.style = InitStyle::DirectList;
+    args.push_back(parse_braces());
+    // The checker expects braces for this style.
+    if (args[0]->is_error()) init.style = InitStyle::Copy;
+  } else if (is(TokenKind::LParen)) {
+    init.style = InitStyle::Direct;
+    parse_arguments(args);
+  }
+  init.args = s.nodes.copy(args);
+  return init;
+}
+
+void Parser::parse_variable_initializer(Decl* decl) {
+  const Token* begin = at_;
+  const bool has_initializer = is(TokenKind::Equal) || is(TokenKind::LBrace) || is(TokenKind::LParen);
+  Variable* variable = decl ? decl->try_as<Variable>() : nullptr;
+  if (!variable || (variable->is_templated && !variable->parent->is<Function>())) {
+    if (!has_initializer) return;
+    variable&& is_checked_at_once(*variable) ? void(parse_cxx_initializer()) : skip_initializer();
+    if (variable) variable->deferred = defer(begin);
+    if (!decl || !decl->is<Field>()) return;
+    decl->as<Field>().deferred = defer(begin);
+    class_members_.push_back(decl);
+    return;
+  }
+  const ScopedValue initialized(s.initialized_decl, variable);
+  if (!has_initializer && variable->instance && variable->instance->kind == InstanceKind::ExplicitSpecialization &&
+      !variable->is_defined)
+    return;
+  if (!has_initializer && (variable->initializer || variable->value)) {
+    // The definition of a member that was initialized in its class.
+    if (variable->is_defined) s.definitions->add(*variable);
+  } else if (has_initializer || (variable->is_defined && !variable->is_instantiated)) {
+    variable->is_instantiated = true;
+    finish_cxx_variable(s, *variable, parse_cxx_initializer());
+  }
+}
+
+// Whether `[names]` follows, perhaps after `&` or `&&`.
+bool Parser::starts_binding_names() const {
+  const Token* at = at_ + (is(TokenKind::Amp) || is(TokenKind::AmpAmp));
+  return at->is(TokenKind::LBracket) && at[1].is(TokenKind::Identifier);
+}
+
+std::span<NamedExpr*> Parser::parse_binding_names(Declarator& declarator) {
+  if (DeclaratorPart reference{}; parse_pointer_operator(declarator, reference)) declarator.parts.push_back(reference);
+  declarator.loc = advance();
+  SmallVector<NamedExpr*, 4> names;
+  do {
+    const SourceLoc where = loc();
+    if (Name* name = expect_identifier()) names.push_back(&s.make_decl<NamedExpr>(name, where, s.context()));
+  } while (accept(TokenKind::Comma));
+  expect_closing(TokenKind::RBracket);
+  declarator.name = names[0]->name;
+  return s.arena.copy(names);
+}
+
+void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern) {
+  Scope& scope = declaration_scope(s);
+  // A member's declaration outside its class may use the class's private names before it says which class that is.
+  std::optional<DelayedAccess> access;
+  if (scope.kind == ScopeKind::Namespace || is(TokenKind::KwFriend)) access.emplace(s);
+  const bool ignores_access = heads && (heads->instantiation || heads->list.back().params.empty());
+  const auto finish_access = [&](Decl* declared) {
+    if (access) ignores_access ? access->abandon() : access->finish(declared);
+    access.reset();
+  };
+
+  DeclSpec spec{.heads = heads};
+  if (leading_attributes_end_ == stream_.position(at_)) spec.attributes = leading_attributes_;
+  parse_specifiers(spec, Specifiers::Declaration);
+  if (is_extern && spec.storage == StorageClass::None) spec.storage = StorageClass::Extern;
+  if (is(TokenKind::Semicolon)) {
+    finish_access(spec.tag);
+    if (spec.has_type) finish_empty_cxx_declaration(s, spec, access_);
+    return end_statement();
+  }
+  if (spec.defines_tag) spec.heads = nullptr;
+  do {
+    const ScopedValue restored(s.scope, s.scope);
+    Declarator declarator(scope.kind == ScopeKind::Class ? DeclaratorUse::Member : DeclaratorUse::Ordinary);
+    declarator.spec = &spec;
+    declarator.loc = loc();
+    declarator.pragma_visibility =
+        scope.kind == ScopeKind::Namespace ? pragma_state().visibility : Visibility::Unspecified;
+    parse_attributes(declarator.attributes);
+    if (starts_binding_names()) {
+      const std::span<NamedExpr*> names = parse_binding_names(declarator);
+      Variable& object = declare_structured_binding(s, describe_declaration(spec, declarator, scope), names);
+      finish_structured_binding(s, object, names, parse_cxx_initializer());
+      break;
+    }
+    if (!(declarator.use == DeclaratorUse::Member && is(TokenKind::Colon))) parse_declarator(declarator);
+    if (declarator.is_invalid) {
+      is_recovering_ = true;
+      break;
+    }
+    for (bool goes_on = true; goes_on;) {
+      parse_attributes(declarator.attributes);
+      if (is(TokenKind::KwAsm)) {
+        parse_asm_label(declarator.attributes);
+      } else if ((goes_on = is_word(*at_, "override") || is_word(*at_, "final"))) {
+        (is_word(*at_, "final") ? declarator.is_final : declarator.is_override) = true;
+        advance();
+      }
+    }
+    Declaration declaration = describe_declaration(spec, declarator, scope);
+    parse_declarator_end(declaration);
+    Decl* decl = declaration.type->is_error() && declarator.function_part() ? nullptr : declare_cxx(s, declaration);
+    finish_access(decl);
+    Function* function = decl ? decl->try_as<Function>() : nullptr;
+    if (declaration.end == FunctionEnd::Body) {
+      if (!declarator.function_part() || scope.is_local()) return report_missing(TokenKind::Semicolon), end_statement();
+      return define_function(function, *declarator.function_part());
+    }
+    if (function) check_deferred_parts(*function);
+    if (!function) parse_variable_initializer(decl);
+  } while (!heads && accept(TokenKind::Comma));
+  end_statement();
+}
+
+// Up to a `}`, which is passed.
+void Parser::parse_declaration_list() {
+  while (!is(TokenKind::RBrace) && !is(TokenKind::Eof)) {
+    parse_cxx_declaration();
+    s.definitions->flush();
+  }
+  expect(TokenKind::RBrace);
+  is_recovering_ = false;
+}
+
+void Parser::parse_namespace() {
+  const bool is_inline = accept(TokenKind::KwInline);
+  advance();
+  Attributes attributes;
+  parse_attributes(attributes);
+  const SourceLoc where = loc();
+  if (is(TokenKind::Identifier) && peek().is(TokenKind::Equal)) {
+    Name* name = expect_identifier();
+    advance();
+    const ParsedName& parsed = take_name();
+    Namespace* target = parsed.name.name ? find_namespace(s, parsed.name) : nullptr;
+    if (target) declare_namespace_alias(s, name, *target, where);
+    return end_statement();
+  }
+  const ScopedValue restored(s.scope, s.scope);
+  const auto enter = [&](Name* name) {
+    s.scope = scope_of(s, declare_namespace(s, name, is_inline, attributes, where));
+  };
+  Name* name = is(TokenKind::Identifier) ? expect_identifier() : nullptr;
+  for (; name && accept(TokenKind::ColonColon); name = expect_identifier()) enter(name);
+  parse_attributes(attributes);
+  if (!expect(TokenKind::LBrace)) return end_statement();
+  enter(name);
+  const ScopedValue outside_functions(s.function, nullptr);
+  parse_declaration_list();
+}
+
+void Parser::parse_linkage_specification() {
+  const SourceLoc where = advance();
+  const std::string_view language = parse_text();
+  if (language != "C" && language != "C++") s.report(where, Diag::UnknownLinkage, language);
+  const ScopedValue linkage(s.has_c_linkage, language == "C");
+  if (accept(TokenKind::LBrace)) return parse_declaration_list();
+  const bool is_simple = !is(TokenKind::KwTemplate) && !is(TokenKind::KwNamespace) && !is(TokenKind::KwUsing) &&
+                         !is(TokenKind::KwExtension) &&
+                         !(is(TokenKind::KwExtern) && peek().is(TokenKind::StringLiteral));
+  is_simple ? parse_simple_declaration(nullptr, true) : parse_cxx_declaration();
+}
+
+void Parser::parse_using(const TemplateHeads* heads) {
+  advance();
+  if (accept(TokenKind::KwNamespace)) {
+    const ParsedName& parsed = take_name();
+    Namespace* target = parsed.name.name ? find_namespace(s, parsed.name) : nullptr;
+    if (target) declare_using_directive(s, *target);
+  } else if (is(TokenKind::Identifier) &&
+             (peek().is(TokenKind::Equal) || peek().is(TokenKind::KwAttribute) || peek().is(TokenKind::LBracket))) {
+    Declarator declarator(DeclaratorUse::Ordinary);
+    declarator.loc = loc();
+    declarator.name = expect_identifier();
+    parse_attributes(declarator.attributes);
+    expect(TokenKind::Equal);
+    DeclSpec spec{.storage = StorageClass::Typedef};
+    parse_specifiers(spec, Specifiers::TypeName);
+    if (!spec.has_type) report_expected("a type");
+    parse_declarator_of_alias(declarator);
+    Scope& scope = declaration_scope(s);
+    spec.heads = heads;
+    if (!is_recovering_) declare_alias(s, describe_declaration(spec, declarator, scope));
+  } else {
+    do {
+      const bool is_typename = accept(TokenKind::KwTypename);
+      const ParsedName& parsed = take_name();
+      const bool is_expansion = accept(TokenKind::Ellipsis);
+      if (!parsed.is_invalid && parsed.name.name) declare_using(s, parsed.name, is_typename, is_expansion, access_);
+    } while (accept(TokenKind::Comma));
+  }
+  Attributes ignored;
+  parse_attributes(ignored);
+  end_statement();
+}
+
+// The abstract declarator of `using name = ...`, added to one that has the name.
+void Parser::parse_declarator_of_alias(Declarator& named) {
+  Declarator abstract(DeclaratorUse::TypeName);
+  parse_declarator(abstract);
+  named.parts = std::move(abstract.parts);
+  parse_attributes(named.attributes);
+}
+
+void Parser::parse_template_declaration() {
+  TemplateHeads heads;
+  Scope* outer = s.scope;
+  const ScopedValue depth(s.template_depth, s.template_depth);
+  if (outer->is_local()) s.report(loc(), Diag::TemplateNotHere);
+  if (accept(TokenKind::KwExtern) || !peek().is(TokenKind::Less)) {
+    heads.instantiation =
+        at_[-1].is(TokenKind::KwExtern) ? InstanceKind::ExternTemplate : InstanceKind::ExplicitInstantiation;
+    advance();
+  }
+  while (!heads.instantiation && is(TokenKind::KwTemplate)) heads.list.push_back(parse_template_head());
+  while (accept(TokenKind::KwExtension)) continue;
+  if (is(TokenKind::KwRequires)) {
+    s.report(loc(), Diag::NotImplemented, "a constraint");
+    is_recovering_ = true;
+    end_statement();
+  } else {
+    is(TokenKind::KwUsing) ? parse_using(&heads) : parse_simple_declaration(&heads);
+  }
+  // A qualified declarator has put class scopes between these.
+  while (!heads.list.empty()) {
+    s.scope = heads.list.pop_back().scope;
+    close_scope(s);
+  }
+  s.scope = outer;
+}
+
+// Leaves the scope of the parameters open, and the template depth raised.
+TemplateHead Parser::parse_template_head() {
+  s.check_stack(loc());
+  TemplateHead head{.depth = s.template_depth, .loc = advance()};
+  head.scope = &open_scope(s, ScopeKind::TemplateParams);
+  if (!expect(TokenKind::Less) || accept(TokenKind::Greater)) return head;
+  ++s.template_depth;
+  const ScopedValue closes(greater_is_operator_, false);
+  SmallVector<TemplateParam*, 8> params;
+  do params.push_back(parse_template_parameter(params.size()));
+  while (!is_recovering_ && accept(TokenKind::Comma));
+  expect(TokenKind::Greater);
+  head.params = s.arena.copy(params);
+  return head;
+}
+
+TemplateParam* Parser::parse_template_parameter(u32 index) {
+  const SourceLoc where = loc();
+  std::span<TemplateParam*> own_params;
+  ParameterKind parameter_kind = ParameterKind::Value;
+  if (is(TokenKind::KwTemplate)) {
+    const ScopedValue depth(s.template_depth, s.template_depth);
+    own_params = parse_template_head().params;
+    close_scope(s);
+    parameter_kind = ParameterKind::Template;
+    if (!is(TokenKind::KwClass) && !is(TokenKind::KwTypename)) report_missing(TokenKind::KwClass);
+  } else if (is(TokenKind::KwClass) || is(TokenKind::KwTypename)) {
+    const Token& next = peek(peek().is(TokenKind::Identifier) ? 2 : 1);
+    if (next.is(TokenKind::Comma) || next.is(TokenKind::Greater) || next.is(TokenKind::Equal) ||
+        peek().is(TokenKind::Ellipsis))
+      parameter_kind = ParameterKind::Type;
+  }
+
+  Declarator declarator(DeclaratorUse::Parameter);
+  QualType value_type;
+  if (parameter_kind == ParameterKind::Value) {
+    DeclSpec spec;
+    parse_specifiers(spec, Specifiers::TypeName);
+    if (!spec.has_type) report_expected("a template parameter");
+    parse_declarator(declarator);
+    value_type = type_of_declarator(s, spec, declarator).unqualified();
+    if (value_type->is_void() || value_type->is_floating() ||
+        (value_type->is_record() && !value_type->is_dependent())) {
+      value_type = s.type_error(where, Diag::BadTemplateParameterType, value_type);
+    }
+  } else {
+    advance();
+    declarator.is_pack = accept(TokenKind::Ellipsis);
+    if (is(TokenKind::Identifier)) declarator.name = expect_identifier();
+  }
+  TemplateArg default_arg;
+  if (accept(TokenKind::Equal)) {
+    default_arg = parameter_kind == ParameterKind::Type    ? parse_type_name().type
+                  : parameter_kind == ParameterKind::Value ? argument_from_expression(s, parse_conditional())
+                                                           : parse_template_argument();
+  }
+  TemplateParam& param =
+      declare_template_param(s, parameter_kind, declarator.name, value_type, declarator.is_pack, index, where);
+  param.params = own_params;
+  param.default_arg = default_arg;
+  return &param;
+}
+
+}  // namespace quern

@@ -1,0 +1,281 @@
+// What C++ adds to specifiers, declarators and parameter lists.
+#include "diag/cxx_diags.h"
+#include "front/parse/parser.h"
+#include "front/parse/type_keywords.h"
+#include "front/sema/cxx/state.h"
+#include "front/sema/templates/templates.h"
+#include "front/sema/types.h"
+
+namespace quern {
+
+namespace {
+
+bool is_class_template(TemplateArg templ) {
+  const auto* name = templ ? templ->try_as<TemplateNameType>() : nullptr;
+  return templ && (!name || name->decl->pattern->is<Record>());
+}
+
+}  // namespace
+
+bool Parser::names_cxx_type(const Token& token) {
+  if (token.is(TokenKind::ColonColon) && !(&token)[1].is(TokenKind::Identifier)) return false;
+  const ParsedName& parsed = name_at(&token);
+  if (parsed.name.kind != FunctionKind::Ordinary || parsed.is_member_pointer) return false;
+  return parsed.type || is_class_template(parsed.templ) ||
+         (parsed.name.qualifier.is_error() && parsed.end->is(TokenKind::Identifier));
+}
+
+// Whether a name among a declaration's specifiers is really its declarator: a constructor, destructor, conversion or
+// guide.
+bool Parser::is_declarator_name(const ParsedName& parsed) {
+  const QualifiedName& name = parsed.name;
+  if (name.kind != FunctionKind::Ordinary) return true;
+  if (!parsed.end->is(TokenKind::LParen) || !name.name) return false;
+  if (name.qualifier.type) return names_constructors(s, name.qualifier.type, name.name);
+  const Scope& scope = declaration_scope(s);
+  if (scope.is_local()) return false;
+  const Token* open = parsed.end;
+  if (is_class_template(parsed.templ))
+    return would_parse([&] { return at_ = open, skip_group(), is(TokenKind::Arrow); });
+  if (scope.kind != ScopeKind::Class || name.name != scope.context->name || name.qualifier) return false;
+  // In `S (*member)()` and `S (member)(int)` the class is the type.
+  const bool is_grouped =
+      open[1].is(TokenKind::Star) || open[1].is(TokenKind::Amp) || open[1].is(TokenKind::LParen) ||
+      (open[1].is(TokenKind::Identifier) && open[2].is(TokenKind::RParen) && open[3].is(TokenKind::LParen));
+  return !is_grouped;
+}
+
+bool Parser::parse_cxx_named_type(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed) {
+  if (!keywords.is_empty() || (is(TokenKind::ColonColon) && !peek().is(TokenKind::Identifier))) return false;
+  if (allowed == Specifiers::Declaration) {
+    const Token* start = at_;
+    if (is_declarator_name(name_at(start))) return false;
+    if (name_at(start).is_member_pointer) return false;
+  }
+  ParsedName& parsed = take_name();
+  const QualifiedName& name = parsed.name;
+  if (!parsed.type && name.qualifier.is_dependent() && parsed.lookup.empty() && name.name)
+    s.report(name.loc, Diag::NeedsTypename, name.qualifier.type, name.name);
+  if (const Decl* decl = parsed.lookup.single(); decl && decl->is<Typedef>()) spec.typedef_decl = decl;
+  keywords.add(require_type(parsed));
+  return true;
+}
+
+bool Parser::parse_cxx_specifier(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed) {
+  switch (kind()) {
+  case TokenKind::Identifier:
+  case TokenKind::ColonColon:
+  case TokenKind::KwDecltype: return parse_cxx_named_type(spec, keywords, allowed);
+  case TokenKind::KwTypename:
+    advance();
+    keywords.add(require_type(take_name()));
+    return true;
+  case TokenKind::KwAuto:
+    if (s.language.year < 2011) return false;
+    keywords.add(s.types.auto_type());
+    advance();
+    return true;
+  case TokenKind::KwClass:
+  case TokenKind::KwStruct:
+  case TokenKind::KwUnion:
+  case TokenKind::KwEnum: parse_cxx_tag(spec, keywords); return true;
+  case TokenKind::KwConsteval:
+  case TokenKind::KwConstinit:
+  case TokenKind::KwConcept: s.report(loc(), Diag::NotImplemented, at_->name); return advance(), true;
+  default: return false;
+  }
+}
+
+void Parser::parse_type_and_pointers(DeclSpec& spec, Declarator& declarator) {
+  parse_specifiers(spec, Specifiers::TypeName);
+  if (!spec.has_type) {
+    report_expected("a type");
+    spec.type = s.types.error();
+  }
+  for (DeclaratorPart part{}; parse_pointer_operator(declarator, part); part = {}) declarator.parts.insert(0, part);
+}
+
+void Parser::parse_declarator_id(Declarator& declarator) {
+  const Scope& scope = declaration_scope(s);
+  const bool is_typeless = declarator.spec && !declarator.spec->has_type;
+  if (is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less) && !is_typeless) {
+    declarator.name = at_->name;
+    advance();
+    return;
+  }
+  const ParsedName& parsed = take_name();
+  if ((declarator.is_invalid = parsed.is_invalid || !parsed.name.name || parsed.name.qualifier.is_error())) return;
+  QualifiedName& id = *s.nodes.make<QualifiedName>(parsed.name);
+  if (is_typeless && id.kind == FunctionKind::Ordinary) {
+    if (id.qualifier.type ? names_constructors(s, id.qualifier.type, id.name)
+                          : scope.kind == ScopeKind::Class && id.name == scope.context->name) {
+      id.kind = FunctionKind::Constructor;
+      id.name = s.cxx_state->constructor_name;
+      if (!id.qualifier) id.args = nullptr;
+    } else if (parsed.templ && parsed.templ->kind == TypeKind::TemplateName) {
+      id.kind = FunctionKind::DeductionGuide;
+      id.name = s.cxx_state->deduction_guide_name;
+      id.type = parsed.templ;
+    }
+  }
+  if (is(TokenKind::Less)) id.args = parse_template_arguments();
+  declarator.loc = id.loc;
+  declarator.name = id.name;
+  declarator.id = &id;
+  if (!id.qualifier || !declarator.spec || declarator.spec->is_friend) return;
+  declarator.entered = resolve_declared_qualifier(s, id.qualifier);
+  if (!declarator.entered || declarator.entered->is<Enum>() || scope.kind != ScopeKind::Namespace) {
+    s.report(id.loc, declarator.entered ? Diag::QualifierNotAllowed : Diag::QualifierNamesNoPattern,
+             id.qualifier.type ? id.qualifier.type : s.types.void_type());
+    declarator.is_invalid = true;
+    return;
+  }
+  id.qualifier.context = declarator.entered;
+  enter_declared_context(s, *declarator.entered, declarator.spec->heads);
+}
+
+void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
+  const bool needs_name = declarator.use < DeclaratorUse::Parameter;
+  declarator.loc = loc();
+  if (declarator.use == DeclaratorUse::Parameter && is(TokenKind::Ellipsis)) {
+    // Before `)` it may be that of a variadic function, with its comma left out.
+    const bool has_pack = declarator.spec && (declarator.spec->type->traits & kUnexpandedPack);
+    if ((declarator.is_pack = has_pack || !peek().is(TokenKind::RParen))) advance();
+  }
+  const auto starts_group = [&] {
+    const Token& next = peek();
+    if (needs_name || next.is(TokenKind::Star) || next.is(TokenKind::Amp) || next.is(TokenKind::AmpAmp) ||
+        next.is(TokenKind::LParen))
+      return true;
+    if (!next.is(TokenKind::Identifier) && !next.is(TokenKind::ColonColon)) return false;
+    if (next.is(TokenKind::ColonColon) && !peek(2).is(TokenKind::Identifier)) return false;
+    return name_at(&next).is_member_pointer || (declarator.use == DeclaratorUse::Parameter && !names_cxx_type(next));
+  };
+  if (is(TokenKind::Identifier)
+          ? declarator.use != DeclaratorUse::TypeName
+          : needs_name && (is(TokenKind::ColonColon) || is(TokenKind::KwOperator) || is(TokenKind::Tilde))) {
+    parse_declarator_id(declarator);
+  } else if (is(TokenKind::LParen) && starts_group()) {
+    advance();
+    parse_attributes(declarator.attributes);
+    parse_declarator(declarator);
+    expect_closing(TokenKind::RParen);
+  } else if (needs_name) {
+    report_expected("a name to declare");
+    declarator.is_invalid = true;
+  }
+  while (!declarator.is_invalid) {
+    if (is(TokenKind::LParen)) {
+      const bool is_special = declarator.id && declarator.id->kind != FunctionKind::Ordinary;
+      if (declarator.use == DeclaratorUse::Ordinary && !is_special && !starts_parameters()) return;
+      advance();
+      parse_cxx_function_part(declarator);
+    } else if (!is(TokenKind::LBracket)) {
+      return;
+    } else if (starts_attribute()) {
+      parse_attribute_list(declarator.attributes);
+    } else {
+      parse_array_part(declarator);
+    }
+  }
+}
+
+// After the `(`. A lambda's specifiers follow its parameters, and go to `lambda_spec`.
+void Parser::parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_spec) {
+  DeclaratorPart part{.kind = DeclaratorPart::Kind::Function, .loc = at_[-1].loc};
+  const DeclSpec* spec = declarator.spec;
+  const bool declares_function = declarator.use < DeclaratorUse::Parameter && declarator.parts.empty() && spec &&
+                                 spec->storage != StorageClass::Typedef;
+  Record* owner = declares_function && !spec->is_friend && spec->storage != StorageClass::Static
+                      ? declaration_scope(s).context->try_as<Record>()
+                      : nullptr;
+  const OpenScope scope(s, ScopeKind::Prototype);
+  part.scope = scope.get();
+  SmallVector<Variable*, 8> params;
+  {
+    const ScopedValue nested(greater_is_operator_, true);
+    if (!is(TokenKind::RParen)) parse_cxx_parameters(part, params, lambda_spec != nullptr);
+    expect_closing(TokenKind::RParen);
+  }
+  part.params = s.nodes.copy(params);
+  part.flags.this_qualifiers = parse_qualifiers(declarator.attributes);
+  if (lambda_spec) {
+    while (is(TokenKind::KwMutable) || is(TokenKind::KwConstexpr)) parse_declaration_specifier(*lambda_spec);
+  } else if (is(TokenKind::Amp) || is(TokenKind::AmpAmp)) {
+    part.flags.ref_qualifier = is(TokenKind::Amp) ? RefQualifier::LValue : RefQualifier::RValue;
+    advance();
+  }
+  const ScopedValue with_this(s.this_type,
+                              owner ? owner->type.with(part.flags.this_qualifiers & ~kRestrict) : s.this_type);
+  parse_exception_specification(part, declares_function || lambda_spec);
+  while (starts_attribute() && (is(TokenKind::LBracket) || lambda_spec)) parse_attribute_list(declarator.attributes);
+  if (accept(TokenKind::Arrow)) part.type = parse_type_name().type;
+  declarator.parts.push_back(part);
+}
+
+void Parser::parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool is_lambda) {
+  do {
+    if (is(TokenKind::Ellipsis)) break;
+    if (!starts_specifiers(*at_) && !starts_attribute() && (s.trap || !starts_name()))
+      return report_expected("a parameter declaration");
+    DeclSpec spec;
+    parse_specifiers(spec, Specifiers::Parameter);
+    if (!spec.has_type) return report_expected("a parameter's type");
+    if (is_lambda && spec.type.unqualified() == s.types.auto_type() && s.language.year >= 2014) {
+      const Token* end = at_;
+      while (end->is(TokenKind::Amp) || end->is(TokenKind::AmpAmp) || end->is(TokenKind::Star) ||
+             end->is(TokenKind::KwConst))
+        ++end;
+      if (invented_params_.empty()) ++s.template_depth;
+      TemplateParam& invented = declare_template_param(s, ParameterKind::Type, nullptr, {},
+                                                       end->is(TokenKind::Ellipsis), invented_params_.size(), spec.loc);
+      spec.type = invented_params_.push_back(&invented)->arg.with(spec.type.qualifiers());
+    }
+    Declarator declarator(DeclaratorUse::Parameter);
+    declarator.spec = &spec;
+    parse_declarator(declarator);
+    parse_attributes(declarator.attributes);
+    if (spec.type == s.types.void_type() && declarator.parts.empty() && !declarator.name && params.empty() &&
+        is(TokenKind::RParen))
+      return;
+    declare_cxx_parameter(s, spec, declarator, params);
+    if (is(TokenKind::Equal)) {
+      const Token* begin = at_;
+      skip_initializer();
+      if (!params.empty()) params.back()->deferred = defer(begin);
+    }
+  } while (accept(TokenKind::Comma));
+  part.flags.is_variadic = accept(TokenKind::Ellipsis);
+}
+
+void Parser::parse_exception_specification(DeclaratorPart& part, bool may_defer) {
+  part.has_noexcept = is(TokenKind::KwThrow) || is(TokenKind::KwNoexcept);
+  if (is(TokenKind::KwThrow)) {
+    const SourceLoc where = advance();
+    if (!is(TokenKind::LParen)) return void(report_missing(TokenKind::LParen));
+    part.flags.is_noexcept = peek().is(TokenKind::RParen);
+    if (!part.flags.is_noexcept && !s.sources.is_system_header(where)) {
+      s.report(where, s.language.year >= 2017 ? Diag::DynamicExceptionSpec : Diag::NotImplemented,
+               "a list of types after 'throw'");
+    }
+    return skip_group();
+  }
+  if (!accept(TokenKind::KwNoexcept)) return;
+  if (!is(TokenKind::LParen)) return void(part.flags.is_noexcept = true);
+  if ((peek().is(TokenKind::KwTrue) || peek().is(TokenKind::KwFalse)) && peek(2).is(TokenKind::RParen)) {
+    part.flags.is_noexcept = peek().is(TokenKind::KwTrue);
+    return skip_group();
+  }
+  if (may_defer) {
+    const Token* begin = at_;
+    skip_group();
+    part.noexcept_condition = defer(begin, part.params);
+    return;
+  }
+  const ScopedValue nested(greater_is_operator_, true);
+  advance();
+  part.noexcept_argument = constant_argument(s, parse_conditional(), s.types.bool_type());
+  expect_closing(TokenKind::RParen);
+}
+
+}  // namespace quern
