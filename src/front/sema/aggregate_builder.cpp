@@ -1,5 +1,6 @@
 #include "front/sema/aggregate_builder.h"
 
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -111,8 +112,9 @@ Expr* AggregateBuilder::finish(Aggregate& aggregate) {
     is_valid &= !elements[i].value->is_error();
   }
   if (!is_valid) return s_.make_error(aggregate.loc);
-  return s_.make_expr<InitListExpr>(ExprKind::InitList, Category::PRValue, type.unqualified(), aggregate.loc, elements,
-                                    nullptr);
+  auto* list = s_.make_expr<InitListExpr>(ExprKind::InitList, Category::PRValue, type.unqualified(), aggregate.loc,
+                                          elements, nullptr);
+  return !s_.cxx || initialize_omitted(s_, *list) ? list : s_.make_error(aggregate.loc);
 }
 
 }  // namespace quern

@@ -3,11 +3,10 @@
 #include "front/sema/builtins.h"
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
-
-namespace {
 
 Expr* report_argument_count(Sema& s, const Function* function, const FunctionType& signature, std::size_t given,
                             SourceLoc loc) {
@@ -20,11 +19,11 @@ Expr* report_argument_count(Sema& s, const Function* function, const FunctionTyp
   return s.make_error(loc);
 }
 
-}  // namespace
-
 Expr* finish_call(Sema& s, Expr* callee, Expr* object, const FunctionType& signature, std::span<Expr*> args,
                   SourceLoc loc) {
   const Function* function = callee->kind == ExprKind::Function ? callee->as<FunctionExpr>().function : nullptr;
+  if (s.cxx && function) return build_direct_call(s, *callee->as<FunctionExpr>().function, object, args, false, loc);
+  if (s.cxx) return build_cxx_call(s, callee, args, loc);
   const std::span<const QualType> params = signature.params;
   if (args.size() < params.size() ||
       (args.size() > params.size() && signature.flags.has_prototype && !signature.flags.is_variadic)) {
@@ -46,6 +45,7 @@ Expr* finish_call(Sema& s, Expr* callee, Expr* object, const FunctionType& signa
 }
 
 Expr* build_call(Sema& s, Expr* callee, std::span<Expr*> args, SourceLoc loc) {
+  if (s.cxx) return build_cxx_call(s, callee, args, loc);
   if (callee->kind == ExprKind::Function)
     return finish_call(s, callee, nullptr, callee->type->as<FunctionType>(), args, loc);
   callee = rvalue(s, callee);

@@ -4,6 +4,7 @@
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/initializers.h"
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -79,6 +80,7 @@ Expr* build_cast(Sema& s, QualType type, Expr* operand, SourceLoc loc) {
 }
 
 Expr* build_sizeof(Sema& s, TypeName name, SourceLoc loc) {
+  if (name.type->is_dependent()) return make_dependent_form(s, Form::Sizeof, Operator::None, name.type, {}, loc);
   const QualType type = name.type.non_reference();
   if (!check_measurable(s, type, "sizeof", loc)) return s.make_error(loc);
   if (!is_variable_length(type)) return make_size(s, size_of(type), loc);
@@ -92,18 +94,23 @@ Expr* build_sizeof(Sema& s, TypeName name, SourceLoc loc) {
 }
 
 Expr* build_sizeof(Sema& s, Expr* operand, SourceLoc loc) {
+  if (operand->is_dependent()) return make_dependent_form(s, Form::Sizeof, Operator::None, {}, {&operand, 1}, loc);
+  operand = resolve_lone_function(s, operand);
   if (operand->is_glvalue() && bit_field_of(operand)) return s.error(loc, Diag::AppliedToBitField, "sizeof");
   Expr* size = build_sizeof(s, TypeName{operand->type}, loc);
   return is_variable_length(operand->type) ? build_builtin_binary(s, Operator::Comma, operand, size, loc) : size;
 }
 
 Expr* build_alignof(Sema& s, TypeName name, SourceLoc loc) {
+  if (name.type->is_dependent()) return make_dependent_form(s, Form::Alignof, Operator::None, name.type, {}, loc);
   const QualType type = name.type.non_reference();
   if (!check_measurable(s, type.base_element(), "alignof", loc)) return s.make_error(loc);
   return make_size(s, name.alignment ? name.alignment : align_of(type), loc);
 }
 
 Expr* build_alignof(Sema& s, Expr* operand, SourceLoc loc) {
+  if (operand->is_dependent()) return make_dependent_form(s, Form::Alignof, Operator::None, {}, {&operand, 1}, loc);
+  operand = resolve_lone_function(s, operand);
   TypeName name{operand->type};
   if (operand->kind == ExprKind::Variable && !operand->as<VariableExpr>().variable->type->is_reference()) {
     name.alignment = align_of(*operand->as<VariableExpr>().variable, name.type);

@@ -2,6 +2,7 @@
 #include "diag/front_diags.h"
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -55,6 +56,7 @@ Expr* build_c_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_fals
 
 Expr* build_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_false, SourceLoc loc) {
   if (condition->is_error() || (if_true && if_true->is_error()) || if_false->is_error()) return s.make_error(loc);
+  if (s.cxx) return build_cxx_conditional(s, condition, if_true, if_false, loc);
   if (!if_true) {
     Expr* value = rvalue(s, condition);
     if (value->is_error() || integer_constant(s, value)) return build_conditional(s, value, value, if_false, loc);

@@ -3,6 +3,7 @@
 #include "front/eval/evaluator.h"
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -13,8 +14,8 @@ void report_not_constant(Sema& s, SourceLoc loc, std::string_view what) {
 }
 
 std::optional<i128> require_integer_constant(Sema& s, Expr* expr, std::string_view what) {
-  expr = rvalue(s, expr);
-  if (expr->is_error()) return std::nullopt;
+  expr = s.cxx ? convert_to_integer(s, expr) : rvalue(s, expr);
+  if (expr->is_error() || expr->is_dependent()) return std::nullopt;
   if (!expr->type->is_integer()) {
     s.report(expr->loc, Diag::NotAnInteger, what, expr->type);
     return std::nullopt;
@@ -25,14 +26,19 @@ std::optional<i128> require_integer_constant(Sema& s, Expr* expr, std::string_vi
 }
 
 std::optional<i128> integer_constant(Sema& s, const Expr* expr) {
-  if (!expr->type->is_integer()) return std::nullopt;
+  if (!expr->type->is_integer() || expr->is_dependent()) return std::nullopt;
   if (expr->kind != ExprKind::Integer && !s.cxx && !is_integer_constant_expression(*expr)) return std::nullopt;
   return s.evaluator->integer(*expr);
 }
 
 std::optional<i128> fold_integer(Sema& s, const Expr* expr) { return s.evaluator->fold_integer(*expr); }
 
+Expr* require_expanded(Sema& s, Expr* expr) {
+  return check_packs_expanded(s, expr->traits, expr->loc) ? expr : s.make_error(expr->loc);
+}
+
 void check_static_assertion(Sema& s, Expr* condition, std::optional<std::string_view> message, SourceLoc loc) {
+  if (s.cxx) condition = require_expanded(s, convert_to_condition(s, condition));
   if (require_integer_constant(s, condition, "the condition of a static assertion") != 0) return;
   if (message) {
     s.report(loc, Diag::StaticAssertionFailedWith, *message);

@@ -1,9 +1,13 @@
 #include "front/sema/conversions.h"
 
+#include "ast/constant.h"
 #include "base/format.h"
 #include "diag/front_diags.h"
+#include "diag/overload_diags.h"
+#include "front/sema/classes/classes.h"
 #include "front/sema/expressions.h"
 #include "front/sema/initializers.h"
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -58,12 +62,6 @@ Expr* convert_to_transparent_union(Sema& s, Expr* value, const Record& record) {
   return nullptr;
 }
 
-// The results of vector comparisons are masks that any integer vector of the same shape takes.
-bool are_similar_vectors(QualType a, QualType b) {
-  return a->is_vector() && b->is_vector() && a->size == b->size && a.element()->size == b.element()->size &&
-         a.element()->is_integer() == b.element()->is_integer();
-}
-
 Expr* convert_by_assignment(Sema& s, Expr* value, QualType to, const Purpose& purpose) {
   const QualType from = value->type;
   if (from->is_error() || to->is_error()) return s.make_error(value->loc);
@@ -88,11 +86,86 @@ Expr* convert_by_assignment(Sema& s, Expr* value, QualType to, const Purpose& pu
   return s.error(value->loc, Diag::IncompatibleTypes, describe(purpose), from, to);
 }
 
+// Reading a constant is not a use of its variable, which need have no definition and no capture.
+Expr* value_of_constant(Sema& s, const VariableExpr& name) {
+  const Variable& variable = *name.variable;
+  const QualType type = variable.type.unqualified();
+  if (!variable.value || variable.type.qualifiers() != kConst || !type->is_integer() ||
+      !variable.value->relocations.empty() || variable.has(Attr::Weak)) {
+    return nullptr;
+  }
+  u128 bits = 0;
+  std::copy(variable.value->bytes.begin(), variable.value->bytes.end(), reinterpret_cast<char*>(&bits));
+  return s.make_integer(type, integer_format(type).wrap(bits), name.loc);
+}
+
+// What C++ reads in its own way. Null for everything else.
+Expr* load_in_cxx(Sema& s, Expr* expr) {
+  if (expr->is_dependent()) return expr;
+  if (expr->kind == ExprKind::Overloads) return rvalue(s, resolve_lone_function(s, expr));
+  if (expr->kind == ExprKind::Braces) return s.error(expr->loc, Diag::BracesAsOperand);
+  if (expr->kind == ExprKind::MemberPointerAccess && expr->type->is_function()) {
+    return s.error(expr->loc, Diag::BoundMemberNotCalled);
+  }
+  if (!expr->is_glvalue()) return nullptr;
+  if (expr->type->is_record()) return copy_initialize(s, expr->type.unqualified(), expr);
+  if (expr->kind == ExprKind::Variable) return value_of_constant(s, expr->as<VariableExpr>());
+  if (expr->kind != ExprKind::Conditional || !expr->type->is_scalar()) return nullptr;
+  const ConditionalExpr& choice = expr->as<ConditionalExpr>();
+  s.check_stack(expr->loc);
+  return s.make_expr<ConditionalExpr>(ExprKind::Conditional, Category::PRValue, expr->type.unqualified(), expr->loc,
+                                      choice.condition, rvalue(s, choice.if_true), rvalue(s, choice.if_false));
+}
+
+Expr* convert_in_cxx(Sema& s, Expr* expr, QualType to, const Purpose& purpose) {
+  if (expr->is_dependent() || to->is_dependent()) return expr;
+  InitTarget target{.purpose = purpose};
+  if (purpose.kind == Purpose::Kind::Argument) target.kind = InitTarget::Kind::Argument;
+  if (purpose.kind == Purpose::Kind::Return) target.kind = InitTarget::Kind::Result;
+  return copy_initialize(s, to.unqualified(), expr, target);
+}
+
+Expr* discard_in_cxx(Sema& s, Expr* expr) {
+  if (expr->is_dependent()) return expr;
+  if (expr->type->kind == TypeKind::Overloads) return rvalue(s, expr);
+  if (!expr->is_glvalue()) return expr->type->is_record() || expr->type->is_array() ? materialize(s, expr) : expr;
+  const bool names_object =
+      expr->kind == ExprKind::Variable || expr->kind == ExprKind::Member || expr->kind == ExprKind::Deref;
+  return names_object && expr->type.is_volatile() && expr->type->is_scalar() ? rvalue(s, expr) : expr;
+}
+
 }  // namespace
+
+bool are_similar_vectors(QualType a, QualType b) {
+  return a->is_vector() && b->is_vector() && a->size == b->size && a.element()->size == b.element()->size &&
+         a.element()->is_integer() == b.element()->is_integer();
+}
+
+QualType unify_vectors(Sema& s, Expr*& left, Expr*& right) {
+  const QualType vector = left->type->is_vector() ? left->type : right->type;
+  const QualType element = vector.element();
+  for (Expr** operand : {&left, &right}) {
+    const QualType type = (*operand)->type;
+    if (type == vector) continue;
+    if (type->is_vector()) {
+      const bool fits = type->size == vector->size && type.element()->size == element->size &&
+                        type.element()->is_integer() == element->is_integer();
+      if (!fits) return {};
+      *operand = s.make_convert(Conversion::BitCast, *operand, vector);
+    } else {
+      if (!is_integral(type) && !(type->is_floating() && element->is_floating())) return {};
+      *operand = s.make_convert(Conversion::Splat, convert_scalar(s, *operand, element), vector);
+    }
+  }
+  return vector;
+}
 
 IntegerFormat integer_format(QualType type) { return {static_cast<unsigned>(type->size * 8), type->is_signed}; }
 
 Expr* load_or_decay(Sema& s, Expr* expr) {
+  if (s.cxx) {
+    if (Expr* value = load_in_cxx(s, expr)) return value;
+  }
   const QualType type = expr->type;
   if (type->is_array() || type->is_function()) {
     expr = materialize(s, expr);
@@ -139,7 +212,11 @@ Expr* promote(Sema& s, Expr* expr) {
 }
 
 Expr* promote_argument(Sema& s, Expr* expr) {
+  if (s.cxx && expr->type->is_record()) {
+    return s.is_unevaluated ? expr : convert_in_cxx(s, expr, expr->type, {Purpose::Kind::Argument});
+  }
   expr = promote(s, expr);
+  if (expr->type->is_enum()) return promote(s, convert_scalar(s, expr, expr->type.enumeration()->underlying));
   if (expr->type->is_void()) return s.error(expr->loc, Diag::VoidValueUsed);
   if (expr->type->is_nullptr()) return convert_scalar(s, expr, s.types.pointer_to(s.types.void_type()));
   return expr->type->kind == TypeKind::Float ? convert_scalar(s, expr, s.types.basic(TypeKind::Double)) : expr;
@@ -179,7 +256,7 @@ bool is_null_pointer_constant(Sema& s, const Expr* expr) {
   const QualType type = expr->type;
   if (type->is_nullptr()) return true;
   const bool is_zero = expr->kind == ExprKind::Integer && expr->as<IntegerExpr>().value() == 0;
-  if (s.language.cxx_at_least(2011)) return is_zero && !expr->is_folded && type->is_integer();
+  if (s.language.cxx_at_least(2011)) return is_zero && !expr->is_folded && type->is_integer() && !type->is_bool();
   if (type->is_pointer()) return is_zero && !s.cxx && type.pointee() == s.types.void_type();
   return type->is_integer() && (is_zero || integer_constant(s, expr) == 0);
 }
@@ -196,24 +273,39 @@ std::string describe(const Purpose& purpose) {
 }
 
 Expr* convert_implicitly(Sema& s, Expr* expr, QualType to, const Purpose& purpose) {
+  if (s.cxx) return convert_in_cxx(s, expr, to, purpose);
   Expr* value = rvalue(s, expr);
   to = to.unqualified();
   return value->type == to && !to->is_void() ? value : convert_by_assignment(s, value, to, purpose);
 }
 
 Expr* convert_to_condition(Sema& s, Expr* expr) {
+  if (s.cxx) {
+    if (expr->is_dependent()) return expr;
+    return expr->type->is_bool() ? rvalue(s, expr) : direct_initialize(s, s.types.bool_type(), expr);
+  }
   Expr* value = rvalue(s, expr);
   return value->type->is_scalar() ? value : s.error(expr->loc, Diag::ScalarRequired, value->type);
 }
 
 Expr* discard(Sema& s, Expr* expr) {
+  if (s.cxx) return discard_in_cxx(s, expr);
   if (!expr->is_glvalue() || expr->type->is_void()) return expr;
   // Reading is what a volatile object is named for, and an incomplete type cannot be read.
   return expr->type.is_volatile() || expr->type->alignment == 0 ? rvalue(s, expr) : expr;
 }
 
+bool note_temporary(Sema& s, QualType type, SourceLoc loc) {
+  const Record* record = type.base_element().record();
+  if (!record) return true;
+  if (!require_complete(s, record->type, loc, "the temporary") || !use_destructor(s, type, loc)) return false;
+  s.needs_cleanups |= !record->has_trivial_destructor && !s.is_unevaluated;
+  return true;
+}
+
 Expr* materialize(Sema& s, Expr* expr) {
-  if (expr->is_glvalue() || expr->is_error()) return expr;
+  if (expr->is_glvalue() || expr->is_error() || expr->is_dependent()) return expr;
+  if (s.cxx && !note_temporary(s, expr->type, expr->loc)) return s.make_error(expr->loc);
   return s.make_unary<TemporaryExpr>(ExprKind::Temporary, Category::XValue, expr->type, expr->loc, expr, nullptr);
 }
 

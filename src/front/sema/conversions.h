@@ -44,6 +44,14 @@ Expr* discard(Sema& s, Expr* expr);
 // A glvalue as it is; for a prvalue, a temporary that holds it.
 Expr* materialize(Sema& s, Expr* expr);
 
+// An object of this type will be destroyed at the end of the full expression. False after an error.
+bool note_temporary(Sema& s, QualType type, SourceLoc loc);
+
+// The results of vector comparisons are masks that any integer vector of the same shape takes.
+bool are_similar_vectors(QualType a, QualType b);
+// Gives two prvalues, of which one is a vector, that vector's type. Null if they do not fit.
+QualType unify_vectors(Sema& s, Expr*& left, Expr*& right);
+
 IntegerFormat integer_format(QualType type);
 
 }  // namespace quern

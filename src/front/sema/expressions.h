@@ -43,6 +43,9 @@ Expr* build_call(Sema& s, Expr* callee, std::span<Expr*> args, SourceLoc loc);
 Expr* finish_call(Sema& s, Expr* callee, Expr* object, const FunctionType& signature, std::span<Expr*> args,
                   SourceLoc loc);
 
+Expr* report_argument_count(Sema& s, const Function* function, const FunctionType& signature, std::size_t given,
+                            SourceLoc loc);
+
 // casts.cpp
 
 Expr* build_cast(Sema& s, QualType type, Expr* operand, SourceLoc loc);
@@ -65,8 +68,13 @@ std::optional<i128> integer_constant(Sema& s, const Expr* expr);
 std::optional<i128> fold_integer(Sema& s, const Expr* expr);
 void check_static_assertion(Sema& s, Expr* condition, std::optional<std::string_view> message, SourceLoc loc);
 
+// The expression, or an error if it has a pack that nothing expands.
+Expr* require_expanded(Sema& s, Expr* expr);
+
 // Ends a full expression.
 inline Expr* finish_full_expression(Sema& s, Expr* expr) {
+  if (expr->traits & kUnexpandedPack) [[unlikely]]
+    expr = require_expanded(s, expr);
   if (!std::exchange(s.needs_cleanups, false) || expr->is_error() || expr->is_dependent()) return expr;
   return s.make_unary(ExprKind::FullExpression, expr->category, expr->type, expr->loc, expr);
 }

@@ -3,9 +3,11 @@
 
 #include "diag/front_diags.h"
 #include "front/sema/aggregate_builder.h"
+#include "front/sema/classes/classes.h"
 #include "front/sema/conversions.h"
 #include "front/sema/declarations.h"
 #include "front/sema/expressions.h"
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -185,7 +187,8 @@ void ListWalker::end_run() {
 void ListWalker::place_braces(QualType type, BracesExpr& braces) {
   const bool is_braced_string =
       braces.items.size() == 1 && braces.designators.empty() && is_string_for(s_, type, braces.items[0]);
-  if (!has_parts(type) || is_braced_string) return store(initialize(s_, type, &braces), nullptr, false);
+  if (!has_parts(type) || is_braced_string || (s_.cxx && type->is_record()))
+    return store(initialize(s_, type, &braces), nullptr, false);
   Aggregate* inner = ListWalker(s_, builder_, braces).walk(type);
   is_valid_ &= inner != nullptr;
   store(inner ? nullptr : s_.make_error(braces.loc), inner, true);
@@ -197,7 +200,9 @@ void ListWalker::place(Expr* item) {
     if (item->kind == ExprKind::Braces) return place_braces(type, item->as<BracesExpr>());
     if (braces_.items.size() >= kShortestRun && extend_run(type, item)) return;
     const bool fills_whole_part =
-        !has_parts(type) || item->is_error() || is_string_for(s_, type, item) ||
+        !has_parts(type) ||
+        (s_.cxx && type->is_record() && (!is_aggregate(s_, type) || is_implicitly_convertible(s_, item, type))) ||
+        item->is_error() || is_string_for(s_, type, item) ||
         (!type->is_array() && has_parts(item->type) && !item->type->is_array() &&
          (type->is_vector() || are_compatible(s_, type.unqualified(), item->type.unqualified())));
     if (fills_whole_part) return store(initialize(s_, type, item), nullptr, false);
@@ -293,6 +298,7 @@ Expr* initialize_aggregate(Sema& s, QualType& type, const BracesExpr& braces) {
 
 Expr* initialize(Sema& s, QualType& type, Expr* init) {
   if (init->is_error() || type->is_error()) return s.make_error(init->loc);
+  if (s.cxx) return initialize_element(s, type, init);
   if (init->kind == ExprKind::Braces) {
     const BracesExpr& braces = init->as<BracesExpr>();
     return has_parts(type) ? initialize_aggregate(s, type, braces) : initialize_scalar_from_braces(s, type, braces);
@@ -315,6 +321,10 @@ Expr* build_union_value(Sema& s, const Field& field, Expr* value) {
 }
 
 Expr* build_compound_literal(Sema& s, QualType type, Expr* braces, bool is_static, SourceLoc loc) {
+  // In C++ it is a prvalue, but an array keeps C's meaning so that a pointer into it stays good.
+  if (s.cxx && (!type->is_array() || type->is_dependent() || braces->is_dependent())) {
+    return build_construction(s, type, {InitStyle::DirectList, {&braces, 1}, loc}, loc);
+  }
   if (type->is_function() || is_variable_length(type)) return s.error(loc, Diag::BadCompoundLiteral, type);
   if (!has_unknown_bound(type) && !require_complete(s, type, loc, "the compound literal")) return s.make_error(loc);
   Expr* value = initialize(s, type, braces);

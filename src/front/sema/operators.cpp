@@ -2,6 +2,7 @@
 #include "diag/front_diags.h"
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -39,26 +40,6 @@ Expr* build_pointer_difference(Sema& s, Expr* left, Expr* right, SourceLoc loc) 
     return s.error(loc, Diag::BadPointerArithmetic, left->type);
   }
   return s.make_binary(ExprKind::PointerDiff, Operator::Sub, s.types.ptrdiff_type(), loc, left, right);
-}
-
-// Gives two operands, of which one is a vector, that vector's type. Null if they do not fit.
-QualType unify_vectors(Sema& s, Expr*& left, Expr*& right) {
-  const QualType vector = left->type->is_vector() ? left->type : right->type;
-  const QualType element = vector.element();
-  for (Expr** operand : {&left, &right}) {
-    const QualType type = (*operand)->type;
-    if (type == vector) continue;
-    if (type->is_vector()) {
-      const bool fits = type->size == vector->size && type.element()->size == element->size &&
-                        type.element()->is_integer() == element->is_integer();
-      if (!fits) return {};
-      *operand = s.make_convert(Conversion::BitCast, *operand, vector);
-    } else {
-      if (!is_integral(type) && !(type->is_floating() && element->is_floating())) return {};
-      *operand = s.make_convert(Conversion::Splat, convert_scalar(s, *operand, element), vector);
-    }
-  }
-  return vector;
 }
 
 // Converts promoted operands for Mul to BitOr, except the left one if it is not a vector, and returns the type of the
@@ -115,6 +96,13 @@ QualType pointer_comparison_type(Sema& s, Operator op, const Expr* left, const E
   return pointer;
 }
 
+// C++ compares values of one scoped enumeration, and pointers in their composite type. Null for anything else.
+QualType cxx_comparison_type(Sema& s, Operator op, const Expr* left, const Expr* right) {
+  if (left->type == right->type && left->type->is_enum()) return left->type;
+  const QualType composite = composite_pointer_type(s, *left, *right);
+  return composite && (is_equality(op) || composite->is_pointer()) ? composite : QualType();
+}
+
 Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
   left = promote(s, left);
   right = promote(s, right);
@@ -129,6 +117,13 @@ Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
     const QualType mask =
         s.types.vector_of(s.types.integer_of_size(vector.element()->size, true), vector->as<ArrayType>().count);
     return s.make_binary(ExprKind::Compare, op, mask, loc, left, right);
+  } else if (s.cxx) {
+    common = cxx_comparison_type(s, op, left, right);
+    if (common) {
+      left = convert_implicitly(s, left, common);
+      right = convert_implicitly(s, right, common);
+      if (left->is_error() || right->is_error()) return s.make_error(loc);
+    }
   } else {
     common = pointer_comparison_type(s, op, left, right, loc);
   }
@@ -209,8 +204,10 @@ Expr* build_update(Sema& s, Operator written, Operator op, Expr* left, Expr* rig
 }
 
 Expr* build_comma(Sema& s, Expr* left, Expr* right, SourceLoc loc) {
-  if (!s.cxx) right = rvalue(s, right);
-  Expr* comma = s.make_binary(ExprKind::Comma, Operator::Comma, right->type, loc, discard(s, left), right);
+  left = discard(s, left);
+  right = s.cxx ? resolve_lone_function(s, right) : rvalue(s, right);
+  if (left->is_error() || right->is_error()) return s.make_error(loc);
+  Expr* comma = s.make_binary(ExprKind::Comma, Operator::Comma, right->type, loc, left, right);
   comma->category = right->category;
   return comma;
 }
@@ -347,11 +344,11 @@ Expr* build_builtin_binary(Sema& s, Operator op, Expr* left, Expr* right, Source
 }
 
 Expr* build_unary(Sema& s, Operator op, Expr* operand, SourceLoc loc) {
-  return build_builtin_unary(s, op, operand, loc);
+  return s.cxx ? build_cxx_unary(s, op, operand, loc) : build_builtin_unary(s, op, operand, loc);
 }
 
 Expr* build_binary(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
-  return build_builtin_binary(s, op, left, right, loc);
+  return s.cxx ? build_cxx_binary(s, op, left, right, loc) : build_builtin_binary(s, op, left, right, loc);
 }
 
 }  // namespace quern

@@ -48,6 +48,8 @@ Expr* build_cxx_cast(Sema& s, Form form, QualType type, Expr* operand, SourceLoc
 // `T(args)` or `T{...}`; T may await deduction.
 Expr* build_construction(Sema& s, QualType type, const Initializer& init, SourceLoc loc);
 
+BracesExpr* make_empty_braces(Sema& s, SourceLoc loc);
+
 // Null unless the type is a std::initializer_list; a dependent one too.
 QualType initializer_list_element(Sema& s, QualType type);
 QualType initializer_list_of(Sema& s, QualType element, SourceLoc loc);

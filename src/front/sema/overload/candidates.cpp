@@ -1,0 +1,365 @@
+// Gathering candidates, testing whether they are viable, and choosing the best.
+#include "front/sema/overload/candidates.h"
+
+#include "front/sema/classes/classes.h"
+#include "front/sema/cxx/deferred.h"
+#include "front/sema/cxx/state.h"
+#include "front/sema/templates/templates.h"
+#include "front/sema/types.h"
+
+namespace quern {
+
+namespace {
+
+using Flaw = Candidate::Flaw;
+using Role = Candidate::Role;
+
+void collect_conversions(Sema& s, Record& record, ConversionFunctions& found) {
+  if (!record.info) return;
+  for (Binding* binding = class_bindings(s, record, s.cxx_state->conversion_name); binding; binding = binding->next) {
+    const Function* function = function_of(binding->decl);
+    if (!function) continue;
+    const auto hides = [&](const ConversionFunction& other) {
+      return other.found.decl == binding->decl ||
+             (function_of(other.found.decl)->signature().result == function->signature().result &&
+              is_proper_base(s, record.type, other.found_in->type));
+    };
+    if (std::none_of(found.begin(), found.end(), hides)) found.push_back({{binding->decl, binding->access}, &record});
+  }
+  for (const Base& base : record.bases) {
+    if (base.type->is_record()) collect_conversions(s, base.record(), found);
+  }
+}
+
+bool has_default_at(const Function& function, std::size_t index) {
+  return index < function.params.size() && has_default_argument(*function.params[index]);
+}
+
+// The function may be a template's pattern, whose packs take any number.
+bool takes_argument_count(const Function& function, std::size_t count) {
+  const FunctionType& signature = function.signature();
+  if (count == signature.params.size()) return true;
+  for (const QualType param : signature.params.first(std::min(count + 1, signature.params.size()))) {
+    if (param->kind == TypeKind::Expansion) return true;
+  }
+  return count > signature.params.size() ? signature.flags.is_variadic : has_default_at(function, count);
+}
+
+bool is_initializer_list_constructor(Sema& s, const Function& function) {
+  const std::span<const QualType> params = function.signature().params;
+  return !params.empty() && initializer_list_element(s, params[0].non_reference()) && takes_argument_count(function, 1);
+}
+
+bool has_default_constructor(Binding* constructors) {
+  for (; constructors; constructors = constructors->next) {
+    const Function* function = function_of(constructors->decl);
+    if (function && takes_argument_count(*function, 0)) return true;
+  }
+  return false;
+}
+
+bool is_same_function(const Function& a, const Function& b) {
+  return &a == &b || (a.has_c_linkage && b.has_c_linkage && a.name == b.name && a.type == b.type && !a.owner());
+}
+
+}  // namespace
+
+ConversionFunctions conversion_functions(Sema& s, QualType type, SourceLoc loc) {
+  ConversionFunctions found;
+  if (type->is_record() && (is_complete(s, type, loc) || type.record()->is_being_defined)) {
+    collect_conversions(s, *type.record(), found);
+  }
+  return found;
+}
+
+const FunctionType* surrogate_signature(const Function& conversion) {
+  const QualType result = conversion.signature().result.non_reference();
+  return (result->is_pointer() ? result.pointee() : result)->try_as<FunctionType>();
+}
+
+std::span<Expr*> CandidateSet::arguments(Role role) const {
+  return role == Role::Function || role == Role::Constructor || role == Role::Builtin ? operands_
+                                                                                      : operands_.subspan(1);
+}
+
+Flaw CandidateSet::match_object(const Candidate& candidate, const Function& function) {
+  const Expr* object = operands_[0];
+  if (!object || !function.has_this) {
+    sequences_.push_back({.kind = Sequence::Kind::Any});
+    return Flaw::None;
+  }
+  // A conversion function counts as a member of the object's own class.
+  const Record* owner = candidate.role == Role::Member ? candidate.found_in : object->type.record();
+  const Sequence sequence =
+      find_object_sequence(*object, function.signature().flags, owner ? *owner : *function.owner());
+  return sequences_.push_back(sequence) ? Flaw::None : Flaw::Object;
+}
+
+// [over.best.ics]p4 and [over.match.copy]p1.2.
+ConversionRules CandidateSet::rules_for_first_argument(const Candidate& candidate, QualType param) const {
+  if (constructing_ == Constructing::ByConversion) return {.allows_user = false};
+  if (operands_.size() != 1 || param.non_reference().record() != candidate.found_in) return {};
+  if (operands_[0]->kind == ExprKind::Braces) return {.allows_user = constructing_ != Constructing::FromItems};
+  return {.is_direct = constructing_ != Constructing::ByCopy};
+}
+
+Flaw CandidateSet::match_arguments(Candidate& candidate, const FunctionType& signature) {
+  const std::span<Expr*> args = arguments(candidate.role);
+  for (u32 i = 0; i < args.size(); ++i) {
+    if (i >= signature.params.size()) {
+      sequences_.push_back({.kind = Sequence::Kind::Ellipsis});
+      continue;
+    }
+    const QualType param = signature.params[i];
+    const bool is_special = i == 0 && candidate.role == Role::Constructor;
+    const ConversionRules rules = is_special ? rules_for_first_argument(candidate, param) : ConversionRules{};
+    if (!sequences_.push_back(find_sequence(s_, args[i], param, rules))) {
+      candidate.bad_argument = i;
+      return Flaw::Argument;
+    }
+  }
+  return Flaw::None;
+}
+
+// What the language leaves out of the set, whatever the conversions would be.
+bool CandidateSet::is_excluded(const Candidate& candidate) const {
+  const Function& function = *candidate.function;
+  const std::span<const QualType> params = function.signature().params;
+  if (function.is_deleted && is_ignored_move(function)) return true;
+  if (needs_enum_parameter_) {
+    for (u32 i = 0; i < params.size() && i < operands_.size(); ++i) {
+      if (operands_[i]->type->is_enum() && params[i].non_reference().type() == operands_[i]->type.type()) return false;
+    }
+    return true;
+  }
+  if (candidate.role != Role::Constructor || operands_.size() != 1 || params.empty()) return false;
+  // A template never gives X(X), and a base's way to copy is not inherited.
+  if (params[0].record() == function.owner()) return true;
+  return function.owner() != candidate.found_in && params[0]->is_reference() &&
+         is_same_or_derived(s_, params[0].pointee(), function.owner()->type) &&
+         is_same_or_derived(s_, candidate.found_in->type, params[0].pointee());
+}
+
+Flaw CandidateSet::examine(Candidate& candidate) {
+  const std::span<Expr*> args = arguments(candidate.role);
+  Function& declared = *function_of(candidate.found.decl);
+  Template* templ = candidate.as_template();
+  if (!templ && explicit_args_) return Flaw::Irrelevant;
+  if (!takes_argument_count(declared, args.size())) return Flaw::ArgumentCount;
+  if (declared.is_explicit && (constructing_ == Constructing::ByCopy || constructing_ == Constructing::ByConversion)) {
+    return Flaw::Explicit;
+  }
+  if (candidate.has_object() && match_object(candidate, declared) != Flaw::None) return Flaw::Object;
+  candidate.function = templ ? deduce_for_call(s_, *templ, explicit_args_, args, loc_) : &declared;
+  if (!candidate.function) return Flaw::Deduction;
+  if (templ && !takes_argument_count(*candidate.function, args.size())) return Flaw::ArgumentCount;
+  return is_excluded(candidate) ? Flaw::Irrelevant : match_arguments(candidate, candidate.function->signature());
+}
+
+void CandidateSet::record_verdict(const Candidate& candidate) {
+  if (candidate.flaw == Flaw::None) {
+    viable_.push_back(candidate);
+    return;
+  }
+  sequences_.truncate(candidate.first_sequence);
+  if (candidate.flaw == Flaw::Irrelevant) return;
+  rejected_.push_back(
+      {candidate.found.decl, candidate.function, candidate.role, candidate.flaw, candidate.bad_argument});
+}
+
+void CandidateSet::consider(Candidate candidate) {
+  candidate.first_sequence = sequences_.size();
+  candidate.flaw = examine(candidate);
+  has_perfect_match_ = has_perfect_match_ || (candidate.flaw == Flaw::None && is_perfect(candidate));
+  record_verdict(candidate);
+}
+
+// No conversion could be better than any of its own.
+bool CandidateSet::is_perfect(const Candidate& candidate) const {
+  for (u32 i = 0; i < operands_.size(); ++i) {
+    const Sequence& sequence = sequences_[candidate.first_sequence + i];
+    if (sequence.kind == Sequence::Kind::Any) continue;
+    if (sequence.kind != Sequence::Kind::Standard || sequence.step != Sequence::Step::Identity ||
+        sequence.adjusts_qualifiers || operands_[i]->kind == ExprKind::Braces) {
+      return false;
+    }
+    const bool has_best_kind = sequence.is_unqualified_object || sequence.is_rvalue_reference == sequence.binds_rvalue;
+    if (sequence.binds_reference && (sequence.from != sequence.to || !has_best_kind)) return false;
+  }
+  return true;
+}
+
+void CandidateSet::add(Role role, const Found& found, Record* found_in) {
+  if (found.decl->is<Function>()) {
+    consider({.role = role, .found = found, .found_in = found_in});
+  } else if (function_of(found.decl)) {
+    postponed_.push_back({found, found_in, role});
+  }
+}
+
+void CandidateSet::add_functions(std::span<const Found> functions) {
+  for (const Found& found : functions) add(Role::Function, found, nullptr);
+}
+
+void CandidateSet::add_members(std::span<const Found> functions, Record* found_in) {
+  for (const Found& found : functions) add(Role::Member, found, found_in);
+}
+
+void CandidateSet::add_surrogates() {
+  for (const ConversionFunction& conversion : conversion_functions(s_, operands_[0]->type, loc_)) {
+    Function* function = conversion.found.decl->try_as<Function>();
+    const FunctionType* signature = function && !function->is_explicit ? surrogate_signature(*function) : nullptr;
+    if (!signature) continue;
+    Candidate candidate{.role = Role::Surrogate,
+                        .found = conversion.found,
+                        .function = function,
+                        .found_in = conversion.found_in,
+                        .first_sequence = sequences_.size()};
+    const std::size_t count = operands_.size() - 1;
+    const bool fits =
+        signature->flags.is_variadic ? count >= signature->params.size() : count == signature->params.size();
+    candidate.flaw = fits ? match_object(candidate, *function) : Flaw::ArgumentCount;
+    if (candidate.flaw == Flaw::None) {
+      sequences_.back().kind = Sequence::Kind::User;
+      sequences_.back().function = function;
+      candidate.flaw = match_arguments(candidate, *signature);
+    }
+    record_verdict(candidate);
+  }
+}
+
+void CandidateSet::add_constructors(Record& record, bool is_direct) {
+  if (!is_direct && constructing_ == Constructing::Directly) constructing_ = Constructing::ByCopy;
+  for (Binding* binding = class_bindings(s_, record, s_.cxx_state->constructor_name); binding;
+       binding = binding->next) {
+    add(Role::Constructor, {binding->decl, binding->access}, &record);
+  }
+}
+
+bool CandidateSet::add_list_constructors(Record& record) {
+  const BracesExpr& braces = operands_[0]->as<BracesExpr>();
+  Binding* constructors = class_bindings(s_, record, s_.cxx_state->constructor_name);
+  if (!braces.items.empty() || !has_default_constructor(constructors)) {
+    for (Binding* binding = constructors; binding; binding = binding->next) {
+      const Function* function = function_of(binding->decl);
+      if (!function || !is_initializer_list_constructor(s_, *function)) continue;
+      consider({.role = Role::Constructor, .found = {binding->decl, binding->access}, .found_in = &record});
+    }
+    if (has_viable()) return true;
+    rejected_.clear();
+  }
+  operands_ = braces.items;
+  constructing_ = Constructing::FromItems;
+  add_constructors(record, true);
+  return false;
+}
+
+void CandidateSet::add_conversion(const ConversionFunction& conversion, QualType target, bool is_direct) {
+  Candidate candidate{.role = Role::Conversion,
+                      .found = conversion.found,
+                      .found_in = conversion.found_in,
+                      .first_sequence = sequences_.size()};
+  Function& declared = *function_of(conversion.found.decl);
+  Template* templ = candidate.as_template();
+  const auto examine_conversion = [&] {
+    if (declared.is_explicit && !is_direct) return Flaw::Explicit;
+    if (match_object(candidate, declared) != Flaw::None) return Flaw::Object;
+    candidate.function = templ ? deduce_for_conversion(s_, *templ, target, loc_) : &declared;
+    if (!candidate.function || !settle_result(s_, *candidate.function, loc_)) return Flaw::Result;
+    const Expr result = result_of_type(candidate.function->signature().result);
+    candidate.result =
+        target->is_reference() ? find_direct_binding(s_, result, target) : find_standard_sequence(s_, result, target);
+    const bool must_be_exact = declared.is_explicit && !target.non_reference()->is_record();
+    return !candidate.result || (must_be_exact && candidate.result.step != Sequence::Step::Identity) ? Flaw::Result
+                                                                                                     : Flaw::None;
+  };
+  candidate.flaw = examine_conversion();
+  record_verdict(candidate);
+}
+
+void CandidateSet::add_user_conversions(QualType to, bool is_direct) {
+  constructing_ = Constructing::ByConversion;
+  if (to->is_record() && is_complete(s_, to, loc_) && to.record()->info && !to.record()->info->is_plain) {
+    add_constructors(*to.record(), false);
+  }
+  for (const ConversionFunction& conversion : conversion_functions(s_, operands_[0]->type, loc_)) {
+    add_conversion(conversion, to.unqualified(), is_direct);
+  }
+}
+
+void CandidateSet::add_reference_conversions(QualType reference, bool wants_lvalue, bool is_direct) {
+  for (const ConversionFunction& conversion : conversion_functions(s_, operands_[0]->type, loc_)) {
+    const QualType result = function_of(conversion.found.decl)->signature().result;
+    if ((result->kind == TypeKind::LValueRef) == wants_lvalue) add_conversion(conversion, reference, is_direct);
+  }
+}
+
+void CandidateSet::add_builtin(QualType left, QualType right, bool is_direct) {
+  const std::array<QualType, 2> params{left, right};
+  if (std::any_of(viable_.begin(), viable_.end(), [&](const Candidate& c) { return c.builtin_params == params; }))
+    return;
+  const Candidate candidate{.role = Role::Builtin, .first_sequence = sequences_.size(), .builtin_params = params};
+  for (u32 i = 0; i < operands_.size(); ++i) {
+    if (!sequences_.push_back(find_sequence(s_, operands_[i], params[i], {.is_direct = is_direct}))) {
+      return sequences_.truncate(candidate.first_sequence);
+    }
+  }
+  viable_.push_back(candidate);
+}
+
+// [over.match.best], once the arguments' conversions have not told the two apart.
+bool CandidateSet::wins_tie(const Candidate& a, const Candidate& b) const {
+  const bool both_convert = a.role == Role::Conversion && b.role == Role::Conversion;
+  if (const int order = both_convert ? compare_sequences(s_, a.result, b.result) : 0) return order < 0;
+  Template *first = a.as_template(), *second = b.as_template();
+  if (!first != !second) return !first;
+  if (!a.function || !b.function) return a.function && needs_enum_parameter_;
+  if (first && first != second) {
+    const u32 count = std::min(arguments(a.role).size(), arguments(b.role).size());
+    if (const Template* winner = more_specialized(s_, *first, *second, both_convert ? kResultType : count)) {
+      return winner == first;
+    }
+  }
+  // What a class declares is better than the like that it takes from a base with `using`.
+  const Record *owner = a.function->owner(), *other_owner = b.function->owner();
+  if (!owner || !other_owner || a.role != b.role || both_convert) return false;
+  const auto used_params = [&](const Candidate& candidate) {
+    const std::span<const QualType> params = candidate.function->signature().params;
+    return params.first(std::min(params.size(), arguments(candidate.role).size()));
+  };
+  const std::span<const QualType> x = used_params(a), y = used_params(b);
+  return std::equal(x.begin(), x.end(), y.begin(), y.end()) && is_proper_base(s_, other_owner->type, owner->type);
+}
+
+bool CandidateSet::is_better(const Candidate& a, const Candidate& b) const {
+  bool has_better_conversion = false;
+  for (u32 i = 0; i < operands_.size(); ++i) {
+    const int order = compare_sequences(s_, sequences_[a.first_sequence + i], sequences_[b.first_sequence + i]);
+    if (order > 0) return false;
+    has_better_conversion |= order < 0;
+  }
+  return has_better_conversion || wins_tie(a, b);
+}
+
+Selection::Outcome CandidateSet::select() {
+  if (!has_perfect_match_) {
+    for (const Postponed& next : postponed_)
+      consider({.role = next.role, .found = next.found, .found_in = next.found_in});
+  }
+  postponed_.clear();
+  if (viable_.empty()) return Selection::Outcome::NoViable;
+  best_ = 0;
+  for (u32 i = 1; i < viable_.size(); ++i) {
+    if (is_better(viable_[i], best())) best_ = i;
+  }
+  for (const Candidate& other : viable_) {
+    if (&other == &best() ||
+        (other.function && best().function && is_same_function(*other.function, *best().function))) {
+      continue;
+    }
+    if (!is_better(best(), other)) return Selection::Outcome::Ambiguous;
+  }
+  return Selection::Outcome::Chosen;
+}
+
+}  // namespace quern
