@@ -28,6 +28,7 @@ Expr* Parser::make_opaque(SourceLoc where) {
 }
 
 void Parser::parse_list_item(ExprList& items) {
+  if (may_expand_lambdas_ && !s.in_template() && expand_lambda_item(items)) return;
   Expr* item = parse_initializer();
   is(TokenKind::Ellipsis) ? expand_pack(s, item, items, advance()) : void(items.push_back(item));
 }
@@ -144,25 +145,27 @@ Expr* Parser::parse_construction(QualType type, SourceLoc where) {
   return is_recovering_ || type->is_error() ? s.make_error(where) : build_construction(s, type, init, where);
 }
 
+Operator Parser::parse_fold_operator() {
+  const bool is_shift = is(TokenKind::Greater) && (at_->flags & TokenStream::kFirstOfShift);
+  const Operator op = is_shift ? Operator::Shr : operator_token(kind()).binary;
+  op == Operator::None ? report_expected("an operator") : void(at_ += 1 + is_shift);
+  return op;
+}
+
 // An expression in parentheses, a fold or a statement expression.
 Expr* Parser::parse_cxx_parentheses() {
   const ScopedValue nested(greater_is_operator_, true);
   const SourceLoc where = advance();
-  const auto fold_operator = [&] {
-    const bool is_shift = is(TokenKind::Greater) && (at_->flags & TokenStream::kFirstOfShift);
-    const Operator op = is_shift ? Operator::Shr : operator_token(kind()).binary;
-    op == Operator::None ? report_expected("an operator") : void(at_ += 1 + is_shift);
-    return op;
-  };
+  if (Expr* folded = may_expand_lambdas_ && !s.in_template() ? expand_lambda_fold(where) : nullptr) return advance(), folded;
   Expr* expr = is(TokenKind::LBrace)     ? parse_statement_expression(where)
                : is(TokenKind::Ellipsis) ? nullptr
                                          : parse_expression();
   if (!expr || (operator_token(kind()).binary != Operator::None && !is_recovering_)) {
-    Operator op = expr ? fold_operator() : Operator::None;
+    Operator op = expr ? parse_fold_operator() : Operator::None;
     expect(TokenKind::Ellipsis);
     Expr* right = nullptr;
     if (!expr || !is(TokenKind::RParen)) {
-      const Operator second = fold_operator();
+      const Operator second = parse_fold_operator();
       if (expr && second != op) s.report(where, Diag::FoldOperatorsDiffer);
       op = second;
       right = parse_cast();

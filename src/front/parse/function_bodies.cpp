@@ -242,7 +242,7 @@ Expr* Parser::parse_lambda() {
     reopen_scope(s, *part.scope);
     part.scope->kind = ScopeKind::Function;
     part.scope->context = &call;
-    if (!head.params.empty()) call.info->body = defer(at_, part.params);
+    if (!head.params.empty()) (call.info->body = defer(at_, part.params))->end = after_group(at_);
     s.is_unevaluated = s.needs_cleanups = false;
     s.initialized_decl = s.access_context = nullptr;
     const ScopedValue being_defined(call.info->is_being_defined, true);
@@ -260,6 +260,8 @@ auto DeferredParser::parse(const Deferred& text, Parse parse) {
   parser.at_ = text.begin;
   parser.limit_ = stream_.limit();
   parser.is_instantiating_ = text.template_depth != sema_.template_depth;
+  const auto has = [&](TokenKind kind) { return std::any_of(text.begin, text.end, [&](const Token& token) { return token.is(kind); }); };
+  parser.may_expand_lambdas_ = parser.is_instantiating_ && has(TokenKind::Ellipsis) && has(TokenKind::LBracket);
   return parse(parser);
 }
 

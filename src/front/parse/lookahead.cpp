@@ -5,8 +5,6 @@
 
 namespace quern {
 
-namespace {
-
 const Token* after_group(const Token* at) {
   for (u32 depth = 0; !at->is(TokenKind::Eof); ++at) {
     depth += at->is(TokenKind::LParen) || at->is(TokenKind::LBracket) || at->is(TokenKind::LBrace);
@@ -15,6 +13,8 @@ const Token* after_group(const Token* at) {
   }
   return at;
 }
+
+namespace {
 
 bool ends_initializer(TokenKind kind) {
   return kind == TokenKind::Semicolon || kind == TokenKind::RParen || kind == TokenKind::RBrace ||

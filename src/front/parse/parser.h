@@ -24,6 +24,9 @@ class TypeKeywords;
 
 using ExprList = SmallVector<Expr*, 8>;
 
+// The token after a bracketed group, or after one token of any other kind.
+const Token* after_group(const Token* at);
+
 // A C++ name, or a decltype, with what it means.
 struct ParsedName {
   QualifiedName name;
@@ -334,6 +337,13 @@ class Parser {
   // An initializer or expression, and a `...` after it.
   void parse_list_item(ExprList& items);
   Expr* make_opaque(SourceLoc where);
+  Operator parse_fold_operator();
+
+  // expansions.cpp
+
+  bool expand_lambda_pattern(const Token* end, ExprList& items);
+  bool expand_lambda_item(ExprList& items);
+  Expr* expand_lambda_fold(SourceLoc where);
 
   Sema& s;
   TokenStream& stream_;
@@ -346,6 +356,7 @@ class Parser {
 
   bool greater_is_operator_ = true;  // false directly inside template arguments
   bool is_instantiating_ = false;
+  bool may_expand_lambdas_ = false;  // this instance's text has a `...` and a `[`
   Access access_ = Access::Public;
   u32 class_depth_ = 0;
   const Token* named_at_ = nullptr;

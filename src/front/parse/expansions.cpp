@@ -1,0 +1,124 @@
+// Pack expansions whose pattern holds a lambda. A lambda is never a dependent tree that could be substituted, so the
+// pattern is parsed once for each element, with the packs' names bound to that element.
+#include "diag/cxx_diags.h"
+#include "front/parse/parser.h"
+#include "front/sema/expressions.h"
+
+namespace quern {
+
+namespace {
+
+bool is_closing(const Token* at) { return at->is(TokenKind::RParen) || at->is(TokenKind::RBracket) || at->is(TokenKind::RBrace); }
+
+// The first `...`, comma, semicolon or closing bracket that is not inside brackets.
+const Token* end_of_item(const Token* at) {
+  while (!is_closing(at) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) && !at->is(TokenKind::Semicolon) && !at->is(TokenKind::Eof)) {
+    at = after_group(at);
+  }
+  return at;
+}
+
+bool has_lambda(const Token* begin, const Token* end) {
+  const auto starts_body = [](const Token& token) {
+    const Token& before = (&token)[-1];
+    return token.is(TokenKind::LBrace) && (before.is(TokenKind::RBracket) || before.is(TokenKind::RParen) || before.is_keyword());
+  };
+  const Token* introducer = std::find_if(begin, end, [](const Token& token) { return token.is(TokenKind::LBracket); });
+  return std::any_of(introducer, end, starts_body) || std::any_of(introducer, end, [](const Token& token) { return token.is(TokenKind::KwReturn); });
+}
+
+// Whether a `...` before `end` expands the name, or counts it.
+bool is_expanded_inside(const Token* name, const Token* end) {
+  if (name[-1].is(TokenKind::LParen) && name[-2].is(TokenKind::Ellipsis)) return true;
+  for (const Token* at = end_of_item(name); at < end && !at->is(TokenKind::Semicolon); at = end_of_item(at + 1)) {
+    if (at->is(TokenKind::Ellipsis)) return true;
+  }
+  return false;
+}
+
+std::optional<u32> length_of(const Decl& pack) {
+  if (pack.is<ParamPack>()) return pack.as<ParamPack>().elements.size();
+  const auto* bound = pack.is<TemplateParam>() ? pack.as<TemplateParam>().arg->try_as<BoundPackType>() : nullptr;
+  return bound ? std::optional<u32>(bound->pack->elements.size()) : std::nullopt;
+}
+
+Decl& element_of(Sema& s, Decl& pack, u32 index) {
+  if (pack.is<ParamPack>()) return *pack.as<ParamPack>().elements[index];
+  TemplateParam& element = *s.nodes.make<TemplateParam>(pack.as<TemplateParam>());
+  element.is_pack = false;
+  element.arg = element.arg->as<BoundPackType>().pack->elements[index];
+  return element;
+}
+
+}  // namespace
+
+// Expands the pattern from the current token to `end`, and passes it. False, with nothing read, if it needs no such care.
+bool Parser::expand_lambda_pattern(const Token* end, ExprList& items) {
+  const Token* begin = at_;
+  if (!has_lambda(begin, end)) return false;
+  SmallVector<Decl*, 4> packs;
+  for (const Token* at = begin; at != end; ++at) {
+    if (!at->is(TokenKind::Identifier) || !at->name->local) continue;
+    Lookup lookup;
+    lookup_unqualified(s, at->name, lookup);
+    Decl* decl = lookup.single();
+    if (decl && length_of(*decl) && !is_expanded_inside(at, end) && std::find(packs.begin(), packs.end(), decl) == packs.end()) packs.push_back(decl);
+  }
+  if (packs.empty()) return false;
+  u32 length = *length_of(*packs[0]);
+  if (std::any_of(packs.begin(), packs.end(), [&](const Decl* pack) { return length_of(*pack) != length; })) {
+    items.push_back(s.error(loc(), Diag::PacksDifferInLength));
+    length = 0;
+  }
+  for (u32 i = 0; i < length; ++i) {
+    const OpenScope scope(s, ScopeKind::Block);
+    for (Decl* pack : packs) bind(s, *scope.get(), element_of(s, *pack, i));
+    at_ = begin;
+    named_at_ = nullptr;
+    items.push_back(parse_initializer());
+  }
+  at_ = end;
+  return true;
+}
+
+bool Parser::expand_lambda_item(ExprList& items) {
+  const Token* end = end_of_item(at_);
+  return end->is(TokenKind::Ellipsis) && expand_lambda_pattern(end, items) && accept(TokenKind::Ellipsis);
+}
+
+// After the `(` of what may be a fold. Null, with nothing read, unless its pattern holds a lambda.
+Expr* Parser::expand_lambda_fold(SourceLoc where) {
+  const Token* start = at_;
+  const Token* dots = end_of_item(start);
+  dots += dots->is(TokenKind::Comma);
+  if (!dots->is(TokenKind::Ellipsis)) return nullptr;
+  const Token* close = after_group(start - 1) - 1;
+  const auto is_shift = [](const Token* at) { return at->is(TokenKind::Greater) && (at->flags & TokenStream::kFirstOfShift); };
+  const Token* before = dots == start ? dots : dots - 1 - is_shift(dots - 2);
+  const Token* after = dots + 1 == close ? close : dots + 2 + is_shift(dots + 1);
+
+  ExprList operands;
+  const bool is_right_fold = expand_lambda_pattern(before, operands);
+  if (!is_right_fold) {
+    at_ = after;
+    if (!expand_lambda_pattern(close, operands)) return at_ = start, nullptr;
+  }
+  if (is_right_fold ? after != close : before != start) {
+    at_ = is_right_fold ? after : start;
+    operands.insert(is_right_fold ? operands.size() : 0, parse_cast());
+  }
+  at_ = dots == start ? dots + 1 : before;
+  const Operator op = parse_fold_operator();
+  at_ = close;
+  if (operands.empty()) {
+    if (op == Operator::LogicalAnd || op == Operator::LogicalOr) return s.make_integer(s.types.bool_type(), op == Operator::LogicalAnd, where);
+    if (op != Operator::Comma) return s.error(where, Diag::EmptyLambdaFold, spelling(op));
+    return s.make_convert(Conversion::ToVoid, s.make_integer(s.types.int_type(), 0, where), s.types.void_type());
+  }
+  if (is_right_fold) std::reverse(operands.begin(), operands.end());
+  Expr* folded = operands[0];
+  for (Expr* next : std::span(operands).subspan(1)) folded = is_right_fold ? build_binary(s, op, next, folded, where) : build_binary(s, op, folded, next, where);
+  return folded;
+}
+
+}  // namespace quern
