@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "diag/front_diags.h"
 #include "diag/overload_diags.h"
+#include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/expressions.h"
 #include "front/sema/initializers.h"
@@ -84,6 +85,16 @@ Expr* convert_by_assignment(Sema& s, Expr* value, QualType to, const Purpose& pu
   }
   if (from->is_void()) return s.error(value->loc, Diag::VoidValueUsed);
   return s.error(value->loc, Diag::IncompatibleTypes, describe(purpose), from, to);
+}
+
+// As with gcc, a floating constant that is out of an integer's range gives the nearest limit. Null for anything else.
+Expr* saturated_constant(Sema& s, const Expr& value, QualType to) {
+  const Expr* number = &value;
+  if (number->kind == ExprKind::Unary || number->kind == ExprKind::Convert) number = number->as<UnaryExpr>().operand;
+  if (number->kind != ExprKind::Floating && number->kind != ExprKind::Integer) return nullptr;
+  const std::optional<Real> real = s.evaluator->fold_real(value);
+  const IntegerResult result = real ? real->to_integer(integer_format(to)) : IntegerResult{};
+  return result.overflow ? s.make_integer(to, result.value, value.loc) : nullptr;
 }
 
 // Reading a constant is not a use of its variable, which need have no definition and no capture.
@@ -236,6 +247,9 @@ Expr* convert_scalar(Sema& s, Expr* value, QualType to) {
     if (to->is_bool()) return s.make_integer(to, number != 0, value->loc);
     if (to->is_integer()) return s.make_integer(to, integer_format(to).wrap(number), value->loc);
     if (to->is_pointer() && number == 0) return s.make_integer(to, 0, value->loc);
+  }
+  if (!s.cxx && from->is_floating() && to->is_integer() && !to->is_bool()) {
+    if (Expr* limit = saturated_constant(s, *value, to)) return limit;
   }
   Conversion conversion = Conversion::Arithmetic;
   if (to->is_bool() || (to->is_enum() && to.enumeration()->underlying->is_bool())) {

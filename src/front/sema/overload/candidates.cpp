@@ -1,7 +1,7 @@
 // Gathering candidates, testing whether they are viable, and choosing the best.
 #include "front/sema/overload/candidates.h"
 
-#include "front/sema/classes/classes.h"
+#include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/templates/templates.h"
@@ -279,7 +279,7 @@ void CandidateSet::add_conversion(const ConversionFunction& conversion, QualType
 
 void CandidateSet::add_user_conversions(QualType to, bool is_direct) {
   constructing_ = Constructing::ByConversion;
-  if (to->is_record() && is_complete(s_, to, loc_) && to.record()->info && !to.record()->info->is_plain) {
+  if (to->is_record() && is_complete(s_, to, loc_) && !is_plain(*to.record())) {
     add_constructors(*to.record(), false);
   }
   for (const ConversionFunction& conversion : conversion_functions(s_, operands_[0]->type, loc_)) {

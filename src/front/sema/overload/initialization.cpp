@@ -1,7 +1,7 @@
 // Initialization from anything but a braced list, and carrying out implicit conversions ([dcl.init], [conv]).
 #include "diag/front_diags.h"
 #include "diag/overload_diags.h"
-#include "front/sema/classes/classes.h"
+#include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/initializers.h"
@@ -14,8 +14,6 @@ namespace quern {
 namespace {
 
 using TargetKind = InitTarget::Kind;
-
-bool is_plain(const Record& record) { return !record.info || record.info->is_plain; }
 
 Expr* make_zero(Sema& s, QualType type, SourceLoc loc) {
   return s.make_expr<Expr>(ExprKind::Zero, Category::PRValue, type.unqualified(), loc);

@@ -3,7 +3,7 @@
 #include "diag/overload_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/aggregate_builder.h"
-#include "front/sema/classes/classes.h"
+#include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/initializers.h"
 #include "front/sema/overload/candidates.h"
@@ -243,7 +243,7 @@ Expr* initialize_element(Sema& s, QualType& type, Expr* item) {
 
 bool initialize_omitted(Sema& s, InitListExpr& list) {
   if (const Record* record = list.type.record()) {
-    return !record->info || record->info->is_plain || initialize_omitted_members(s, *record, list);
+    return is_plain(*record) || initialize_omitted_members(s, *record, list);
   }
   u64 count = 0;
   for (const Element& element : list.elements) count += element.count;

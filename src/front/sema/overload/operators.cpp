@@ -1,6 +1,6 @@
 // Operators whose operands may have operator functions ([over.match.oper]).
 #include "diag/overload_diags.h"
-#include "front/sema/classes/classes.h"
+#include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/expressions.h"
@@ -74,8 +74,8 @@ Expr* resolve_operator(Sema& s, Operator op, std::span<Expr*> operands, SourceLo
 // Assigning a class that is like a C struct needs no operator function to be declared.
 bool is_plain_assignment(const Expr& left, const Expr& right) {
   const Record* record = left.type.record();
-  return record && record->is_complete && (!record->info || record->info->is_plain) && left.is_lvalue() &&
-         left.type.qualifiers() == 0 && right.type.without(kConst) == left.type;
+  return record && record->is_complete && is_plain(*record) && left.is_lvalue() && left.type.qualifiers() == 0 &&
+         right.type.without(kConst) == left.type;
 }
 
 Expr* address_of_overloads(Sema& s, const OverloadsExpr& set) {
