@@ -26,11 +26,6 @@ bool is_packed(const Field& field) {
   return field.has(Attr::Packed) || (field.record().has(Attr::Packed) && !resists_packing(field));
 }
 
-// What the member itself asks for, as opposed to its type; 0 for nothing.
-u32 requested_alignment(const Field& field) {
-  return field.attr_values->alignment_is_exact ? 0 : field.attr_values->alignment;
-}
-
 u32 type_alignment(const Field& field) {
   return field.attr_values->alignment_is_exact ? field.attr_values->alignment : align_of(field.type);
 }
@@ -322,7 +317,7 @@ void Layout::place_bit_field(Field& field) {
   constexpr u32 kWidestInteger = 128;
   const u64 type_bits = field.type->size * 8;
   const u64 unit = u64{type_alignment(field)} * 8;
-  const u32 requested = requested_alignment(field);
+  const u32 requested = field.attr_values->own_alignment;
   const bool packed = is_packed(field);
   u64 position = data_bits_;
   if (field.bit_width == 0) {
@@ -362,7 +357,7 @@ void Layout::extend_to(u64 end) {
 bool lay_out(Record& record, Arena& arena, bool is_cxx) { return Layout(record, is_cxx).run(arena); }
 
 u32 field_alignment(const Field& field) {
-  const u32 alignment = is_packed(field) ? requested_alignment(field) : align_of(field, field.type);
+  const u32 alignment = is_packed(field) ? field.attr_values->own_alignment : align_of(field, field.type);
   return capped(std::max<u32>(alignment, 1), field.record());
 }
 
