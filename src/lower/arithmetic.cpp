@@ -110,8 +110,22 @@ RValue FunctionLowering::convert(RValue value, QualType from, QualType to) {
 Value FunctionLowering::convert_real(Value value, QualType from, QualType to) {
   const IrType type = scalar_type(to);
   if (!from->is_floating() && !to->is_floating()) return b_.resize(type, value, from->is_signed);
+  if (value.is_constant()) return convert_constant(b_.function().constant_bits(value), from, to);
   if (!to->is_floating()) return b_.convert(to->is_signed ? Op::FToSI : Op::FToUI, type, value);
   return b_.convert(from->is_floating() ? Op::FConvert : from->is_signed ? Op::SIToF : Op::UIToF, type, value);
+}
+
+// The builder folds only integers. Here at least one of the types is floating.
+Value FunctionLowering::convert_constant(u128 bits, QualType from, QualType to) {
+  const TypeTable& types = unit_.type_table();
+  const auto format_of = [](QualType type) {
+    return IntegerFormat{static_cast<unsigned>(type->size * 8), type->is_signed};
+  };
+  const Real number = from->is_floating()
+                          ? Real::from_bits(types.float_format(from), bits)
+                          : Real::from_integer(types.float_format(to), format_of(from).wrap(bits), from->is_signed);
+  return to->is_floating() ? real(scalar_type(to), number)
+                           : constant(scalar_type(to), number.to_integer(format_of(to)).value);
 }
 
 RValue FunctionLowering::bit_cast(RValue value, QualType from, QualType to) {

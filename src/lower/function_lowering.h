@@ -392,6 +392,7 @@ class FunctionLowering {
   RValue unary(const UnaryExpr& expr);
   RValue convert(RValue value, QualType from, QualType to);
   Value convert_real(Value value, QualType from, QualType to);
+  Value convert_constant(u128 bits, QualType from, QualType to);
   RValue bit_cast(RValue value, QualType from, QualType to);
   RValue complex_arithmetic(Operator op, QualType part, RValue left, RValue right);
   RValue complex_call(Operator op, QualType part, RValue left, RValue right);

@@ -256,21 +256,12 @@ void FunctionLowering::store_null_member_pointers(Place place, QualType type) {
     for_each_address(first, b_.offset(first, size_of(type)), element->size,
                      [&](Value at) { store_null_member_pointers(element_place(place, at, element->size), element); });
   } else {
-    const Record& record = *type.record();
-    const auto set_base = [&](const Base& base) {
-      Place part = advance(place, base.offset);
-      part.flags |= Place::kBaseObject;
-      store_null_member_pointers(part, base.type);
-    };
-    for (const Base& base : record.bases) {
-      if (!base.is_virtual) set_base(base);
-    }
-    if (!(place.flags & Place::kBaseObject))
-      std::for_each(record.virtual_bases.begin(), record.virtual_bases.end(), set_base);
-    for (const Field* field : record.fields) {
-      store_null_member_pointers(locate_field(place, *field), field->type);
-      if (record.is_union() && (field->name || field->is_anonymous())) break;
-    }
+    const bool is_complete = !(place.flags & Place::kBaseObject);
+    for_each_zeroed_part(*type.record(), is_complete, [&](QualType part, u64 offset, bool is_base) {
+      Place at = advance(place, offset);
+      at.flags = (at.flags & Place::kAliasesAll) | (is_base ? Place::kBaseObject : 0);
+      store_null_member_pointers(at, part);
+    });
   }
 }
 

@@ -27,6 +27,23 @@ bool is_plain_string(std::string_view bytes, u32 unit_size) {
   return offset + unit_size == bytes.size();
 }
 
+// A null pointer to a data member is all ones. `bytes` grows as far as the last of them.
+void set_null_member_pointers(TypeLowering& types, QualType type, u64 offset, bool is_complete, std::string& bytes) {
+  if (!types.has_data_member_pointer(type)) return;
+  if (type->is_member_pointer()) {
+    bytes.resize(std::max<u64>(bytes.size(), offset + kPointerSize));
+    std::fill_n(bytes.begin() + offset, kPointerSize, '\xff');
+  } else if (type->is_array()) {
+    const QualType element = type.base_element();
+    for (u64 done = 0; done < size_of(type); done += element->size)
+      set_null_member_pointers(types, element, offset + done, true, bytes);
+  } else {
+    for_each_zeroed_part(*type.record(), is_complete, [&](QualType part, u64 at, bool is_base) {
+      set_null_member_pointers(types, part, offset + at, !is_base, bytes);
+    });
+  }
+}
+
 std::span<const u8> as_bytes(std::string_view text) { return {reinterpret_cast<const u8*>(text.data()), text.size()}; }
 
 }  // namespace
@@ -84,7 +101,10 @@ void Unit::define_storage(const Variable& variable, GlobalId id) {
   } else if (is_read_only(variable.type) && !needs_dynamic_initialization(variable)) {
     global.attributes |= ir::kAttrConstant;
   }
-  define_data(id, variable.value ? *variable.value : Constant());
+  if (variable.value) return define_data(id, *variable.value);
+  std::string zeroed;
+  if (language.is_cxx()) set_null_member_pointers(types, variable.type, 0, true, zeroed);
+  define_data(id, {zeroed});
 }
 
 void Unit::define_data(GlobalId global, const Constant& value) {

@@ -98,6 +98,9 @@ GlobalId Unit::declare(const Function& function, Variant variant) {
 void Unit::describe_common(const Decl& decl, Linkage linkage, bool is_defined, ir::Global& global) {
   constexpr ir::Linkage kLinkages[] = {ir::Linkage::Internal, ir::Linkage::Internal, ir::Linkage::External,
                                        ir::Linkage::LinkOnce, ir::Linkage::InlineOnly};
+  const bool has_c_linkage =
+      decl.is<Function>() ? decl.as<Function>().has_c_linkage : decl.as<Variable>().has_c_linkage;
+  if (!has_c_linkage && linkage != Linkage::InlineOnly && visibilities_.is_private(decl)) linkage = Linkage::Internal;
   global.linkage = kLinkages[static_cast<u8>(linkage)];
   if (decl.has(Attr::Weak) && linkage == Linkage::External) global.linkage = ir::Linkage::Weak;
   if (decl.has(Attr::WeakRef)) global.linkage = ir::Linkage::Weak;
@@ -188,7 +191,7 @@ void Unit::describe(const Variable& variable, ir::Global& global) {
   describe_common(variable, linkage, variable.is_defined && variable.linkage == linkage, global);
   if (was_common) global.linkage = ir::Linkage::Common;
   if (global.name.empty()) global.linkage = ir::Linkage::Private;
-  if (linkage == Linkage::Vague && options.unique_objects) global.attributes |= ir::kAttrUnique;
+  if (global.linkage == ir::Linkage::LinkOnce && options.unique_objects) global.attributes |= ir::kAttrUnique;
   if (is_explicit_instantiation(variable.instance)) global.attributes |= ir::kAttrUsed;
   if (!global.is_defined) {
     global.size = size_of(variable.type);

@@ -71,6 +71,20 @@ inline const Record* destructible_class(QualType type) {
 
 inline bool is_passed_by_address(QualType type) { return type->is_record() && !type.record()->is_trivial_for_calls; }
 
+// Calls visit(type, offset, is_base) for the subobjects that zero-initializing an object of the class reaches.
+template <class Visit>
+void for_each_zeroed_part(const Record& record, bool is_complete, Visit visit) {
+  for (const Base& base : record.bases) {
+    if (!base.is_virtual) visit(base.type, base.offset, true);
+  }
+  for (const Base& base : record.virtual_bases.first(is_complete ? record.virtual_bases.size() : 0))
+    visit(base.type, base.offset, true);
+  for (const Field* field : record.fields) {
+    visit(field->type, field->offset, false);
+    if (record.is_union() && (field->name || field->is_anonymous())) return;
+  }
+}
+
 // The bytes that an access to a bit-field touches.
 struct BitFieldUnit {
   u64 offset;

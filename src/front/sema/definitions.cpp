@@ -14,10 +14,6 @@ bool is_only_for_inlining(const Sema& s, const Function& function) {
   return !function.has_external_declaration;
 }
 
-bool is_kept_unasked(const Function& function) {
-  return function.attrs & (attr_bit(Attr::Used) | attr_bit(Attr::Constructor) | attr_bit(Attr::Destructor));
-}
-
 }  // namespace
 
 Decl* find_symbol(Sema& s, std::string_view text) {
@@ -45,6 +41,7 @@ void Definitions::hand_over(Variable& variable) {
 }
 
 void Definitions::add(Function& function) {
+  if (s_.cxx) return add_cxx(function);
   const bool waits = function.linkage == Linkage::Internal
                          ? function.is_inline && !function.is_needed && !is_kept_unasked(function)
                          : is_only_for_inlining(s_, function);
@@ -58,7 +55,7 @@ void Definitions::add(Function& function) {
   if (function.linkage != Linkage::Internal) inline_functions_.push_back(&function);
 }
 
-void Definitions::add(Variable& variable) { hand_over(variable); }
+void Definitions::add(Variable& variable) { s_.cxx ? add_cxx(variable) : hand_over(variable); }
 
 void Definitions::add_assembly(std::string_view text, SourceLoc loc) {
   if (is_open()) sink_->assemble(text, loc);
@@ -74,13 +71,9 @@ void Definitions::redeclared(const Decl& decl) {
 void Definitions::need(Function& function) {
   if (function.is_needed) return;
   function.is_needed = true;
+  if (s_.cxx) return need_cxx(function);
   if (function.body && (function.linkage == Linkage::Internal || is_at_end_)) asked_.push_back(&function);
 }
-
-void Definitions::need(Variable& variable) { variable.is_needed = true; }
-void Definitions::need_vtable(Record&) {}
-void Definitions::require_body(Function&) {}
-void Definitions::require_value(Variable&) {}
 
 void Definitions::hand_over_asked() {
   for (u32 i = 0; i < asked_.size(); ++i) hand_over(*asked_[i]);
@@ -103,7 +96,7 @@ void Definitions::finish_alias(Decl& decl) {
     const bool is_defined =
         target->is<Function>() ? target->as<Function>().is_defined : target->as<Variable>().is_defined;
     if (!is_defined && target->attr_values->alias.empty()) s_.report(decl.loc, Diag::AliasOfUndefined, decl, symbol);
-    if (target->is<Function>()) need(target->as<Function>());
+    target->is<Function>() ? need(target->as<Function>()) : need(target->as<Variable>());
   }
   if (decl.is<Function>()) return hand_over(decl.as<Function>());
   hand_over(decl.as<Variable>());
@@ -119,6 +112,7 @@ void Definitions::finish() {
     if (is_external || function->is_needed) asked_.push_back(function);
   }
   for (Decl* decl : aliases_) finish_alias(*decl);
+  if (s_.cxx) finish_cxx();
   do {
     hand_over_asked();
     if (is_open()) sink_->drain();

@@ -2,7 +2,9 @@
 #include "ast/builtins.h"
 #include "ast/type_printer.h"
 #include "diag/front_diags.h"
+#include "front/sema/classes/classes.h"
 #include "front/sema/conversions.h"
+#include "front/sema/cxx/statements.h"
 #include "front/sema/declarations.h"
 #include "front/sema/expressions.h"
 #include "front/sema/library.h"
@@ -13,6 +15,7 @@ namespace quern {
 
 Expr* refer_to_variable(Sema& s, Variable& variable, SourceLoc loc) {
   variable.is_used = true;
+  if (s.cxx && !variable.is_automatic()) use_variable(s, variable, loc);
   if (variable.type->traits & (kHasError | kHasAuto)) [[unlikely]] {
     return variable.type->traits & kHasError ? s.make_error(loc) : s.error(loc, Diag::UsedBeforeDeduction, variable);
   }
@@ -21,7 +24,9 @@ Expr* refer_to_variable(Sema& s, Variable& variable, SourceLoc loc) {
 
 Expr* refer_to_function(Sema& s, Function& function, SourceLoc loc) {
   function.is_used = true;
-  return s.make_expr<FunctionExpr>(ExprKind::Function, Category::LValue, function.type, loc, &function);
+  if (s.cxx && !use_function(s, function, loc)) return s.make_error(loc);
+  const QualType type = s.cxx ? type_with_noexcept(s, function) : function.type;
+  return s.make_expr<FunctionExpr>(ExprKind::Function, Category::LValue, type, loc, &function);
 }
 
 void warn_if_deprecated(Sema& s, const Decl& decl, SourceLoc loc) {
@@ -61,7 +66,11 @@ Expr* build_function_name(Sema& s, bool is_pretty, SourceLoc loc) {
     s.report(loc, Diag::FunctionNameOutsideFunction);
   } else {
     const Function& function = *s.function->function;
-    text = is_pretty && s.cxx ? declaration_to_string(function, true) : std::string(function.name->text());
+    const bool is_destructor = function.function_kind == FunctionKind::Destructor;
+    const Name* name =
+        is_destructor || function.function_kind == FunctionKind::Constructor ? function.parent->name : function.name;
+    text = is_pretty && s.cxx ? declaration_to_string(function, true)
+                              : (is_destructor ? "~" : "") + std::string(name ? name->text() : "");
   }
   const std::string_view bytes = s.arena.copy_string(text);
   const QualType type = s.types.array_of(s.types.char_type().with(kConst), bytes.size() + 1);

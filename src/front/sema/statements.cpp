@@ -2,7 +2,10 @@
 
 #include "diag/front_diags.h"
 #include "front/sema/conversions.h"
+#include "front/sema/cxx/expressions.h"
+#include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -10,6 +13,10 @@ namespace quern {
 namespace {
 
 std::optional<i128> case_value(Sema& s, Expr* expr, QualType condition) {
+  if (s.cxx) {
+    if (expr->is_dependent() || !condition->is_integer()) return std::nullopt;
+    expr = convert_constant(s, expr, condition);
+  }
   const std::optional<i128> value = require_integer_constant(s, expr, "a case label");
   if (!value || condition->is_error()) return std::nullopt;
   return integer_format(condition).wrap(*value);
@@ -89,7 +96,9 @@ void declare_pending_bounds(Sema& s, u32 first) {
 Stmt* build_expression_statement(Sema& s, Expr* expr) {
   if (expr->kind == ExprKind::Call && expr->as<CallExpr>().callee->kind == ExprKind::Function) {
     const Function& callee = *expr->as<CallExpr>().callee->as<FunctionExpr>().function;
-    if (callee.has(Attr::NoDiscard) && !expr->type->is_void()) s.report(expr->loc, Diag::ResultIgnored, callee);
+    const Record* record = expr->is_glvalue() ? nullptr : expr->type.record();
+    const bool is_wanted = callee.has(Attr::NoDiscard) || (record && record->has(Attr::NoDiscard));
+    if (is_wanted && !expr->type->is_void()) s.report(expr->loc, Diag::ResultIgnored, callee);
   }
   return s.make_stmt<ExprStmt>(StmtKind::Expr, expr->loc, finish_full_expression(s, discard(s, expr)));
 }
@@ -97,6 +106,7 @@ Stmt* build_expression_statement(Sema& s, Expr* expr) {
 Expr* finish_condition(Sema& s, Expr* expr) { return finish_full_expression(s, convert_to_condition(s, expr)); }
 
 Stmt* build_return(Sema& s, Expr* value, SourceLoc loc) {
+  if (s.cxx) return s.make_stmt<ExprStmt>(StmtKind::Return, loc, check_returned_value(s, value, loc));
   const Function& function = *s.function->function;
   const QualType result = function.signature().result;
   s.function->has_return = true;
@@ -118,7 +128,15 @@ Stmt* build_break(Sema& s, StmtKind kind, SourceLoc loc) {
 }
 
 Expr* build_statement_expression(Sema& s, u32 first, Expr* last, SourceLoc loc, SourceLoc end) {
-  Expr* result = last && !last->type->is_void() ? rvalue(s, last) : nullptr;
+  if (last && last->is_dependent()) {
+    s.statements.truncate(first);
+    return make_dependent(s, dependent_node(Form::Opaque, loc));
+  }
+  Expr* result = nullptr;
+  if (last && !last->type->is_void()) {
+    result = s.cxx && last->type->is_record() ? convert_implicitly(s, last, last->type.unqualified()) : rvalue(s, last);
+    result = finish_full_expression(s, result);
+  }
   if (last && !result) s.statements.push_back(build_expression_statement(s, last));
   BlockStmt* block = finish_block(s, first, loc, end);
   if (result && result->is_error()) return result;
@@ -137,8 +155,10 @@ void check_for_declaration(Sema& s, const Scope& scope, SourceLoc loc) {
 }
 
 void begin_switch(Sema& s, SwitchState& state, Expr* condition) {
-  condition = promote(s, condition);
-  if (!condition->type->is_integer()) condition = s.error(condition->loc, Diag::SwitchNotInteger, condition->type);
+  if (!condition->is_dependent()) {
+    condition = promote(s, s.cxx ? convert_to_integer(s, condition) : condition);
+    if (!condition->type->is_integer()) condition = s.error(condition->loc, Diag::SwitchNotInteger, condition->type);
+  }
   state.condition = finish_full_expression(s, condition);
   state.region = s.function->region;
 }

@@ -35,7 +35,7 @@ void Unit::export_complete_variant(const Function& function) {
   describe(function, module[complete]);
   module[complete].alias_of = base;
   module.mark_defined(complete);
-  if (function.linkage != Linkage::Vague) return;
+  if (module[base].linkage != ir::Linkage::LinkOnce) return;
   // The linker may keep this group in place of g++'s, so it must have all that theirs has.
   const GlobalId group = library_function(mangler_.structor_group(function));
   for (const GlobalId member : symbol_of(function).variants) {

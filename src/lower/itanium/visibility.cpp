@@ -49,6 +49,9 @@ Visibilities::Exposure Visibilities::decl_exposure(const Decl& decl) {
   exposure.is_private |= is_private_itself(decl);
   const Instance* instance = instance_of(decl);
   if (instance && instance->args) exposure.restrict_to(type_exposure(instance->args));
+  if (const Function* function = decl.try_as<Function>(); function && !function->has_c_linkage) {
+    for (const QualType param : function->signature().params) exposure.is_private |= type_exposure(param).is_private;
+  }
   if (decl.visibility != Visibility::Unspecified) {
     exposure.visibility = decl.visibility;
     exposure.is_explicit = true;

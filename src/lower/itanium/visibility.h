@@ -16,6 +16,7 @@ class Visibilities {
   ir::Visibility of_type(QualType type);
   // Whether no other translation unit can name the type.
   bool is_private(QualType type) { return type_exposure(type).is_private; }
+  bool is_private(const Decl& decl) { return decl_exposure(decl).is_private; }
 
  private:
   struct Exposure {

@@ -11,6 +11,15 @@ namespace quern {
 // What follows or precedes a name.
 enum class NameUse : u8 { Value, Call, Address };
 
+// For make_dependent(). An Opaque node equals no other.
+inline DependentExpr dependent_node(Form form, SourceLoc loc) {
+  DependentExpr node{};
+  node.loc = loc;
+  node.form = form;
+  node.index = form == Form::Opaque ? loc.raw : 0;
+  return node;
+}
+
 // id_expressions.cpp
 
 // `lookup` is the result for `name` (empty for a dependent qualifier), and names no type. Gives a value, a member of

@@ -17,7 +17,7 @@ void finish_cxx_variable(Sema& s, Variable& variable, const Initializer& init);
 // `auto [a, b] = init`: `object` is the hidden variable, and the names have been bound.
 void finish_structured_binding(Sema& s, Variable& object, std::span<NamedExpr*> names, const Initializer& init);
 
-// function_bodies.cpp
+// statements.cpp
 
 // The parser has opened the scopes around the body, the parameters' included, and set `function.params`. This sets
 // Sema::function and Sema::this_type.
@@ -25,7 +25,8 @@ void begin_cxx_function(Sema& s, FunctionState& state, Function& function);
 // Settles a deduced result and the labels, sets `body`, and gives the function to Definitions unless it is a pattern.
 void finish_cxx_function(Sema& s, Stmt* body);
 
-// statements.cpp. build_return() of sema/statements.h also takes a braced list in C++.
+// For build_return(), which also takes a braced list in C++: the full expression to return, or null.
+Expr* check_returned_value(Sema& s, Expr* value, SourceLoc loc);
 
 // `for (declaration : range)`. The first adds __range, __begin and __end to the open block, and gives the loop without
 // its body; the loop variable is then initialized from `element`, as the first statement of the body's block.

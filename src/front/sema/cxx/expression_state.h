@@ -1,0 +1,57 @@
+// What the files that check C++ expressions and statements share among themselves.
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include "front/sema/cxx/expressions.h"
+#include "front/sema/cxx/state.h"
+
+namespace quern {
+
+struct LambdaState {
+  struct Capture {
+    Variable* variable;  // null for `this`
+    Field* field;        // null in a template
+    Expr* source;        // what is captured, as the enclosing function names it
+    bool by_reference;
+    bool is_initializer;  // `source` already initializes the field
+  };
+
+  Record* closure;
+  Function* enclosing;  // null outside functions
+  QualType this_type;   // as the enclosing code has it
+  CaptureDefault by_default;
+  bool is_finished = false;
+  SmallVector<Capture, 4> captures;
+};
+
+struct ExpressionState {
+  // What entering a function's body puts aside.
+  struct Outside {
+    QualType this_type;
+    Decl* initialized_decl;
+    bool is_unevaluated;
+    bool is_discarded;
+    bool needs_cleanups;
+  };
+
+  struct PairHash {
+    std::size_t operator()(std::pair<const Decl*, const Name*> key) const {
+      return (reinterpret_cast<std::uintptr_t>(key.first) * 31 + reinterpret_cast<std::uintptr_t>(key.second)) >> 3;
+    }
+  };
+
+  std::vector<std::unique_ptr<LambdaState>> lambdas;
+  FlatVector<Outside> outside;
+  // How many static locals of one name, or closures (with a null name), a context has had.
+  tsl::robin_map<std::pair<const Decl*, const Name*>, u32, PairHash> discriminators;
+  QualType alignment_type;  // std::align_val_t
+};
+
+inline ExpressionState& expression_state(Sema& s) {
+  std::shared_ptr<ExpressionState>& state = s.cxx_state->expressions;
+  if (!state) state = std::make_shared<ExpressionState>();
+  return *state;
+}
+
+}  // namespace quern

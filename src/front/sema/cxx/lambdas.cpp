@@ -1,0 +1,363 @@
+// Lambdas ([expr.prim.lambda]). A closure gains a field for each capture as its body is read, and is laid out after it.
+// The body of a generic lambda is first read as a template, and captures then whatever an instance might use.
+#include "diag/expressions_diags.h"
+#include "front/sema/classes/classes.h"
+#include "front/sema/cxx/captures.h"
+#include "front/sema/cxx/expression_state.h"
+#include "front/sema/cxx/members.h"
+#include "front/sema/cxx/statements.h"
+#include "front/sema/expressions.h"
+#include "front/sema/statements.h"
+#include "front/sema/templates/templates.h"
+
+namespace quern {
+
+namespace {
+
+using Capture = LambdaState::Capture;
+
+constexpr std::string_view kInvokerName = "_FUN";
+
+Function* current_function(const Sema& s) { return s.function ? s.function->function : nullptr; }
+
+Capture* find_capture(LambdaState& lambda, const Variable* variable) {
+  const auto found = std::find_if(lambda.captures.begin(), lambda.captures.end(),
+                                  [&](const Capture& capture) { return capture.variable == variable; });
+  return found == lambda.captures.end() ? nullptr : found;
+}
+
+// `type` is that of the field.
+Capture& add_capture(Sema& s, LambdaState& lambda, Capture capture, QualType type, SourceLoc loc) {
+  if (!lambda.closure->is_templated && !capture.source->is_error() && !type->is_error()) {
+    const FreshPosition outside_templates(s);
+    const Name* name = capture.variable ? capture.variable->name : nullptr;
+    const std::string text = name ? "__" + std::string(name->text()) : capture.variable ? "__" : "__this";
+    Field& field =
+        s.make_decl<Field>(s.names.intern(text + '.' + std::to_string(lambda.captures.size())), loc, lambda.closure);
+    field.type = type;
+    field.access = Access::Private;
+    field.is_implicit = true;
+    add_member(s, *lambda.closure, field);
+    capture.field = &field;
+  }
+  return lambda.captures.push_back(capture);
+}
+
+Capture& capture_variable(Sema& s, LambdaState& lambda, Variable& variable, Expr* source, bool by_reference,
+                          SourceLoc loc) {
+  QualType type = variable.type.non_reference();
+  if (is_variable_length(type)) {
+    source = s.error(loc, Diag::NotImplemented, "capturing a variable-length array");
+  } else if (by_reference || type->is_function()) {
+    type = s.types.lvalue_reference_to(source->type);
+    by_reference = true;
+  }
+  return add_capture(s, lambda, {&variable, nullptr, source, by_reference, false}, type, loc);
+}
+
+// The capture as the body of `call_operator` names it.
+Expr* captured(Sema& s, const Function& call_operator, const Capture& capture, SourceLoc loc) {
+  if (!capture.field) return capture.source;
+  const QualType closure = call_operator.owner()->type.with(call_operator.signature().flags.this_qualifiers);
+  Expr* self = s.make_expr<Expr>(ExprKind::This, Category::PRValue, s.types.pointer_to(closure), loc);
+  return refer_to_field(s, s.make_unary(ExprKind::Deref, Category::LValue, closure, loc, self), *capture.field, loc);
+}
+
+bool may_add_captures(const LambdaState& lambda) {
+  return !lambda.is_finished && lambda.by_default != CaptureDefault::None;
+}
+
+Expr* reach_variable(Sema& s, const Function* function, Variable& variable, SourceLoc loc) {
+  if (variable.parent == function) {
+    if (!variable.type->is_dependent()) return refer_to_variable(s, variable, loc);
+    return make_dependent(s, dependent_node(Form::Opaque, loc));
+  }
+  LambdaState* lambda = lambda_of(function);
+  if (!lambda) return s.error(loc, Diag::LocalOfOtherFunction, variable);
+  const Capture* capture = find_capture(*lambda, &variable);
+  if (!capture) {
+    if (!may_add_captures(*lambda)) return s.error(loc, Diag::NotCaptured, variable);
+    Expr* source = reach_variable(s, lambda->enclosing, variable, loc);
+    capture = &capture_variable(s, *lambda, variable, source, lambda->by_default == CaptureDefault::Reference, loc);
+  }
+  if (capture->field || !capture->is_initializer) return captured(s, *function, *capture, loc);
+  return make_dependent(s, dependent_node(Form::Opaque, loc));
+}
+
+bool can_reach(const Function* function, const Variable* variable) {
+  for (LambdaState* lambda; (lambda = lambda_of(function)); function = lambda->enclosing) {
+    if ((variable && variable->parent == function) || find_capture(*lambda, variable)) return true;
+    if (!may_add_captures(*lambda)) return false;
+  }
+  return !variable || variable->parent == function;
+}
+
+// Whether some lambda on the way has, or would have, a copy that it may not change.
+bool is_constant_copy(const Function* function, const Variable& variable) {
+  for (LambdaState* lambda; variable.parent != function && (lambda = lambda_of(function));
+       function = lambda->enclosing) {
+    const Capture* capture = find_capture(*lambda, &variable);
+    const bool is_copy = capture ? !capture->by_reference : lambda->by_default == CaptureDefault::Copy;
+    if (is_copy) return function->signature().flags.this_qualifiers & kConst;
+  }
+  return false;
+}
+
+// `type` is what `this` points at in `function`.
+Expr* reach_this(Sema& s, const Function* function, QualType type, SourceLoc loc) {
+  LambdaState* lambda = lambda_of(function);
+  if (!lambda) return s.make_expr<Expr>(ExprKind::This, Category::PRValue, s.types.pointer_to(type), loc);
+  const Capture* capture = find_capture(*lambda, nullptr);
+  if (!capture) {
+    if (!may_add_captures(*lambda)) return s.error(loc, Diag::NotCaptured, "this");
+    Expr* source = reach_this(s, lambda->enclosing, lambda->this_type, loc);
+    capture = &add_capture(s, *lambda, {nullptr, nullptr, source, true, true}, source->type, loc);
+  }
+  Expr* value = captured(s, *function, *capture, loc);
+  if (value->is_error()) return value;
+  if (capture->by_reference) return rvalue(s, value);
+  return s.make_unary(ExprKind::AddressOf, Category::PRValue, s.types.pointer_to(value->type), loc, value);
+}
+
+void capture_this(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
+  const SourceLoc loc = syntax.loc;
+  if (!s.this_type) return static_cast<void>(s.report(loc, Diag::ThisUnavailable));
+  if (find_capture(lambda, nullptr)) return static_cast<void>(s.report(loc, Diag::CapturedTwice, "this"));
+  Expr* source = reach_this(s, lambda.enclosing, s.this_type, loc);
+  if (!syntax.by_reference && !source->is_error())
+    source = s.make_unary(ExprKind::Deref, Category::LValue, s.this_type, loc, source);
+  add_capture(s, lambda, {nullptr, nullptr, source, syntax.by_reference, syntax.by_reference}, source->type, loc);
+}
+
+void capture_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
+  const SourceLoc loc = syntax.loc;
+  Variable& variable = s.make_decl<Variable>(syntax.name, loc, lambda.closure);
+  variable.is_defined = true;
+  const QualType placeholder = s.types.auto_type();
+  Expr* source = nullptr;
+  if (syntax.initializer.is_dependent()) {
+    variable.type = s.types.basic(TypeKind::Unknown);
+    source = make_dependent(s, dependent_node(Form::Opaque, loc));
+  } else {
+    variable.type = deduce_placeholder(s, syntax.by_reference ? s.types.lvalue_reference_to(placeholder) : placeholder,
+                                       syntax.initializer, loc);
+    source = variable.type->is_error()
+                 ? s.make_error(loc)
+                 : initialize_cxx(s, variable.type, syntax.initializer, {InitTarget::Kind::Member});
+  }
+  add_capture(s, lambda, {&variable, nullptr, source, syntax.by_reference, true}, variable.type, loc);
+}
+
+void capture_by_name(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
+  const SourceLoc loc = syntax.loc;
+  Lookup lookup;
+  lookup_unqualified(s, syntax.name, lookup);
+  if (lookup.empty()) return static_cast<void>(report_undeclared(s, syntax.name, loc));
+  Decl& decl = *lookup.found[0].decl;
+  SmallVector<Variable*> variables;
+  if (const ParamPack* pack = decl.try_as<ParamPack>()) {
+    variables.append(pack->elements);
+  } else if (const NamedExpr* binding = decl.try_as<NamedExpr>()) {
+    Variable* hidden = binding->holder ? binding->holder : binding->object;
+    if (hidden && !find_capture(lambda, hidden)) variables.push_back(hidden);
+  } else if (decl.is<Variable>() && decl.as<Variable>().is_automatic()) {
+    variables.push_back(&decl.as<Variable>());
+  } else {
+    s.report(loc, Diag::CannotCapture, decl);
+  }
+  if (lambda.by_default == (syntax.by_reference ? CaptureDefault::Reference : CaptureDefault::Copy)) {
+    s.report(loc, Diag::CaptureRepeatsDefault, syntax.name);
+  }
+  for (Variable* variable : variables) {
+    if (find_capture(lambda, variable)) {
+      s.report(loc, Diag::CapturedTwice, syntax.name);
+      continue;
+    }
+    capture_variable(s, lambda, *variable, reach_variable(s, lambda.enclosing, *variable, loc), syntax.by_reference,
+                     loc);
+  }
+}
+
+Function& make_helper(Sema& s, Record& closure, Name* name, QualType type, SourceLoc loc) {
+  Function& function = make_function(s, name, type, closure, loc);
+  function.is_implicit = function.is_inline = true;
+  function.is_constexpr = s.language.cxx_at_least(2017);
+  return function;
+}
+
+// `decltype(closure(static_cast<P&&>(p)...))`, for a generic lambda whose result is deduced.
+QualType result_of_call(Sema& s, Record& closure, const FunctionType& signature, SourceLoc loc) {
+  Expr* null = s.make_integer(s.types.pointer_to(closure.type), 0, loc);
+  SmallVector<Expr*> operands{s.make_unary(ExprKind::Deref, Category::LValue, closure.type, loc, null)};
+  for (const QualType declared : signature.params) {
+    const bool is_pack = declared->kind == TypeKind::Expansion;
+    DependentExpr param = dependent_node(Form::FunctionParam, loc), cast = dependent_node(Form::StaticCast, loc);
+    param.index = operands.size() - 1;
+    param.operand_type = is_pack ? declared.pointee() : declared;
+    cast.operand_type = s.types.rvalue_reference_to(param.operand_type);
+    Expr* argument = make_dependent(s, param);
+    argument = make_dependent(s, cast, {&argument, 1});
+    operands.push_back(is_pack ? make_dependent(s, dependent_node(Form::Expansion, loc), {&argument, 1}) : argument);
+  }
+  return s.types.of_expression(TypeKind::Decltype, make_dependent(s, dependent_node(Form::Call, loc), operands));
+}
+
+void declare_conversion_to_pointer(Sema& s, Record& closure, SourceLoc loc) {
+  Function& call = *closure.call_operator;
+  const FunctionType& signature = call.signature();
+  Template* generic = call.info->described_template;
+  if (signature.flags.is_variadic || (signature.traits & kHasError)) return;
+  const ScopedValue depth(s.template_depth, generic ? generic->depth + 1 : 0);
+  const bool is_deduced = signature.result->traits & kHasAuto;
+  const bool cannot_throw = !generic && s.language.cxx_at_least(2017) && is_noexcept(s, call);
+  const QualType target = s.types.function(is_deduced ? result_of_call(s, closure, signature, loc) : signature.result,
+                                           signature.params, {.is_noexcept = cannot_throw});
+  Function& conversion =
+      make_helper(s, closure, s.cxx_state->conversion_name,
+                  s.types.function(s.types.pointer_to(target), {}, {.this_qualifiers = kConst}), loc);
+  conversion.function_kind = FunctionKind::Conversion;
+  conversion.has_this = true;
+  conversion.throws = Throws::Never;
+  Decl& member =
+      generic ? static_cast<Decl&>(make_template(s, generic->params, generic->depth, conversion)) : conversion;
+  add_member(s, closure, member);
+}
+
+}  // namespace
+
+LambdaState* lambda_of(const Function* function) {
+  const Record* owner = function && function->op == Operator::Call ? function->owner() : nullptr;
+  return owner && owner->info ? owner->info->lambda : nullptr;
+}
+
+Expr* refer_to_outer_local(Sema& s, Variable& variable, bool needs_address, SourceLoc loc) {
+  const Function* function = current_function(s);
+  // Reading a constant is no use of the variable. Lowering gives it an object of its own where it needs one.
+  const bool is_constant = variable.value && !(needs_address && can_reach(function, &variable));
+  if (!s.is_unevaluated && !is_constant) return reach_variable(s, function, variable, loc);
+  Expr* plain = refer_to_variable(s, variable, loc);
+  if (!plain->is_error() && !plain->type->is_function() && is_constant_copy(function, variable)) {
+    plain->type = plain->type.with(kConst);
+  }
+  return plain;
+}
+
+Expr* refer_to_this(Sema& s, SourceLoc loc) {
+  return reach_this(s, s.is_unevaluated ? nullptr : current_function(s), s.this_type, loc);
+}
+
+bool can_reach_this(Sema& s) { return s.is_unevaluated || can_reach(current_function(s), nullptr); }
+
+QualType this_type_in_lambda(const Function& call_operator) {
+  LambdaState& lambda = *lambda_of(&call_operator);
+  const Capture* capture = find_capture(lambda, nullptr);
+  const bool is_copy = capture && !capture->by_reference;
+  return is_copy ? lambda.this_type.with(call_operator.signature().flags.this_qualifiers) : lambda.this_type;
+}
+
+Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const CaptureSyntax> captures, SourceLoc loc) {
+  if (s.is_unevaluated && !s.language.cxx_at_least(2020)) s.report(loc, Diag::UnevaluatedLambda);
+  if (by_default != CaptureDefault::None && !s.function && !s.this_type) s.report(loc, Diag::NonLocalCaptureDefault);
+  ExpressionState& state = expression_state(s);
+  Function* enclosing = current_function(s);
+  Record& closure = make_record(s, RecordKey::Struct, nullptr, enclosing ? *enclosing : *s.context(), loc);
+  closure.is_implicit = true;
+  if (!enclosing && s.initialized_decl && s.initialized_decl->name &&
+      (s.initialized_decl->is<Field>() ||
+       (s.initialized_decl->is<Variable>() && !s.initialized_decl->as<Variable>().is_automatic()))) {
+    closure.closure_context = s.initialized_decl;
+  }
+  if (!closure.is_templated) {
+    closure.discriminator =
+        state.discriminators[{closure.closure_context ? closure.closure_context : closure.parent, nullptr}]++;
+  }
+  LambdaState& lambda = *state.lambdas.emplace_back(new LambdaState{&closure, enclosing, s.this_type, by_default});
+  closure.info->lambda = &lambda;
+  begin_class(s, closure);
+  for (const CaptureSyntax& capture : captures) {
+    if (!capture.name) {
+      capture_this(s, lambda, capture);
+    } else if (capture.initializer.style != InitStyle::Default) {
+      capture_by_initializer(s, lambda, capture);
+    } else {
+      capture_by_name(s, lambda, capture);
+    }
+  }
+  return closure;
+}
+
+void declare_call_operator(Sema& s, Record& closure, Decl& call_operator) {
+  Function& function = *function_of(&call_operator);
+  function.function_kind = FunctionKind::Operator;
+  function.op = Operator::Call;
+  function.has_this = function.is_inline = true;
+  function.is_constexpr |= s.language.cxx_at_least(2017);
+  closure.call_operator = &function;
+  add_member(s, closure, call_operator);
+  for (const Capture& capture : closure.info->lambda->captures) {
+    if (capture.variable && capture.variable->parent == &closure) bind(s, *s.scope, *capture.variable);
+  }
+}
+
+Expr* finish_lambda(Sema& s, Record& closure, SourceLoc loc) {
+  LambdaState& lambda = *closure.info->lambda;
+  lambda.is_finished = true;
+  if (closure.is_templated) {
+    DependentExpr opaque = dependent_node(Form::Opaque, loc);
+    opaque.decl = &closure;
+    return make_dependent(s, opaque);
+  }
+  if (!closure.call_operator) return s.make_error(loc);
+  if (lambda.captures.empty() && lambda.by_default == CaptureDefault::None)
+    declare_conversion_to_pointer(s, closure, loc);
+  complete_class(s, closure);
+  SmallVector<InitListExpr::Element> elements;
+  for (const Capture& capture : lambda.captures) {
+    if (!capture.field) return s.make_error(loc);
+    Expr* value = capture.source;
+    if (!capture.is_initializer && !capture.by_reference) {
+      value = initialize_by_copy(s, capture.field->type, value, {InitTarget::Kind::Member});
+    }
+    if (value->is_error() || !use_destructor(s, capture.field->type, loc)) return s.make_error(loc);
+    elements.push_back({capture.field->index, 1, value});
+  }
+  return s.make_expr<InitListExpr>(ExprKind::InitList, Category::PRValue, closure.type, loc, s.nodes.copy(elements),
+                                   nullptr);
+}
+
+bool is_closure_helper(const Function& function) {
+  const Record* owner = function.owner();
+  return owner && owner->call_operator &&
+         (function.function_kind == FunctionKind::Conversion || function.name->text() == kInvokerName);
+}
+
+// The conversion returns the address of a static function, which passes its arguments on to the call operator.
+void synthesize_closure_helper(Sema& s, Function& function) {
+  const FreshPosition position(s);
+  const SourceLoc loc = function.loc;
+  Record& closure = *function.owner();
+  const OpenScope scope(s, ScopeKind::Function, &function);
+  FunctionState state;
+  begin_cxx_function(s, state, function);
+  const u32 first = s.statements.size();
+  Expr* result = nullptr;
+  if (function.function_kind == FunctionKind::Conversion) {
+    const auto& target = function.signature().result.pointee()->as<FunctionType>();
+    Function& invoker =
+        make_helper(s, closure, s.names.intern(kInvokerName), s.types.function(target.result, target.params), loc);
+    if (target.flags.is_noexcept) invoker.throws = Throws::Never;
+    result = refer_to_function(s, invoker, loc);
+  } else {
+    SmallVector<Expr*> args;
+    for (Variable* param : function.params) {
+      const QualType forwarded = s.types.rvalue_reference_to(param->type);
+      args.push_back(build_cxx_cast(s, Form::StaticCast, forwarded, refer_to_variable(s, *param, loc), loc));
+    }
+    Expr* object = s.make_expr<Expr>(ExprKind::Zero, Category::PRValue, closure.type, loc);
+    result = build_call(s, materialize(s, object), args, loc);
+  }
+  s.statements.push_back(build_return(s, result, loc));
+  finish_cxx_function(s, finish_block(s, first, loc, loc));
+}
+
+}  // namespace quern
