@@ -26,6 +26,8 @@ class Body {
   // The level for this function: None if it must not be optimized.
   Level level = options.level;
   u32 inlining_rounds = 0;
+  // Set while no other function is being worked on, when a pass may add to the module.
+  Facts* table_owner = nullptr;
 
   Inst& operator[](InstId id) { return function[id]; }
   const Inst& operator[](InstId id) const { return function[id]; }

@@ -51,6 +51,16 @@ void Facts::read_declarations() {
   }
 }
 
+GlobalId Facts::add_table(std::span<const u8> bytes, u32 alignment) {
+  const GlobalId id = module.add_global({.linkage = Linkage::Private,
+                                         .attributes = kAttrConstant,
+                                         .alignment = alignment,
+                                         .size = bytes.size(),
+                                         .is_defined = true});
+  globals_.push_back({.target = id, .contents = arena_.make<Data>(arena_.copy(bytes))});
+  return tables_.push_back(id);
+}
+
 Effects Facts::effects(const Inst& call) const {
   Effects effects = call.args[0].is_global() ? (*this)[call.args[0].global()].effects : Effects();
   effects.may_unwind &= !call.has(kNoUnwind);

@@ -81,6 +81,10 @@ class Facts {
     return call.args[0].is_global() && module[call.args[0].global()].has(attribute);
   }
 
+  // Adds a private constant to the module. Not while other threads are at work.
+  GlobalId add_table(std::span<const u8> bytes, u32 alignment);
+  std::span<const GlobalId> tables() const { return tables_; }
+
   // A copy that lasts as long as these facts. Safe on any thread.
   std::span<const GlobalId> keep(std::span<const GlobalId> list) const {
     const Lock lock(arena_mutex_);
@@ -93,6 +97,7 @@ class Facts {
   mutable Mutex arena_mutex_;
   mutable Arena arena_;
   FlatVector<GlobalFacts> globals_;
+  FlatVector<GlobalId> tables_;
 };
 
 constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Invoke; }

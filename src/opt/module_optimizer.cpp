@@ -34,6 +34,7 @@ class ModuleOptimizer {
       if (!node.function) continue;
       Body body(*node.function, facts_, options_);
       body.level = std::max(options_.level, Level::O2);
+      body.table_owner = &facts_;
       pipeline_.run_listed(body);
       body.compact();
       facts_[node.global].inlinable = describe_for_inlining(body);
@@ -47,6 +48,9 @@ class ModuleOptimizer {
     }
     for_each(functions, [&](Node& node, u32) { find_first_references(node); });
     for_each(program_.find_needed(), [&](Node& node, u32) { run_stage(node, &Pipeline::prepare); });
+    for (Node* node : program_.find_needed()) {
+      if (!node->function->case_pool.empty()) run_stage(*node, &Pipeline::make_tables);
+    }
 
     program_.find_needed();
     program_.count_references();
@@ -77,6 +81,9 @@ class ModuleOptimizer {
       } else if (module_[definition.variable].is_defined) {
         next.define_variable(definition.variable, definition.data);
       }
+    }
+    for (const GlobalId table : facts_.tables()) {
+      if (module_[table].is_defined) next.define_variable(table, *facts_[table].contents);
     }
   }
 
@@ -111,6 +118,7 @@ class ModuleOptimizer {
   void run_stage(Node& node, void (Pipeline::*stage)(Body&), GlobalFacts* summary = nullptr) {
     Body body(*node.function, facts_, options_);
     body.level = node.level;
+    if (stage == &Pipeline::make_tables) body.table_owner = &facts_;
     (pipeline_.*stage)(body);
     body.compact();
     node.references = find_references(body);

@@ -145,6 +145,8 @@ void Pipeline::prepare(Body& body) {
   scalarize(body);
 }
 
+void Pipeline::make_tables(Body& body) { run(body, Tabulate); }
+
 void Pipeline::integrate(Body& body) {
   // Facts about the module have come since the last stage.
   if (!inline_and_tidy(body)) tidy(body);

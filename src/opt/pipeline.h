@@ -35,6 +35,8 @@ class Pipeline {
   void prepare(Body& body);
   void integrate(Body& body);
   void finish(Body& body);
+  // Comes after prepare(), and needs Body::table_owner.
+  void make_tables(Body& body);
   // The passes that Options::passes lists.
   void run_listed(Body& body);
 

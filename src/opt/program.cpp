@@ -32,11 +32,6 @@ Program::Program(const ModuleStore& store, Facts& facts, const Options& options,
     node_indices_[nodes_.back().global.index] = nodes_.size();
   }
   for (const Initializer& initializer : module_.initializers) is_pinned_[initializer.function.index] = true;
-  group_members_.build(module_.global_count(), [&](auto add) {
-    for (u32 index = 0; index < module_.global_count(); ++index) {
-      if (const GlobalId group = module_[GlobalId(index)].group) add(group.index, GlobalId(index));
-    }
-  });
   resolve_names();
   for (Node& node : nodes_) {
     if (!node.data) continue;
@@ -80,6 +75,15 @@ bool Program::is_root(GlobalId id) const {
 }
 
 std::vector<Program::Node*> Program::find_needed() {
+  // Passes add tables.
+  node_indices_.resize(module_.global_count());
+  is_pinned_.resize(module_.global_count());
+  Groups<GlobalId> group_members;
+  group_members.build(module_.global_count(), [&](auto add) {
+    for (u32 index = 0; index < module_.global_count(); ++index) {
+      if (const GlobalId group = module_[GlobalId(index)].group) add(group.index, GlobalId(index));
+    }
+  });
   is_needed_.assign(module_.global_count(), false);
   Table<GlobalId> pending;
   const auto need = [&](GlobalId id) {
@@ -97,7 +101,7 @@ std::vector<Program::Node*> Program::find_needed() {
     need(module_[id].alias_of);
     // The linker takes a COMDAT group whole, from one object.
     need(module_[id].group);
-    for (const GlobalId member : group_members_[id.index]) need(member);
+    for (const GlobalId member : group_members[id.index]) need(member);
     const Node* node = node_of(id);
     if (!node) continue;
     need(node->global);

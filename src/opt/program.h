@@ -55,7 +55,6 @@ class Program {
   FlatVector<u32> node_indices_;  // by global, plus one; a label leads to its function
   FlatVector<bool> is_pinned_;
   FlatVector<bool> is_needed_;
-  Groups<GlobalId> group_members_;
 };
 
 }  // namespace quern::opt

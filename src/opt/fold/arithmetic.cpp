@@ -167,7 +167,7 @@ Value Folder::fold_overflow(const Inst& inst) {
   return right == 0 || (right == 1 && multiplies) ? integer(inst.type, 0) : Value();
 }
 
-// Only rules that give the same bits for every input, apart from the payloads of NaNs.
+// Only rules that give the same bits for every input, apart from the signs and payloads of NaNs.
 Value Folder::fold_real(const Inst& inst) {
   const auto [a, b, unused] = inst.args;
   const Inst left = definition(a);
@@ -183,6 +183,7 @@ Value Folder::fold_real(const Inst& inst) {
   if (inst.op <= Op::FSub) return value.is_zero() && value.is_negative() == (inst.op == Op::FAdd) ? a : Value();
   const Real one = Real::from_integer(value.format(), 1, false);
   if (value.is_identical(one)) return a;
+  if (value.is_identical(-one)) return make(Op::FNeg, inst.type, a);
   if (inst.op == Op::FMul) return value.is_identical(one + one) ? binary(Op::FAdd, a, a) : Value();
   const Real reciprocal = one / value;
   const bool is_power_of_two = quern::zero_extend(value.bits(), precision(value.format()) - 1) == 0;
