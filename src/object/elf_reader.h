@@ -91,7 +91,10 @@ class StringTable {
   }
 
  private:
-  std::string_view text_{"", 1};
+  // Even a table that is missing has the empty name.
+  static constexpr char kOnlyEmptyName[1] = {};
+
+  std::string_view text_{kOnlyEmptyName, sizeof kOnlyEmptyName};
 };
 
 struct ElfSymbolTable {
