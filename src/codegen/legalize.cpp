@@ -53,17 +53,25 @@ Legalizer::Legalizer(Module& module, Function& function, bool optimize_size)
 void Legalizer::visit(InstId id) {
   const Inst inst = function_[id];
   if (!inst.block) return;
+  start_at(id);
+  if (const Outcome outcome = expand(inst)) replace(id, *outcome);
+}
+
+void Legalizer::start_at(InstId id) {
   current_ = id;
   builder_.insert_before(id);
-  builder_.set_location(inst.location);
-  const Outcome outcome = expand(inst);
-  if (!outcome) return;
-  if (*outcome && inst.type == Type::I128) set_halves(id, halves_of(*outcome));
-  if (!*outcome || inst.type == Type::I128 || inst.type == Type::Void) return function_.unlink(id);
+  builder_.set_location(function_[id].location);
+}
+
+// With no value, the instruction is removed.
+void Legalizer::replace(InstId id, Value value) {
+  const Type type = function_[id].type;
+  if (value && type == Type::I128) set_halves(id, halves_of(value));
+  if (!value || type == Type::I128 || type == Type::Void) return function_.unlink(id);
   Inst& replaced = function_[id];
   replaced.op = Op::Copy;
   replaced.flags = replaced.detail = 0;
-  replaced.args[0] = *outcome;
+  replaced.args[0] = value;
 }
 
 void Legalizer::finish() {
@@ -194,6 +202,30 @@ Legalizer::Outcome Legalizer::expand_memory(const Inst& inst) {
   return kRemoved;
 }
 
+bool Legalizer::needs_exchange_loop(const Inst& inst) const {
+  if (inst.op != Op::AtomicRmw && inst.op != Op::AtomicStore) return false;
+  return type_of(inst.args[1]) == Type::I128 ||
+         (inst.op == Op::AtomicRmw && static_cast<AtomicOp>(inst.imm) > AtomicOp::Sub);
+}
+
+// All at once, and each block from its end, so that splitting blocks moves no instruction twice.
+void Legalizer::expand_exchange_loops() {
+  const FlatVector<BlockId> old_layout = std::move(function_.layout);
+  for (const BlockId block : old_layout) {
+    const u32 position = function_.layout.size();
+    for (InstId id = function_[block].last; id;) {
+      const Inst inst = function_[id];
+      if (needs_exchange_loop(inst)) {
+        start_at(id);
+        replace(id, exchange_loop(inst));
+      }
+      id = inst.previous;
+    }
+    function_.layout.push_back(block);
+    std::reverse(function_.layout.begin() + position, function_.layout.end());
+  }
+}
+
 Legalizer::Outcome Legalizer::expand_atomic(const Inst& inst) {
   const auto [address, operand, unused] = inst.args;
   const Type type = inst.op == Op::AtomicStore ? type_of(operand) : inst.type;
@@ -201,8 +233,11 @@ Legalizer::Outcome Legalizer::expand_atomic(const Inst& inst) {
   if (inst.op == Op::AtomicLoad) {
     return builder_.emit(Op::AtomicCas, type, address, builder_.zero(type), builder_.zero(type), 0, inst.detail);
   }
-  const AtomicOp op = inst.op == Op::AtomicStore ? AtomicOp::Exchange : static_cast<AtomicOp>(inst.imm);
-  if (type == Type::I128 || op > AtomicOp::Sub) return exchange_loop(inst, op);
+  if (needs_exchange_loop(inst)) {
+    expand_exchange_loops();
+    return {};
+  }
+  const auto op = static_cast<AtomicOp>(inst.imm);
   if (op != AtomicOp::Sub) return {};
   const Value negated = builder_.unary(Op::Neg, operand);
   function_[current_].args[1] = negated;
@@ -210,18 +245,17 @@ Legalizer::Outcome Legalizer::expand_atomic(const Inst& inst) {
   return {};
 }
 
-Value Legalizer::exchange_loop(const Inst& inst, AtomicOp op) {
+// Adds its two blocks to the layout, the later one first.
+Value Legalizer::exchange_loop(const Inst& inst) {
+  const AtomicOp op = inst.op == Op::AtomicStore ? AtomicOp::Exchange : static_cast<AtomicOp>(inst.imm);
   const auto [address, operand, unused] = inst.args;
   const Type type = type_of(operand);
   const Value guess = builder_.load(type, address, 0, {.is_volatile = true});
   const BlockId head = function_[current_].block;
   const BlockId tail = function_.split_block(current_);
   const BlockId loop = function_.add_block();
-  const u32 position = std::find(function_.layout.begin(), function_.layout.end(), head) - function_.layout.begin();
-  for (const BlockId block : {tail, loop}) {
-    function_[block].is_placed = true;
-    function_.layout.insert(position + 1, block);
-  }
+  function_.place(tail);
+  function_.place(loop);
   builder_.start_block(head);
   builder_.start_block(loop);
   const Value expected = builder_.phi(type, std::array{head, loop}, std::array{guess, guess});

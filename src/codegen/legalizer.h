@@ -44,12 +44,16 @@ class Legalizer {
   Value redo(const Inst& inst, Type type, Value a, Value b = {});
 
   // legalize.cpp
+  void start_at(ir::InstId id);
+  void replace(ir::InstId id, Value value);
   Outcome expand(const Inst& inst);
   Outcome expand_word(const Inst& inst);
   Outcome expand_memory(const Inst& inst);
   Outcome expand_atomic(const Inst& inst);
   Value popcount(Value value);
-  Value exchange_loop(const Inst& inst, ir::AtomicOp op);
+  bool needs_exchange_loop(const Inst& inst) const;
+  void expand_exchange_loops();
+  Value exchange_loop(const Inst& inst);
 
   // legalize_float.cpp
   Outcome expand_float(const Inst& inst);

@@ -53,6 +53,15 @@ bool is_zero(const ir::Data& data) {
          std::all_of(data.bytes.begin(), data.bytes.end(), [](u8 byte) { return byte == 0; });
 }
 
+std::string quoted(std::string_view name) {
+  std::string text = "\"";
+  for (const char c : name) {
+    if (c == '"' || c == '\\' || c == '\n') text += '\\';
+    text += c == '\n' ? 'n' : c;
+  }
+  return text + '"';
+}
+
 // Some names give a section its type.
 u32 section_type(std::string_view name, bool holds_zeros) {
   const auto is = [name](std::string_view stem) {
@@ -286,7 +295,8 @@ void ModuleEmitter::emit_symbols() {
   for (u32 index = 0; index < module_.global_count(); ++index) {
     const Global& global = module_[GlobalId(index)];
     if (is_emitted_[index]) set_attributes(GlobalId(index), true);
-    if (!global.version.empty()) out_.assemble(format(".symver {}, {}", global.name, global.version), 0);
+    if (!global.version.empty())
+      out_.assemble(format(".symver {}, {}", quoted(global.name), quoted(global.version)), 0);
   }
 }
 

@@ -28,6 +28,8 @@ int main(void) {
   for (int i = 0; i < kThreads; i++) pthread_join(threads[i], 0);
   CHECK(byte == kThreads * kRounds % 256 && word == -2 * kThreads * kRounds && toggled == 0 && own == 1);
   CHECK(__atomic_load_n(&wide, __ATOMIC_SEQ_CST) == (unsigned __int128)(kThreads * kRounds) << 63);
+  __atomic_store_n(&wide, 12, __ATOMIC_SEQ_CST);
+  CHECK(__atomic_fetch_or(&wide, 3, __ATOMIC_RELAXED) + __atomic_fetch_and(&wide, 6, __ATOMIC_RELAXED) == 27 && wide == 6);
   short expected = 1, cell = 6;
   CHECK(!__atomic_compare_exchange_n(&cell, &expected, 9, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) && expected == 6);
   CHECK(__atomic_fetch_nand(&cell, 3, __ATOMIC_SEQ_CST) == 6 && cell == ~2);

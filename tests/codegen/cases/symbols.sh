@@ -27,3 +27,7 @@ grep -E '\.init_array\.00150 +INIT_ARRAY' sections
 quern cc -c -ffunction-sections -fdata-sections symbols.c
 readelf -SW symbols.o >sections
 for name in .text.user .data.set .bss.zero .rodata.fixed; do grep -F " $name " sections; done
+
+printf 'function @old() version "api@V1" {\nentry:\n  return\n}\n' >versioned.ir
+quern cc -c versioned.ir
+nm versioned.o | grep 'T api@V1'

@@ -18,12 +18,20 @@ using ir::BlockId;
 void Compiler::compile() {
   function_ = emitter_.function;
   legalize(emitter_.module, *function_, emitter_.options.optimize_size);
+  if (emitter_.attributes & ir::kAttrNaked) drop_frame_accesses();
   insts_ = function_->insts.data();
   spill_peak_ = 0;
   do {
     survey_.run(emitter_);
     values_ = survey_.values.data();
   } while (!try_compile(std::max(survey_.spill_estimate, spill_peak_)));
+}
+
+// A naked function has no frame to keep its parameters in.
+void Compiler::drop_frame_accesses() {
+  for (const InstId id : function_->insts_of(function_->entry())) {
+    if ((*function_)[id].op == Op::Store && (*function_)[id].args[0].is_slot()) function_->unlink(id);
+  }
 }
 
 void Compiler::lay_out_frame(u32 spill_size) {
@@ -72,7 +80,18 @@ bool Compiler::try_compile(u32 spill_size) {
   return spill_peak_ <= spill_size;
 }
 
-inline void Compiler::emit_inst(InstId id, const Inst& inst) {
+// Over a quarter of all instructions read a variable, and need no code.
+[[gnu::always_inline]] inline bool Compiler::stand_for_variable(ValueState& state, const Inst& load) {
+  if (state.flags != (ValueState::kUsedInBlock | ValueState::kSlotIsUnchanged)) return false;
+  const SlotState& slot = survey_.slots[load.args[0].index()];
+  if (slot.escapes) return false;
+  state.place = slot.reg != Reg::None ? Place::Borrowed : Place::Memory;
+  state.reg = slot.reg;
+  if (slot.reg == Reg::None) state.home = frame_.slot(load.args[0].slot()).displacement + load.imm;
+  return true;
+}
+
+[[gnu::always_inline]] inline void Compiler::emit_inst(InstId id, const Inst& inst) {
   if (is_vector(inst.type) && inst.op >= Op::Add && inst.op <= Op::FCmp) [[unlikely]] {
     return emit_float_operation(id, inst);
   }
@@ -183,18 +202,19 @@ void Compiler::emit_block(BlockId block) {
   next_phi_ = state.first_phi;
   owned_ = 0;
   live_spills_ = 0;
-  const InstId last = (*function_)[block].last;
-  const bool is_naked = emitter_.attributes & ir::kAttrNaked;
-  for (InstId id = (*function_)[block].first;; id = insts_[id.index].next) {
-    const Inst& inst = insts_[id.index];
+  const Inst* const insts = insts_;
+  ValueState* const values = values_;
+  const InstId before_moves = state.first_move != 0 ? (*function_)[block].last : InstId();
+  for (InstId id = (*function_)[block].first; id; id = insts[id.index].next) {
+    const Inst& inst = insts[id.index];
+    if (inst.op == Op::Load && stand_for_variable(values[id.index], inst)) continue;
     locked_ = std::exchange(locked_for_next_, 0);
-    if (id == last && state.first_move != 0) emit_phi_moves(block);
-    if (values_[id.index].uses == 0 && has_trait(inst.op, ir::kPure)) [[unlikely]] {
+    if (id == before_moves) emit_phi_moves(block);
+    if (has_trait(inst.op, ir::kPure) && values[id.index].uses == 0) [[unlikely]] {
       for (u32 index = 0; index < operand_count(inst.op); ++index) release(inst.args[index]);
-    } else if (!is_naked || inst.op == Op::Asm || id == last) [[likely]] {
+    } else {
       emit_inst(id, inst);
     }
-    if (id == last) break;
   }
 }
 

@@ -50,8 +50,10 @@ class Compiler final : public FunctionCompiler {
 
   // compiler.cpp: functions and blocks.
   bool try_compile(u32 spill_size);
+  void drop_frame_accesses();
   void lay_out_frame(u32 spill_size);
   void emit_block(ir::BlockId block);
+  bool stand_for_variable(ValueState& state, const Inst& load);
   void emit_inst(InstId id, const Inst& inst);
   void emit_phi_moves(ir::BlockId block);
   void emit_phi(InstId id, const Inst& inst);

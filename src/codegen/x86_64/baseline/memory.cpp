@@ -28,21 +28,10 @@ void Compiler::define_loaded(InstId id, Type type, const Mem& from) {
 }
 
 void Compiler::emit_load(InstId id, const Inst& inst) {
-  ValueState& state = state_of(id);
-  if (inst.args[0].is_slot()) {
-    const SlotState& slot = survey_.slots[inst.args[0].index()];
-    const bool stands_for_slot =
-        state.flags == (ValueState::kUsedInBlock | ValueState::kSlotIsUnchanged) && !slot.escapes;
-    if (slot.reg != Reg::None) {
-      const Reg result = stands_for_slot ? slot.reg : result_register(id, kCalleeSavedRegs);
-      if (result != slot.reg) emitter_.move(inst.type, result, slot.reg);
-      return define(id, result);
-    }
-    if (stands_for_slot && Emitter::fits_relocation(inst.imm)) {
-      state.place = Place::Memory;
-      state.home = frame_.slot(inst.args[0].slot()).displacement + inst.imm;
-      return;
-    }
+  if (inst.args[0].is_slot() && survey_.slots[inst.args[0].index()].reg != Reg::None) {
+    const Reg result = result_register(id);
+    emitter_.move(inst.type, result, survey_.slots[inst.args[0].index()].reg);
+    return define(id, result);
   }
   const Mem address = use_address(inst.args[0], inst.imm);
   const Inst* user = next_user(id, inst);

@@ -22,7 +22,7 @@ void assign_zeros(FlatVector<T>& table, u32 size) {
 }  // namespace
 
 // A jump with a location stays, since it may be all that a debugger has of its line.
-BlockId Survey::skip_empty_blocks(BlockId target) const {
+inline BlockId Survey::skip_empty_blocks(BlockId target) const {
   const Function& function = *function_;
   for (u32 step = 0; step < kMaxSkippedBlocks; ++step) {
     const Inst& first = function[function[target].first];
@@ -95,6 +95,7 @@ void Survey::walk_block(BlockId block, u32 weight) {
   const Function& function = *function_;
   const Inst* const insts = function.insts.data();
   ValueState* const states = values.data();
+  SlotState* const slot_states = slots.data();
   i32 position = position_;
   i32 last_call = position;
   u32 live = 0;
@@ -112,15 +113,18 @@ void Survey::walk_block(BlockId block, u32 weight) {
         ++live;
       }
     } else if (value.is_slot()) {
-      slots[value.index()].escapes = true;
+      slot_states[value.index()].escapes = true;
     }
   };
   const auto access = [&](const Inst& inst, Type type) -> SlotState& {
-    SlotState& slot = slots[inst.args[0].index()];
+    SlotState& slot = slot_states[inst.args[0].index()];
     slot.weight += weight;
-    slot.is_not_scalar |= inst.imm != 0 || inst.flags != 0 || (slot.is_used && slot.type != type);
-    slot.is_used = true;
-    slot.type = type;
+    if (slot.type != type || inst.imm != 0 || inst.flags != 0) [[unlikely]] {
+      slot.is_not_scalar |= slot.is_used || inst.imm != 0 || inst.flags != 0;
+      slot.escapes |= !Emitter::fits_relocation(inst.imm);
+      slot.is_used = true;
+      slot.type = type;
+    }
     return slot;
   };
 
@@ -138,6 +142,10 @@ void Survey::walk_block(BlockId block, u32 weight) {
     if (inst.op == Op::Load && inst.args[0].is_slot()) {
       if (access(inst, inst.type).next_store <= state.home && inst.flags == 0)
         state.flags |= ValueState::kSlotIsUnchanged;
+      continue;
+    }
+    if (inst.op == Op::Load) {
+      use(inst.args[0]);
       continue;
     }
     if (inst.op == Op::Store && inst.args[0].is_slot()) {

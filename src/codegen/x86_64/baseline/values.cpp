@@ -29,6 +29,7 @@ Reg Compiler::use_writable(Value value) {
 
 // The memory at the pointer `value` plus `offset`.
 Mem Compiler::use_address(Value value, i32 offset) {
+  if (value.is_inst() && !is_pending(value)) return mem(use_register(value), offset);
   const bool is_near = Emitter::fits_relocation(offset);
   if (value.is_slot() && is_near) return frame_.slot(value.slot()) + offset;
   if (value.is_global() && is_near && emitter_.is_direct(value.global()))

@@ -23,7 +23,7 @@ inline void Compiler::release(Value value) {
 }
 
 // A memory source has the size of the value, and may be unaligned.
-inline Source Compiler::use(Value value) {
+[[gnu::always_inline]] inline Source Compiler::use(Value value) {
   if (value.is_small()) return {Source::Kind::Immediate, Reg::None, {.displacement = value.small_value()}};
   if (value.is_inst()) {
     ValueState& state = values_[value.index()];
