@@ -23,8 +23,16 @@ bool equal_dependent(const DependentExpr& a, const DependentExpr& b) {
 u32 hash_expression(const Expr* expr) {
   if (!expr) return 0;
   if (expr->kind == ExprKind::Dependent) return expr->as<DependentExpr>().hash;
-  const u64 detail = expr->kind == ExprKind::Integer ? expr->as<IntegerExpr>().low : 0;
-  return hash_words(static_cast<u64>(expr->kind), expr->type.bits(), detail);
+  const u64 hash = hash_combine(static_cast<u64>(expr->kind), expr->type.bits());
+  switch (expr->kind) {
+  case ExprKind::Integer: return hash_words(hash, expr->as<IntegerExpr>().low);
+  case ExprKind::Variable: return hash_words(hash, expr->as<VariableExpr>().variable);
+  case ExprKind::Function: return hash_words(hash, expr->as<FunctionExpr>().function);
+  case ExprKind::AddressOf:
+  case ExprKind::Convert: return hash_words(hash, u64{hash_expression(expr->as<UnaryExpr>().operand)});
+  case ExprKind::Overloads: return hash_words(expr);
+  default: return hash_words(hash);
+  }
 }
 
 bool equal_expressions(const Expr* a, const Expr* b) {
@@ -40,6 +48,7 @@ bool equal_expressions(const Expr* a, const Expr* b) {
   case ExprKind::Bytes: return a->as<BytesExpr>().bytes == b->as<BytesExpr>().bytes;
   case ExprKind::Variable: return a->as<VariableExpr>().variable == b->as<VariableExpr>().variable;
   case ExprKind::Function: return a->as<FunctionExpr>().function == b->as<FunctionExpr>().function;
+  case ExprKind::MemberAddress: return a->as<MemberAddressExpr>().member == b->as<MemberAddressExpr>().member;
   case ExprKind::Zero:
   case ExprKind::This: return true;
   case ExprKind::Member:

@@ -313,7 +313,7 @@ TemplateArg TypeTable::bound_pack(TemplateArgs pack) {
       TypeKind::BoundPack, hash_words(pack), [&](const BoundPackType& type) { return type.pack == pack; },
       [&](BoundPackType& type) {
         type.pack = pack;
-        type.traits = kDependent | kUnexpandedPack;
+        type.traits = kDependent | kUnexpandedPack | (pack->traits & kHasSugar);
       });
 }
 
@@ -353,7 +353,7 @@ QualType TypeTable::of_expression(TypeKind kind, Expr* dependent) {
       [&](const ExpressionType& type) { return equal_expressions(type.expr, dependent); },
       [&](ExpressionType& type) {
         type.expr = dependent;
-        type.traits = kDependent | dependent->traits;
+        type.traits = dependent->traits | (dependent->type->traits & kHasError);
       });
 }
 

@@ -88,6 +88,12 @@ void instantiate_friends(Sema& s, Record& record, Name* name);
 // Sets Instance::signature.
 void prepare_for_mangling(Sema& s, Function& function);
 
+// backtrace.cpp
+
+// Reports an error or warning, with notes on the instantiations that led to it. An error in a library's template is
+// reported at the user's line that needed it. Returns whether it was shown.
+bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::span<const DiagArg> args);
+
 // Notes what is being instantiated, for the depth limit and for the notes after an error.
 class [[nodiscard]] Instantiating {
  public:
@@ -101,8 +107,6 @@ class [[nodiscard]] Instantiating {
 
 // deduction.cpp
 
-// Why deduction failed, in a form that is cheap until it is explained.
-struct DeductionFailure;
 // [temp.deduct.call]: the specialization for this call, or null. `explicit_args` may be null. With `reason`, one phrase
 // that says why not is stored there.
 Function* deduce_for_call(Sema& s, Template& templ, TemplateArgs explicit_args, std::span<Expr*> args, SourceLoc loc,
@@ -110,10 +114,16 @@ Function* deduce_for_call(Sema& s, Template& templ, TemplateArgs explicit_args, 
 // For an address, explicit specialization or friend: `function_type` may be null, to use only the explicit arguments.
 Function* deduce_for_type(Sema& s, Template& templ, TemplateArgs explicit_args, QualType function_type, SourceLoc loc);
 Function* deduce_for_conversion(Sema& s, Template& templ, QualType target, SourceLoc loc);
+
+// ordering.cpp
+
 // [temp.func.order]: the more specialized one, or null. `arg_count` leaves out the object of a member function;
 // kWholeType compares whole function types, and kResultType those of conversion functions.
 inline constexpr u32 kWholeType = ~u32{0}, kResultType = kWholeType - 1;
 Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count);
+
+// placeholders.cpp
+
 // The type that `declared`, which has kHasAuto, takes from its initializer: auto, decltype(auto) or a class template.
 QualType deduce_placeholder(Sema& s, QualType declared, const Initializer& init, SourceLoc loc);
 // `guide` is a Function or Template of kind DeductionGuide.

@@ -1,0 +1,60 @@
+// The stack of instantiations under way, and the notes that explain an error inside one.
+#include "ast/type_printer.h"
+#include "diag/templates_diags.h"
+#include "front/sema/templates/template_state.h"
+
+namespace quern {
+
+namespace {
+
+constexpr u32 kMostFramesShown = 8;
+
+using Frame = TemplateState::Frame;
+
+std::string describe(const Frame& frame) {
+  return frame.what->is<Function>() ? declaration_to_string(*frame.what, true) : qualified_name(*frame.what);
+}
+
+}  // namespace
+
+Instantiating::Instantiating(Sema& s, const Decl& what, SourceLoc point) : sema_(s) {
+  FlatVector<Frame>& frames = template_state(s).frames;
+  // One level of a recursion may take two frames: for choosing a pattern or overload, and for the instance.
+  if (frames.size() > 2 * s.options.template_depth) [[unlikely]] {
+    s.diags.fatal(frames[0].point ? frames[0].point : point, Diag::InstantiationTooDeep, s.options.template_depth,
+                  what.name);
+  }
+  frames.push_back({&what, point});
+}
+
+Instantiating::~Instantiating() { template_state(sema_).frames.pop_back(); }
+
+bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::span<const DiagArg> args) {
+  const std::span<const Frame> frames = template_state(s).frames;
+  SmallVector<const Frame*, 8> shown;  // those that the user's code asked for, innermost first
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    const bool is_repeated =
+        !shown.empty() && (shown.back()->what == frame->what || shown.back()->point == frame->point);
+    if (frame->point && !s.sources.is_system_header(frame->point) && !is_repeated) shown.push_back(&*frame);
+  }
+  const bool is_moved =
+      diag.severity >= Severity::Permissive && !shown.empty() && (!loc || s.sources.is_system_header(loc));
+  if (!s.diags.report_list(is_moved ? shown[0]->point : loc, diag, args)) return false;
+  if (is_moved) {
+    s.diags.report(loc, Diag::NoteInLibrary, describe(frames.back()));
+    shown.erase(0);
+  } else if (shown.empty()) {
+    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) shown.push_back(&*frame);
+  }
+  const u32 left_out = shown.size() > kMostFramesShown ? shown.size() - kMostFramesShown : 0;
+  for (u32 index = 0; index < shown.size(); ++index) {
+    if (left_out && index == kMostFramesShown / 2) {
+      s.diags.report(shown[index]->point, Diag::NoteInstantiationsLeftOut, left_out);
+      index += left_out;
+    }
+    s.diags.report(shown[index]->point, Diag::NoteInstantiatedFrom, describe(*shown[index]));
+  }
+  return true;
+}
+
+}  // namespace quern

@@ -1,0 +1,98 @@
+// Making the declaration of one function, variable or parameter list from its pattern.
+#include "diag/templates_diags.h"
+#include "front/sema/attributes.h"
+#include "front/sema/cxx/deferred.h"
+#include "front/sema/templates/substituter.h"
+
+namespace quern {
+
+namespace {
+
+template <class T>
+T& copy_decl(Sema& s, const T& pattern, Context& parent) {
+  T& decl = *s.arena.make<T>(pattern);
+  decl.parent = &parent;
+  decl.is_templated = decl.is_used = false;
+  return decl;
+}
+
+}  // namespace
+
+Instance* make_instance(Sema& s, Decl& pattern, Levels levels) {
+  return s.arena.make<Instance>(Instance{.pattern = &pattern, .levels = levels});
+}
+
+void substitute_attributes(Sema& s, Decl& decl, const Decl& pattern, Substituter& substituter) {
+  decl.attrs |= pattern.attrs;
+  decl.visibility = pattern.visibility;
+  if (pattern.attr_values != &kNoAttrValues) decl.attr_values = pattern.attr_values;
+  if (pattern.attr_values->dependent_alignments.empty()) return;
+  edit_values(s, decl).dependent_alignments = {};
+  Substituter::ExprList alignments;
+  for (Expr* alignment : pattern.attr_values->dependent_alignments) substituter.append(alignment, alignments);
+  Attributes attributes{.has_alignas = true, .loc = pattern.loc};
+  for (Expr* alignment : alignments) request_alignment(s, attributes, alignment);
+  apply_attributes(s, decl, attributes);
+}
+
+std::span<TemplateParam*> substitute_params(Sema& s, std::span<TemplateParam*> params, Substituter& substituter) {
+  const std::span<TemplateParam*> made = s.arena.make_array<TemplateParam*>(params.size());
+  for (u32 index = 0; index < params.size(); ++index) {
+    TemplateParam& param = *(made[index] = s.arena.make<TemplateParam>(*params[index]));
+    param.arg = substituter.type(param.arg);
+    param.value_type = substituter.type(param.value_type);
+    param.default_arg = substituter.type(param.default_arg);
+  }
+  return made;
+}
+
+Function* substitute_function(Sema& s, const Function& pattern, Context& parent, Substituter& substituter) {
+  SmallVector<u32, 8> counts;
+  const QualType type = substituter.function_type(pattern.signature(), &counts);
+  if (has_error(type)) return nullptr;
+  Function& function = copy_decl(s, pattern, parent);
+  function.type = type;
+  function.body = nullptr;
+  function.member_inits = {};
+  function.instance = nullptr;
+  function.label_count = 0;
+  function.is_needed = function.is_emitted = false;
+  substitute_attributes(s, function, pattern, substituter);
+  FunctionInfo& info = *(function.info = s.arena.make<FunctionInfo>(*pattern.info));
+  info.body = nullptr;
+  info.described_template = nullptr;
+  info.declared_type = {};
+  info.is_being_defined = false;
+  info.required_args = 0;
+
+  const std::span<const QualType> types = function.signature().params;
+  function.params = s.arena.make_array<Variable*>(types.size());
+  u32 next = 0;
+  for (u32 index = 0; index < counts.size(); ++index) {
+    for (const u32 end = next + counts[index]; next < end; ++next) {
+      Variable& param = *(function.params[next] = &copy_decl(s, *pattern.params[index], function));
+      param.type = types[next];
+      param.discriminator = next;
+      param.initializer = nullptr;
+      if (!param.deferred && !is_expansion(param.type)) info.required_args = next + 1;
+    }
+  }
+  return &function;
+}
+
+Variable& substitute_variable(Sema& s, const Variable& pattern, Context& parent, Substituter& substituter) {
+  Variable& variable = copy_decl(s, pattern, parent);
+  variable.type = substituter.type(pattern.type);
+  if (variable.type->is_function())
+    variable.type = s.type_error(pattern.loc, Diag::MemberBecomesFunction, pattern.name, variable.type);
+  variable.is_invalid |= has_error(variable.type);
+  variable.is_defined = variable.is_instantiated = false;
+  variable.initializer = nullptr;
+  variable.value = nullptr;
+  variable.deferred = nullptr;
+  variable.instance = nullptr;
+  substitute_attributes(s, variable, pattern, substituter);
+  return variable;
+}
+
+}  // namespace quern
