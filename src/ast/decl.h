@@ -63,6 +63,7 @@ enum class Attr : u8 {
   NoInline,
   NoReturn,
   NoStackProtector,
+  NoStrictAliasing,  // from `optimize`, like WrapsSigned
   NoThrow,
   NoUniqueAddress,
   Packed,
@@ -74,6 +75,7 @@ enum class Attr : u8 {
   Used,
   Weak,
   WeakRef,  // with `alias` as the target
+  WrapsSigned,
 };
 constexpr u32 attr_bit(Attr attr) { return u32{1} << static_cast<u8>(attr); }
 

@@ -84,6 +84,7 @@ void Parser::parse_function_definition(const DeclSpec& spec, Declarator& declara
     is_recovering_ = false;
     return;
   }
+  decl->attrs |= pragma_state().function_attrs;
   DeclaratorPart& part = *declarator.function_part();
   FunctionState state;
   const u32 first = s.statements.size();

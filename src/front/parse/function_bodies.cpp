@@ -112,6 +112,7 @@ void Parser::finish_outermost_class(u32 first_text, u32 first_member) {
 }
 
 void Parser::parse_function_body(Function& function) {
+  function.attrs |= pragma_state().function_attrs;
   FunctionState state;
   begin_cxx_function(s, state, function);
   TryStmt* handlers = is(TokenKind::KwTry) ? s.make_stmt<TryStmt>(StmtKind::Try, advance()) : nullptr;

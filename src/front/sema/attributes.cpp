@@ -112,6 +112,12 @@ void request_alignment(Sema& s, Attributes& attributes, Expr* alignment) {
   requested = std::max<u32>(requested, *value);
 }
 
+u32 parse_optimize_options(std::string_view text) {
+  const auto has = [&](std::string_view option) { return text.find(option) != std::string_view::npos; };
+  const bool wraps = (has("wrapv") && !has("no-wrapv")) || has("no-strict-overflow");
+  return (wraps ? attr_bit(Attr::WrapsSigned) : 0) | (has("no-strict-aliasing") ? attr_bit(Attr::NoStrictAliasing) : 0);
+}
+
 std::optional<Visibility> parse_visibility(std::string_view text) {
   if (text == "default") return Visibility::Default;
   if (text == "hidden") return Visibility::Hidden;

@@ -35,6 +35,8 @@ AttrValues& values_of(Sema& s, Attributes& attributes);
 // A copy of the declaration's values that may be changed.
 AttrValues& edit_values(Sema& s, Decl& decl);
 void request_alignment(Sema& s, Attributes& attributes, Expr* alignment);
+// The flags for those options of `optimize` that change what a program means. The others are hints.
+u32 parse_optimize_options(std::string_view text);
 std::optional<Visibility> parse_visibility(std::string_view text);
 
 void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attributes);

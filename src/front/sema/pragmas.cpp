@@ -28,6 +28,9 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
   } else if (first == "GCC" && second == "visibility") {
     is_well_formed = handle_visibility(at + 2);
     changes_.push_back({position, state_});
+  } else if (first == "GCC" && is_one_of(second, {"optimize", "push_options", "pop_options", "reset_options"})) {
+    handle_options(second, at + 2);
+    changes_.push_back({position, state_});
   } else if (first == "weak" || first == "redefine_extname") {
     is_well_formed = handle_symbol(at + 1, first == "weak");
   } else if (first == "message") {
@@ -38,12 +41,19 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
     if (is_well_formed) s_.report(loc, Diag::PragmaMessage, s_.literals->text({text, end}));
   } else if (first == "scalar_storage_order" && second != "default" && second != "little") {
     s_.report(loc, Diag::NotImplemented, "#pragma scalar_storage_order");
-  } else if (first == "GCC" ? !is_one_of(second, {"optimize", "push_options", "pop_options", "reset_options", "target",
+  } else if (first == "GCC" ? !is_one_of(second, {"target",
                                                   "ivdep", "unroll"})
                             : !is_one_of(first, {"", "STDC", "scalar_storage_order"})) {
     s_.report(loc, Diag::UnknownPragma, first);
   }
-  if (!is_well_formed) s_.report(loc, Diag::MalformedPragma, first == "GCC" ? second : first);
+  if (!is_well_formed) s_.report(loc, Diag::MalformedPragmaIgnored, first == "GCC" ? second : first);
+}
+
+void Pragmas::handle_options(std::string_view action, const Token* at) {
+  if (action == "push_options") saved_options_.push_back(state_.function_attrs);
+  if (action == "pop_options" && !saved_options_.empty()) state_.function_attrs = saved_options_.pop_back();
+  if (action == "reset_options") state_.function_attrs = 0;
+  for (; !at->is(TokenKind::PragmaEnd); ++at) state_.function_attrs |= parse_optimize_options(at->spelling());
 }
 
 bool Pragmas::handle_pack(const Token* at) {

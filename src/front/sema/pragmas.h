@@ -10,6 +10,7 @@ namespace quern {
 class Pragmas {
  public:
   struct State {
+    u32 function_attrs = 0;  // from `GCC optimize`
     u8 pack = 0;
     Visibility visibility = Visibility::Unspecified;
   };
@@ -39,6 +40,7 @@ class Pragmas {
   };
 
   State search(u64 position) const;
+  void handle_options(std::string_view action, const Token* at);
   bool handle_pack(const Token* at);
   bool handle_visibility(const Token* at);
   bool handle_symbol(const Token* at, bool is_weak);
@@ -47,6 +49,7 @@ class Pragmas {
   Sema& s_;
   State state_;
   FlatVector<Change> changes_;
+  FlatVector<u32> saved_options_;
   FlatVector<SavedPack> saved_packs_;
   FlatVector<Visibility> saved_visibilities_;
   FlatVector<SymbolPragma> symbol_pragmas_;
