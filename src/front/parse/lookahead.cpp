@@ -68,7 +68,7 @@ bool Parser::starts_cxx_declaration() {
   if (!after || !after->is(TokenKind::LParen)) return !after || !after->is(TokenKind::LBrace);
   return would_parse([&] {
     at_ = after;
-    const DeclSpec spec{.is_friend = true};  // so that no scope is entered
+    const DeclSpec spec{.has_type = true, .is_friend = true};  // so that no scope is entered
     Declarator declarator(DeclaratorUse::Ordinary);
     declarator.spec = &spec;
     parse_declarator(declarator);

@@ -2,6 +2,7 @@
 
 #include "ast/type_printer.h"
 #include "diag/front_diags.h"
+#include "front/sema/templates/templates.h"
 
 namespace quern {
 
@@ -63,7 +64,9 @@ bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_lis
     trap->reason = fill_holes(diag.text, plain);
     return false;
   }
-  return last_report_was_shown_ = diags.report_list(loc, diag, plain);
+  return last_report_was_shown_ = cxx && diag.severity != Severity::Note
+                                      ? report_with_backtrace(*this, loc, diag, plain)
+                                      : diags.report_list(loc, diag, plain);
 }
 
 void Sema::refuse_nesting(SourceLoc loc) { diags.fatal(loc, Diag::NestingTooDeep, options.stack_size >> 21); }

@@ -98,7 +98,9 @@ void declare_namespace_alias(Sema& s, Name* name, Namespace& target, SourceLoc l
 }
 
 void declare_using_directive(Sema& s, Namespace& target) {
-  add_directive(s, s.scope->is_local() ? s.scope->directives : enclosing_namespace(*s.context()).directives, target);
+  if (!s.scope->is_local()) return add_directive(s, enclosing_namespace(*s.context()).directives, target);
+  // A body's horizon is older than what the body itself declares.
+  s.scope->directives = s.nodes.make<UsingDirective>(&target, s.scope->directives, 0U);
 }
 
 void add_using_to_class(Sema& s, Record& record, QualType type, Name* name, QualType conversion_type, Access access,

@@ -1,0 +1,17 @@
+int f(int);
+long f(int);  // error: conflicting types
+void g(int = 1, int);  // error: needs one too
+struct S {
+  void m();
+  void m();  // error: redeclaration
+  static void n() const;  // error: a qualifier is not allowed
+  int S();  // error: redeclaration
+  ~Other();  // error: undeclared
+};
+void S::absent() {}  // error: no declaration of
+int operator+(int, int);  // error: needs a parameter of class
+template <class T> struct A {};
+template <class T> struct A {};  // error: redefinition
+A<int> used;
+template <> struct A<int> {};  // error: after it has been instantiated
+int& & twice = f(1);  // error: no reference to
