@@ -1,6 +1,7 @@
 #include "codegen/module_emitter.h"
 
 #include "base/format.h"
+#include "mc/text.h"
 
 namespace quern::codegen {
 namespace {
@@ -53,13 +54,11 @@ bool is_zero(const ir::Data& data) {
          std::all_of(data.bytes.begin(), data.bytes.end(), [](u8 byte) { return byte == 0; });
 }
 
-std::string quoted(std::string_view name) {
-  std::string text = "\"";
-  for (const char c : name) {
-    if (c == '"' || c == '\\' || c == '\n') text += '\\';
-    text += c == '\n' ? 'n' : c;
-  }
-  return text + '"';
+std::string version_directive(const Global& global) {
+  std::string text = ".symver ";
+  mc::append_name(text, global.name);
+  mc::append_name(text += ", ", global.version);
+  return text;
 }
 
 // Some names give a section its type.
@@ -295,8 +294,7 @@ void ModuleEmitter::emit_symbols() {
   for (u32 index = 0; index < module_.global_count(); ++index) {
     const Global& global = module_[GlobalId(index)];
     if (is_emitted_[index]) set_attributes(GlobalId(index), true);
-    if (!global.version.empty())
-      out_.assemble(format(".symver {}, {}", quoted(global.name), quoted(global.version)), 0);
+    if (!global.version.empty()) out_.assemble(version_directive(global), 0);
   }
 }
 
