@@ -83,7 +83,7 @@ Expr* Parser::parse_cxx_primary() {
   case TokenKind::KwDecltype:
   case TokenKind::KwOperator: return parse_id_expression(NameUse::Value);
   case TokenKind::LParen: return parse_cxx_parentheses();
-  case TokenKind::LBracket: return parse_lambda();
+  case TokenKind::LBracket: return s.in_template() ? parse_lambda_in_template() : parse_lambda();
   case TokenKind::KwThis: return build_this(s, advance());
   case TokenKind::KwTypeid: return parse_typeid();
   case TokenKind::KwStaticCast:
@@ -156,7 +156,8 @@ Operator Parser::parse_fold_operator() {
 Expr* Parser::parse_cxx_parentheses() {
   const ScopedValue nested(greater_is_operator_, true);
   const SourceLoc where = advance();
-  if (Expr* folded = may_expand_lambdas_ && !s.in_template() ? expand_lambda_fold(where) : nullptr) return advance(), folded;
+  if (Expr* folded = may_expand_lambdas_ && !s.in_template() ? expand_lambda_fold(where) : nullptr)
+    return advance(), folded;
   Expr* expr = is(TokenKind::LBrace)     ? parse_statement_expression(where)
                : is(TokenKind::Ellipsis) ? nullptr
                                          : parse_expression();

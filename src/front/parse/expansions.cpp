@@ -8,11 +8,14 @@ namespace quern {
 
 namespace {
 
-bool is_closing(const Token* at) { return at->is(TokenKind::RParen) || at->is(TokenKind::RBracket) || at->is(TokenKind::RBrace); }
+bool is_closing(const Token* at) {
+  return at->is(TokenKind::RParen) || at->is(TokenKind::RBracket) || at->is(TokenKind::RBrace);
+}
 
 // The first `...`, comma, semicolon or closing bracket that is not inside brackets.
 const Token* end_of_item(const Token* at) {
-  while (!is_closing(at) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) && !at->is(TokenKind::Semicolon) && !at->is(TokenKind::Eof)) {
+  while (!is_closing(at) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) &&
+         !at->is(TokenKind::Semicolon) && !at->is(TokenKind::Eof)) {
     at = after_group(at);
   }
   return at;
@@ -21,10 +24,12 @@ const Token* end_of_item(const Token* at) {
 bool has_lambda(const Token* begin, const Token* end) {
   const auto starts_body = [](const Token& token) {
     const Token& before = (&token)[-1];
-    return token.is(TokenKind::LBrace) && (before.is(TokenKind::RBracket) || before.is(TokenKind::RParen) || before.is_keyword());
+    return token.is(TokenKind::LBrace) &&
+           (before.is(TokenKind::RBracket) || before.is(TokenKind::RParen) || before.is_keyword());
   };
   const Token* introducer = std::find_if(begin, end, [](const Token& token) { return token.is(TokenKind::LBracket); });
-  return std::any_of(introducer, end, starts_body) || std::any_of(introducer, end, [](const Token& token) { return token.is(TokenKind::KwReturn); });
+  return std::any_of(introducer, end, starts_body) ||
+         std::any_of(introducer, end, [](const Token& token) { return token.is(TokenKind::KwReturn); });
 }
 
 // Whether a `...` before `end` expands the name, or counts it.
@@ -50,20 +55,44 @@ Decl& element_of(Sema& s, Decl& pack, u32 index) {
   return element;
 }
 
-}  // namespace
+bool is_pack(const Decl& decl) {
+  if (decl.is<TemplateParam>()) return decl.as<TemplateParam>().is_pack;
+  return decl.is<ParamPack>() || (decl.is<Variable>() && decl.as<Variable>().type->kind == TypeKind::Expansion);
+}
 
-// Expands the pattern from the current token to `end`, and passes it. False, with nothing read, if it needs no such care.
-bool Parser::expand_lambda_pattern(const Token* end, ExprList& items) {
-  const Token* begin = at_;
-  if (!has_lambda(begin, end)) return false;
+SmallVector<Decl*, 4> unexpanded_packs(Sema& s, const Token* begin, const Token* end) {
   SmallVector<Decl*, 4> packs;
   for (const Token* at = begin; at != end; ++at) {
     if (!at->is(TokenKind::Identifier) || !at->name->local) continue;
     Lookup lookup;
     lookup_unqualified(s, at->name, lookup);
     Decl* decl = lookup.single();
-    if (decl && length_of(*decl) && !is_expanded_inside(at, end) && std::find(packs.begin(), packs.end(), decl) == packs.end()) packs.push_back(decl);
+    if (decl && is_pack(*decl) && !is_expanded_inside(at, end) &&
+        std::find(packs.begin(), packs.end(), decl) == packs.end())
+      packs.push_back(decl);
   }
+  return packs;
+}
+
+}  // namespace
+
+// Only an expansion that follows may take the packs that it names.
+Expr* Parser::parse_lambda_in_template() {
+  const Token* begin = at_;
+  Expr* lambda = parse_lambda();
+  const Token* next = end_of_item(at_);
+  const bool may_be_pattern = is_closing(next) || next->is(TokenKind::Ellipsis) || next->is(TokenKind::Comma);
+  if (lambda->is_dependent() && may_be_pattern && !unexpanded_packs(s, begin, at_).empty())
+    lambda->traits |= kUnexpandedPack;
+  return lambda;
+}
+
+// Expands the pattern from the current token to `end`, and passes it. False, with nothing read, if it needs no such
+// care.
+bool Parser::expand_lambda_pattern(const Token* end, ExprList& items) {
+  const Token* begin = at_;
+  if (!has_lambda(begin, end)) return false;
+  const SmallVector<Decl*, 4> packs = unexpanded_packs(s, begin, end);
   if (packs.empty()) return false;
   u32 length = *length_of(*packs[0]);
   if (std::any_of(packs.begin(), packs.end(), [&](const Decl* pack) { return length_of(*pack) != length; })) {
@@ -93,7 +122,9 @@ Expr* Parser::expand_lambda_fold(SourceLoc where) {
   dots += dots->is(TokenKind::Comma);
   if (!dots->is(TokenKind::Ellipsis)) return nullptr;
   const Token* close = after_group(start - 1) - 1;
-  const auto is_shift = [](const Token* at) { return at->is(TokenKind::Greater) && (at->flags & TokenStream::kFirstOfShift); };
+  const auto is_shift = [](const Token* at) {
+    return at->is(TokenKind::Greater) && (at->flags & TokenStream::kFirstOfShift);
+  };
   const Token* before = dots == start ? dots : dots - 1 - is_shift(dots - 2);
   const Token* after = dots + 1 == close ? close : dots + 2 + is_shift(dots + 1);
 
@@ -111,13 +142,15 @@ Expr* Parser::expand_lambda_fold(SourceLoc where) {
   const Operator op = parse_fold_operator();
   at_ = close;
   if (operands.empty()) {
-    if (op == Operator::LogicalAnd || op == Operator::LogicalOr) return s.make_integer(s.types.bool_type(), op == Operator::LogicalAnd, where);
+    if (op == Operator::LogicalAnd || op == Operator::LogicalOr)
+      return s.make_integer(s.types.bool_type(), op == Operator::LogicalAnd, where);
     if (op != Operator::Comma) return s.error(where, Diag::EmptyLambdaFold, spelling(op));
     return s.make_convert(Conversion::ToVoid, s.make_integer(s.types.int_type(), 0, where), s.types.void_type());
   }
   if (is_right_fold) std::reverse(operands.begin(), operands.end());
   Expr* folded = operands[0];
-  for (Expr* next : std::span(operands).subspan(1)) folded = is_right_fold ? build_binary(s, op, next, folded, where) : build_binary(s, op, folded, next, where);
+  for (Expr* next : std::span(operands).subspan(1))
+    folded = is_right_fold ? build_binary(s, op, next, folded, where) : build_binary(s, op, folded, next, where);
   return folded;
 }
 

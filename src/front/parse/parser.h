@@ -342,6 +342,7 @@ class Parser {
   // expansions.cpp
 
   bool expand_lambda_pattern(const Token* end, ExprList& items);
+  Expr* parse_lambda_in_template();
   bool expand_lambda_item(ExprList& items);
   Expr* expand_lambda_fold(SourceLoc where);
 
