@@ -193,8 +193,8 @@ TemplateArgs convert_arguments(Sema& s, const Template& templ, std::span<const T
         elements.push_back(convert_argument(s, templ, index, elements.size(), written[next++], args, loc));
       arg = s.types.pack(elements);
     } else if (next < written.size()) {
-      if ((is_open = is_expansion(written[next]))) return nullptr;
       arg = convert_argument(s, templ, index, 0, written[next++], args, loc);
+      if ((is_open = is_expansion(arg))) return nullptr;
     } else if (param->default_arg) {
       arg = default_template_argument(s, templ, index, args, loc);
     } else {

@@ -9,6 +9,16 @@ namespace quern {
 
 namespace {
 
+// [over.oper.general]p7
+bool lacks_user_type(const Function& function) {
+  if (function.function_kind != FunctionKind::Operator || function.owner() || function.op >= Operator::New)
+    return false;
+  const std::span<const QualType> params = function.signature().params;
+  return std::none_of(params.begin(), params.end(), [](QualType param) {
+    return param.non_reference()->is_record() || param.non_reference()->is_enum();
+  });
+}
+
 class FunctionDeduction {
  public:
   FunctionDeduction(Sema& s, Template& templ, SourceLoc loc, std::string* reason = nullptr)
@@ -107,6 +117,8 @@ Function* FunctionDeduction::specialize(std::span<Expr*> args) {
   table.set(&templ_, deduced, &pattern_);
   Substituter substituter(s_, templ_, deduced->elements, loc_);
   Function* function = substitute_function(s_, pattern_, *pattern_.parent, substituter);
+  if (function && lacks_user_type(*function))
+    function = refuse("an operator needs an operand of class or enumeration type");
   if (attempt_.failed()) function = nullptr;
   table.set(&templ_, deduced, function);
   if (!function) return nullptr;

@@ -178,6 +178,8 @@ Expr* build_dependent_builtin(Sema& s, Builtin builtin, std::span<const Template
 }
 
 bool check_packs_expanded(Sema& s, Traits traits, SourceLoc loc) {
+  // The lambda may stand in an expansion.
+  if (s.in_template() && s.function && s.function->lambda) return true;
   if (traits & kUnexpandedPack) s.report(loc, Diag::PackIsNotExpanded);
   return !(traits & kUnexpandedPack);
 }
