@@ -138,7 +138,7 @@ Expr* convert_in_cxx(Sema& s, Expr* expr, QualType to, const Purpose& purpose) {
 
 Expr* discard_in_cxx(Sema& s, Expr* expr) {
   if (expr->is_dependent()) return expr;
-  if (expr->type->kind == TypeKind::Overloads) return rvalue(s, expr);
+  if (expr->type->kind == TypeKind::Overloads || expr->type->is_function()) return rvalue(s, expr);
   if (!expr->is_glvalue()) return expr->type->is_record() || expr->type->is_array() ? materialize(s, expr) : expr;
   const bool names_object =
       expr->kind == ExprKind::Variable || expr->kind == ExprKind::Member || expr->kind == ExprKind::Deref;
@@ -200,6 +200,11 @@ const Field* bit_field_of(const Expr* expr) {
     case ExprKind::Assign:
     case ExprKind::Update: expr = expr->as<BinaryExpr>().left; break;
     case ExprKind::Comma: expr = expr->as<BinaryExpr>().right; break;
+    case ExprKind::Conditional:
+      if (!expr->is_glvalue()) return nullptr;
+      if (const Field* field = bit_field_of(expr->as<ConditionalExpr>().if_true)) return field;
+      expr = expr->as<ConditionalExpr>().if_false;
+      break;
     default: return nullptr;
     }
   }
@@ -216,7 +221,8 @@ QualType promoted_type(Sema& s, QualType type, const Field* bit_field) {
 }
 
 Expr* promote(Sema& s, Expr* expr) {
-  const Field* bit_field = expr->type->is_integer() ? bit_field_of(expr) : nullptr;
+  const Field* bit_field =
+      expr->type->is_integer() && expr->kind != ExprKind::Conditional ? bit_field_of(expr) : nullptr;
   expr = rvalue(s, expr);
   if (!expr->type->is_integer() || (expr->type->kind == TypeKind::Int && !bit_field)) return expr;
   return convert_scalar(s, expr, promoted_type(s, expr->type, bit_field));

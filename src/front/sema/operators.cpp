@@ -100,7 +100,7 @@ QualType pointer_comparison_type(Sema& s, Operator op, const Expr* left, const E
 QualType cxx_comparison_type(Sema& s, Operator op, const Expr* left, const Expr* right) {
   if (left->type == right->type && left->type->is_enum()) return left->type;
   const QualType composite = composite_pointer_type(s, *left, *right);
-  return composite && (is_equality(op) || composite->is_pointer()) ? composite : QualType();
+  return is_equality(op) || (left->type->is_pointer() && right->type->is_pointer()) ? composite : QualType();
 }
 
 Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
@@ -188,8 +188,11 @@ Expr* build_update(Sema& s, Operator written, Operator op, Expr* left, Expr* rig
     Variable& place = make_hidden_variable(s, s.types.lvalue_reference_to(left->type), left, loc);
     Expr* sum = build_arithmetic(s, op, refer_to_variable(s, place, loc), right, loc);
     return build_let(s, place, build_assignment(s, refer_to_variable(s, place, loc), sum, loc));
-  } else if ((target->is_vector() || !right_type->is_vector()) && !(s.cxx && target->is_enum())) {
-    Expr old_value{.kind = ExprKind::Uninitialized, .type = promoted_type(s, target, bit_field_of(left))};
+  } else if ((target->is_vector() || !right_type->is_vector()) &&
+             !(s.cxx && (target->is_enum() || (right_type->is_complex() && !target->is_complex())))) {
+    Expr old_value{
+        .kind = ExprKind::Uninitialized,
+        .type = promoted_type(s, target, left->kind == ExprKind::Conditional ? nullptr : bit_field_of(left))};
     Expr* old = &old_value;
     operation = prepare_arithmetic(s, op, old, right);
   }

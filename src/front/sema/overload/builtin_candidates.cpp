@@ -71,7 +71,9 @@ void add_binary(Sema& s, CandidateSet& set, Operator op, QualType reachable, Qua
     op = without_assignment(op);
   }
   if (op == Operator::ArrowStar) {
-    if (left->is_pointer() && right->is_member_pointer()) set.add_builtin(left, right);
+    const bool fits = left->is_pointer() && right->is_member_pointer() &&
+                      is_same_or_derived(s, left.pointee(), right->as<MemberPointerType>().owner);
+    if (fits) set.add_builtin(left, right);
     return;
   }
   const bool adds = op == Operator::Add || op == Operator::Subscript;

@@ -47,7 +47,8 @@ bool takes_argument_count(const Function& function, std::size_t count) {
 
 bool is_initializer_list_constructor(Sema& s, const Function& function) {
   const std::span<const QualType> params = function.signature().params;
-  return !params.empty() && initializer_list_element(s, params[0].non_reference()) && takes_argument_count(function, 1);
+  return !params.empty() && initializer_list_element(s, params[0].non_reference()) &&
+         (params.size() == 1 || has_default_at(function, 1));
 }
 
 bool has_default_constructor(Binding* constructors) {
@@ -269,7 +270,7 @@ void CandidateSet::add_conversion(const ConversionFunction& conversion, QualType
     const Expr result = result_of_type(candidate.function->signature().result);
     candidate.result =
         target->is_reference() ? find_direct_binding(s_, result, target) : find_standard_sequence(s_, result, target);
-    const bool must_be_exact = declared.is_explicit && !target.non_reference()->is_record();
+    const bool must_be_exact = (declared.is_explicit || templ) && !target.non_reference()->is_record();
     return !candidate.result || (must_be_exact && candidate.result.step != Sequence::Step::Identity) ? Flaw::Result
                                                                                                      : Flaw::None;
   };

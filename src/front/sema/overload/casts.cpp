@@ -114,6 +114,10 @@ Expr* Cast::try_static_reference() {
 }
 
 Expr* Cast::try_static_value() {
+  if (operand_->kind == ExprKind::Overloads && type_->is_member_pointer()) {
+    operand_ = resolve_overloads(s_, operand_->as<OverloadsExpr>(), type_);
+    if (operand_->is_error()) return operand_;
+  }
   const QualType from = s_.types.decay(operand_->type);
   if (from->is_real() && type_->is_real()) return convert_scalar(s_, rvalue(s_, operand_), type_);
   if (from->is_complex() && type_->is_real() && is_c_style()) return convert_scalar(s_, rvalue(s_, operand_), type_);
@@ -238,6 +242,7 @@ Expr* build_construction(Sema& s, QualType type, const Initializer& init, Source
   }
   if (type->is_function()) return s.error(loc, Diag::BadCompoundLiteral, type);
   Expr* value = initialize_cxx(s, type, {has_braces ? InitStyle::DirectList : InitStyle::Direct, init.args, loc});
+  if (!value->is_error() && !use_destructor(s, type, loc)) return s.make_error(loc);
   if (value->kind == ExprKind::Zero && type->is_integer()) return s.make_integer(type.unqualified(), 0, loc);
   return finish_cast(s, type, value);
 }

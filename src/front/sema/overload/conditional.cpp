@@ -26,12 +26,13 @@ QualType matching_type(Sema& s, Expr* from, const Expr& other) {
     return has_qualifiers_of(other.type, from->type) ? other.type : QualType();
   }
   if (is_proper_base(s, from->type, other.type) || (!from->type->is_record() && !other.type->is_record())) return {};
-  const QualType type = result_of_type(s.types.decay(other.type)).type;
+  const QualType type = other.type->is_record() ? other.type : other.type.unqualified();
   return find_sequence(s, from, type) ? type : QualType();
 }
 
 Expr* convert_to_match(Sema& s, Expr* expr, QualType type) {
   const Expr shape = result_of_type(type);
+  if (shape.is_glvalue() && bit_field_of(expr)) return rvalue(s, expr);
   return retype(s, copy_initialize(s, type, expr), shape.type, shape.category);
 }
 
@@ -119,10 +120,7 @@ Expr* build_cxx_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_fa
   condition = convert_to_condition(s, condition);
   Expr *a = resolve_lone_function(s, if_true), *b = resolve_lone_function(s, if_false);
   if (condition->is_error() || a->is_error() || b->is_error()) return s.make_error(loc);
-  // A bit-field has no address to choose, so its value is taken.
-  for (Expr** branch : {&a, &b}) {
-    if ((*branch)->is_glvalue() && bit_field_of(*branch)) *branch = rvalue(s, *branch);
-  }
+
   if (a->kind == ExprKind::Throw || b->kind == ExprKind::Throw) {
     return make_conditional(s, a->kind == ExprKind::Throw ? *b : *a, condition, a, b, loc);
   }

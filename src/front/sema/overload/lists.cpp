@@ -131,6 +131,13 @@ Expr* bind_to_list(Sema& s, QualType reference, BracesExpr& braces, bool is_dire
 
 Expr* initialize_scalar(Sema& s, QualType type, const BracesExpr& braces, bool is_direct, const InitTarget& target) {
   if (braces.items.empty()) return value_initialize(s, type, target, braces.loc);
+  if (type->is_complex() && braces.items.size() == 2) {
+    QualType part = type.pointee();
+    Expr *real = initialize_element(s, part, braces.items[0]),
+         *imaginary = initialize_element(s, part, braces.items[1]);
+    if (real->is_error() || imaginary->is_error()) return s.make_error(braces.loc);
+    return s.make_binary(ExprKind::MakeComplex, Operator::None, type.unqualified(), braces.loc, real, imaginary);
+  }
   if (braces.items.size() > 1) return s.error(braces.items[1]->loc, Diag::TooManyInitializers, type);
   Expr* item = braces.items[0];
   if (item->kind == ExprKind::Braces) return s.error(item->loc, Diag::BracesAroundScalar, type);
@@ -230,6 +237,8 @@ bool check_narrowing(Sema& s, Expr* source, const Expr* converted) {
   const Narrowing narrowing =
       value && value->type.unqualified() != to ? find_narrowing(s, *value, to) : Narrowing::None;
   if (narrowing == Narrowing::None) return true;
+  // As with gcc, whatever silences the warning silences the error too.
+  if (!s.trap && !s.diags.is_enabled(Diag::NarrowingValue, source->loc)) return true;
   const bool is_error = narrowing == Narrowing::OfConstant || s.trap;
   s.report(source->loc, is_error ? Diag::NarrowingConstant : Diag::NarrowingValue, value->type, to);
   return !s.trap;

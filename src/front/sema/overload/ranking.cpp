@@ -10,7 +10,7 @@ using Step = Sequence::Step;
 
 int prefer(bool first, bool second) { return static_cast<int>(second) - static_cast<int>(first); }
 
-// The standard's three ranks, with the two refinements that depend on the step alone.
+// The standard's three ranks, with the refinements that depend on the step alone.
 int rank_of(Step step) {
   return static_cast<int>(step >= Step::Value && step < Step::PointerToBool ? Step::Value : step);
 }

@@ -32,6 +32,10 @@ bool can_bind_rvalue(QualType reference) {
 
 Sequence arithmetic_sequence(Sema& s, QualType from, QualType to) {
   if (!is_arithmetic(from) || to->is_enum() || (from->is_complex() && !to->is_complex() && !to->is_bool())) return {};
+  if (to->is_complex()) {
+    return standard(from->is_complex() ? arithmetic_sequence(s, from.pointee(), to.pointee()).step : Step::ToComplex,
+                    from, to);
+  }
   const Enum* enumeration = from.enumeration();
   if (enumeration && enumeration->has_fixed_type && enumeration->underlying == to) {
     return standard(Step::ToUnderlying, from, to);
@@ -174,6 +178,7 @@ Sequence list_sequence(Sema& s, BracesExpr& braces, QualType to, ConversionRules
     const Sequence sequence = user_sequence(set, to);
     return sequence && is_copy && !takes_whole_list ? find_standard_sequence(s, *only, to) : sequence;
   }
+  if (to->is_complex() && braces.items.size() == 2) return worst_of_items(s, braces, to.pointee(), to);
   if (braces.items.empty() && to->is_scalar()) return standard(Step::Identity, to.unqualified(), to.unqualified());
   return only && only->kind != ExprKind::Braces ? find_sequence(s, only, to, rules) : Sequence{};
 }

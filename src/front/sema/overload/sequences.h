@@ -24,7 +24,8 @@ struct Sequence {
     ToBase,
     ToVoidPointer,
     MemberPointer,
-    PointerToBool
+    PointerToBool,
+    ToComplex
   };
 
   Kind kind = Kind::None;

@@ -36,6 +36,10 @@ int main(int argc, char**) {
   (argc ? x : y) = 5;
   CHECK(x == 5 && (argc ? Int() : Long()) == 6 && (argc ? x : throw 1) == 5 && (argc ? Limits::kLow : Limits::kHigh) == 1);
   CHECK((argc ? c : *b).b == 2 && (argc ? &c : b) == b && (x ?: y) == 5);
+  struct { int low : 4, high : 4; } bits{1, 2};
+  (argc ? bits.high : bits.low) += 3;
+  _Complex double parts{1, 2};
+  CHECK(bits.high == 5 && bits.low == 1 && __imag__ parts == 2);
   HAS_TYPE(const int&, argc ? x : fixed);
   HAS_TYPE(B&, argc ? c : *b);
   HAS_TYPE(B, argc ? c : B());
