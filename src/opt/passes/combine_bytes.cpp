@@ -218,13 +218,15 @@ class Combiner {
 
   // The one value whose bytes these stores write, if there is one.
   Value rejoin(std::span<const u32> members, InstId before) {
-    SmallVector<Byte> bytes;
+    Bytes all;
+    u32 count = 0;
     for (const u32 member : members) {
       const Value stored = body_[run_[member]].args[1];
       if (!is_word(body_.type_of(stored))) return {};
       const Bytes own = trace(stored);
-      bytes.append(std::span(own).first(size_of(body_.type_of(stored))));
+      for (const Byte& byte : std::span(own).first(size_of(body_.type_of(stored)))) all[count++] = byte;
     }
+    const std::span<const Byte> bytes(all.data(), count);
     const Order order = order_of(bytes);
     if (order == Order::None) return {};
     return slice(before, bytes[0].source, std::min(bytes[0].index, bytes.back().index), bytes.size(), order);
