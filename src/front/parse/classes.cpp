@@ -45,7 +45,7 @@ void Parser::parse_tag_name(TagSyntax& syntax) {
   }
 }
 
-void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords) {
+void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed) {
   TagSyntax syntax{
       .kind = is(TokenKind::KwEnum) ? DeclKind::Enum : DeclKind::Record, .heads = spec.heads, .access = access_};
   syntax.key = is(TokenKind::KwUnion)   ? RecordKey::Union
@@ -67,7 +67,7 @@ void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords) {
   }
   if (is(TokenKind::LBrace) || (!is_enum && is(TokenKind::Colon))) {
     syntax.use = TagUse::Definition;
-  } else if (is(TokenKind::Semicolon) && (spec.is_empty || spec.is_friend)) {
+  } else if (is(TokenKind::Semicolon) && allowed == Specifiers::Declaration && (spec.is_empty || spec.is_friend)) {
     syntax.use = TagUse::Declaration;
   }
   syntax.is_friend = spec.is_friend && syntax.use == TagUse::Declaration;

@@ -290,7 +290,7 @@ class Parser {
 
   // classes.cpp
 
-  void parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords);
+  void parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed);
   void parse_tag_name(TagSyntax& syntax);
   void parse_class_body(Record& record, Attributes& attributes);
   void parse_bases(Record& record);

@@ -119,16 +119,23 @@ class Nominations {
   SmallVector<Namespace*, 16> waiting_;
 };
 
+std::span<Name* const> allocator_names(const Sema& s) {
+  return std::span(s.cxx_state->operator_names).subspan(static_cast<u8>(Operator::New));
+}
+
+bool is_allocator_name(const Sema& s, const Name* name) {
+  const std::span<Name* const> names = allocator_names(s);
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
 void declare_allocators_for(Sema& s, const Name* name) {
   CxxState& state = *s.cxx_state;
-  if (state.has_declared_allocators) return;
-  const auto first = state.operator_names.begin() + static_cast<u8>(Operator::New);
-  if (std::find(first, state.operator_names.end(), name) == state.operator_names.end()) return;
+  if (state.has_declared_allocators || !is_allocator_name(s, name)) return;
   declare_global_allocators(s);
   state.has_declared_allocators = true;
   // They count as declared before anything else.
-  for (auto allocator = first; allocator != state.operator_names.end(); ++allocator) {
-    for (Binding& binding : ScopeBindings(*s.global, *allocator)) binding.sequence = 0;
+  for (const Name* allocator : allocator_names(s)) {
+    for (Binding& binding : ScopeBindings(*s.global, allocator)) binding.sequence = 0;
   }
 }
 
@@ -304,6 +311,8 @@ void lookup_qualified(Sema& s, Context& context, Name* name, Lookup& result, Loo
     ClassSearch(s, name, kind, result).search(*record, false);
   } else if (const Namespace* space = context.try_as<Namespace>()) {
     declare_allocators_for(s, name);
+    // A new-expression in an instance finds the allocation functions that exist by then.
+    const ScopedValue horizon(s.horizon, space == s.global && is_allocator_name(s, name) ? ~u32{0} : s.horizon);
     SmallVector<const Namespace*, 8> seen;
     lookup_in_namespace(s, *space, name, kind, seen, result);
   } else if (const Binding* first = member_bindings(context, name)) {
