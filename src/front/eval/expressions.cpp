@@ -374,8 +374,8 @@ bool Interpreter::reinterpret(const ConvertExpr& expr, Value& value) {
                           expr.loc, value);
   }
   if (!expr.is_glvalue() && to->is_integer()) return convert_number(from, to, expr.loc, value);
-  if (!rules_.is_strict || !expr.is_explicit || !value.object || are_similar(from, to)) return true;
-  if (!expr.is_glvalue() && (!to->is_pointer() || to.pointee()->is_void())) return true;
+  if (!rules_.is_strict || !value.object || are_similar(from, to)) return true;
+  if (expr.is_glvalue() ? !expr.is_explicit : !to->is_pointer() || to.pointee()->is_void()) return true;
   // std::allocator and std::construct_at get their pointers back from `void*`.
   const Object* object = object_of(value);
   const bool is_allocation = object && object->kind == Object::Kind::Heap;

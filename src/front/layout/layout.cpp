@@ -35,6 +35,15 @@ const Record* overlapping_class(const Field& field) {
   return field.has(Attr::NoUniqueAddress) ? field.type.record() : nullptr;
 }
 
+// The end of a complete object's last subobject, empty ones included.
+u64 occupied_size(const Record& record) {
+  u64 end = std::max(record.data_size, record.non_virtual_size);
+  for (const Base& base : record.virtual_bases) {
+    if (base.record().is_empty) end = std::max(end, base.offset + base.type->size);
+  }
+  return end;
+}
+
 bool takes_no_storage(const Field& field) {
   if (field.is_bit_field) return field.bit_width == 0;
   const Record* overlapping = overlapping_class(field);
@@ -154,9 +163,6 @@ bool Layout::run(Arena& arena) {
   }
   record_.data_size = bytes_for(data_bits_);
 
-  for (const Field* field : record_.fields) {
-    if (overlapping_class(*field)) extend_to(field->offset + field->type->size);
-  }
   size_ = align_up(std::max<u64>(size_, record_.is_empty), alignment_);
   if (record_.is_empty) {
     record_.non_virtual_size = record_.data_size = 0;
@@ -309,8 +315,7 @@ void Layout::place_field(Field& field) {
   alignment_ = std::max(alignment_, alignment);
   if (is_empty) return extend_to(field.offset + field.type->size);
   const Record* overlapping = overlapping_class(field);
-  occupy(field.offset,
-         overlapping ? std::max(overlapping->data_size, overlapping->non_virtual_size) : size_of(field.type));
+  occupy(field.offset, overlapping ? occupied_size(*overlapping) : size_of(field.type));
 }
 
 void Layout::place_bit_field(Field& field) {

@@ -92,8 +92,8 @@ std::optional<u64> value_bits(QualType type) {
     return value_bits(element) == size_of(element) * 8 ? std::optional(size_of(type) * 8) : std::nullopt;
   }
   const Record* record = type.record();
-  if (!record)
-    return type->is_floating() || type->is_nullptr() || type->is_void() ? std::nullopt : std::optional(type->size * 8);
+  const bool is_exact = type->is_integer() || type->is_pointer() || type->is_member_pointer();
+  if (!record) return is_exact ? std::optional(type->size * 8) : std::nullopt;
   u64 total = 0;
   const auto add = [&](std::optional<u64> bits) {
     total = record->is_union() ? bits.value_or(0) : total + bits.value_or(0);

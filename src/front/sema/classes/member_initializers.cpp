@@ -62,8 +62,6 @@ class Steps {
   Sema& s_;
   Function& constructor_;
   Record& record_;
-  // All the written arguments were checked before this began, so any of them may be the one with temporaries.
-  const bool written_needs_cleanups_ = std::exchange(s_.needs_cleanups, false);
   SmallVector<Given> given_;
   Expr* source_ = nullptr;
   bool delegates_ = false;
@@ -82,7 +80,10 @@ const Base* Steps::find_base(QualType type) const {
 }
 
 Expr* Steps::initialize(QualType type, const Initializer& initializer, InitTarget::Kind kind) {
-  s_.needs_cleanups = written_needs_cleanups_ && !initializer.args.empty();
+  // The arguments were checked before this began, so whether they have temporaries has been forgotten.
+  s_.needs_cleanups = std::any_of(initializer.args.begin(), initializer.args.end(), [](const Expr* arg) {
+    return arg->kind != ExprKind::Variable && arg->kind != ExprKind::Integer;
+  });
   return initialize_cxx(s_, type, initializer, {kind});
 }
 

@@ -1,0 +1,32 @@
+// MODE: syntax
+// OPTIONS: -w
+struct Empty {};
+struct AlsoEmpty : Empty {};
+struct Twice : Empty, AlsoEmpty {};
+static_assert(sizeof(Empty) == 1 && sizeof(Twice) == 2);
+struct Clash : Empty { Empty first; int n; };
+static_assert(__builtin_offsetof(Clash, first) == 1);
+
+struct Pod { int n; char c; };
+struct NotPod { NotPod(); int n; char c; };
+struct AfterPod : Pod { char d; };
+struct AfterNotPod : NotPod { char d; };
+static_assert(sizeof(AfterPod) == 12 && sizeof(AfterNotPod) == 8);
+
+struct Shared { [[no_unique_address]] Empty a; int n; };
+struct SharedTwice { [[no_unique_address]] Empty a, b; };
+struct SharedTail { [[no_unique_address]] NotPod a; char d; };
+static_assert(sizeof(Shared) == 4 && sizeof(SharedTwice) == 2 && sizeof(SharedTail) == 8);
+
+struct Interface { virtual void f(); };
+struct Late : Pod, Interface { int m; };
+static_assert(__builtin_offsetof(Late, n) == 8);
+struct Left : virtual Interface { int l; };
+struct Right : virtual Interface { int r; };
+struct Diamond : Left, Right {};
+static_assert(sizeof(Left) == 16 && sizeof(Diamond) == 32);
+struct Heavy : virtual Pod { char h; };
+static_assert(sizeof(Heavy) == 24);
+
+struct Oversized { char a; char b : 40; };
+static_assert(sizeof(Oversized) == 12 && alignof(Oversized) == 4);
