@@ -134,6 +134,8 @@ void Parser::parse_variable_initializer(Decl* decl) {
     class_members_.push_back(decl);
     return;
   }
+  // The initializer's first name was looked up before the variable existed.
+  if (named_at_ == at_ + 1 && named_.name.name == variable->name) named_at_ = nullptr;
   const ScopedValue initialized(s.initialized_decl, variable);
   if (!has_initializer && variable->instance && variable->instance->kind == InstanceKind::ExplicitSpecialization &&
       !variable->is_defined)
@@ -302,7 +304,8 @@ void Parser::parse_using(const TemplateHeads* heads) {
   } else {
     do {
       const bool is_typename = accept(TokenKind::KwTypename);
-      const ParsedName& parsed = take_name();
+      ParsedName& parsed = take_name();
+      if (parsed.name.qualifier.type && parsed.name.name == parsed.last_qualifier) parsed.name.kind = FunctionKind::Constructor;
       const bool is_expansion = accept(TokenKind::Ellipsis);
       if (!parsed.is_invalid && parsed.name.name) declare_using(s, parsed.name, is_typename, is_expansion, access_);
     } while (accept(TokenKind::Comma));

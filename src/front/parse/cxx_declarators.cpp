@@ -147,7 +147,7 @@ void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
     if (needs_name || next.is(TokenKind::Star) || next.is(TokenKind::Amp) || next.is(TokenKind::AmpAmp) ||
         next.is(TokenKind::LParen))
       return true;
-    if (!next.is(TokenKind::Identifier) && !next.is(TokenKind::ColonColon)) return false;
+    if (!next.is(TokenKind::Identifier) && !next.is(TokenKind::ColonColon) && !next.is(TokenKind::KwDecltype)) return false;
     if (next.is(TokenKind::ColonColon) && !peek(2).is(TokenKind::Identifier)) return false;
     return name_at(&next).is_member_pointer || (declarator.use == DeclaratorUse::Parameter && !names_cxx_type(next));
   };

@@ -175,6 +175,7 @@ void Parser::parse_name(ParsedName& out, const Expr* object) {
     if (!is(TokenKind::ColonColon) || is_function || peek().is(TokenKind::KwNew) || peek().is(TokenKind::KwDelete))
       return;
     const Qualifier qualifier = qualifier_named(out);
+    out.last_qualifier = name.name;
     advance();
     out.lookup = {};
     out.type = out.templ = {};

@@ -34,6 +34,7 @@ struct ParsedName {
   QualType type;      // if it is known to name one
   TemplateArg templ;  // if it names a class, alias or variable template, and has no arguments
   const Token* end = nullptr;
+  Name* last_qualifier = nullptr;  // the word before the last `::`
   bool is_invalid = false;
   bool is_member_pointer = false;  // only a qualifier, before a `*`
 };

@@ -136,6 +136,7 @@ Stmt* Parser::parse_statement() {
 Stmt* Parser::parse_substatement() {
   if (is(TokenKind::LBrace)) return parse_block(s.cxx);
   const OpenScope scope(s, ScopeKind::Block);
+  scope->shares_names_with_parent = s.cxx;
   const u32 first = s.statements.size();
   const SourceLoc where = loc();
   parse_labels();

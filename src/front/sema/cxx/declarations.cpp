@@ -62,6 +62,7 @@ Decl* declare_typedef(Sema& s, const Declaration& d) {
   if (declarator.id || d.spec.is_inline || d.spec.is_constexpr)
     return s.report(declarator.loc, Diag::BadTypedef), nullptr;
   if (d.type->traits & kHasAuto) return s.report(declarator.loc, Diag::AutoNotAllowed), nullptr;
+  if (const Decl* outer = find_unshadowable(d.scope, declarator.name)) return report_redeclaration(s, *outer, declarator.loc), nullptr;
   for (const Binding& binding : ScopeBindings(d.scope, declarator.name)) {
     if (binding.is_hidden) continue;
     const QualType earlier = d.head ? QualType() : type_of_decl(s, *binding.decl);

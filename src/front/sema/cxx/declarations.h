@@ -104,6 +104,11 @@ Function* match_specialization(Sema& s, std::span<Decl* const> candidates, Templ
 void declare_cxx_parameter(Sema& s, const DeclSpec& spec, const Declarator& declarator,
                            SmallVector<Variable*, 8>& params);
 
+// signatures.cpp
+
+// Also tells a unary operator from a binary one.
+void check_signature(Sema& s, Function& function, const TemplateHead* head);
+
 // friends.cpp
 
 Function* declare_friend_function(Sema& s, const Declaration& declaration);

@@ -28,7 +28,6 @@ QualType declared_result(const Function& function) {
       .result;
 }
 
-bool is_allocator(Operator op) { return op >= Operator::New; }
 
 void count_required_arguments(Sema& s, Function& function) {
   const auto is_optional = [](const Variable* param) {
@@ -39,39 +38,6 @@ void count_required_arguments(Sema& s, Function& function) {
   const auto gap = std::find_if(last_required, function.params.rend(),
                                 [](const Variable* param) { return has_default_argument(*param); });
   if (gap != function.params.rend()) s.report((*last_required)->loc, Diag::MissingDefaultArgument);
-}
-
-// Tells unary from binary operators, and checks the operands ([over.oper]).
-void check_operator(Sema& s, Function& function) {
-  const std::span<const QualType> params = function.signature().params;
-  const bool has_pack =
-      std::any_of(params.begin(), params.end(), [](QualType type) { return type->kind == TypeKind::Expansion; });
-  Operator& op = function.op;
-  if (is_allocator(op) || has_pack) return;
-  const std::size_t operands = params.size() + function.has_this;
-  if (operands == 1) {
-    op = op == Operator::Add      ? Operator::Plus
-         : op == Operator::Sub    ? Operator::Negate
-         : op == Operator::Mul    ? Operator::Deref
-         : op == Operator::BitAnd ? Operator::AddressOf
-                                  : op;
-  }
-  if (operands == 2)
-    op = op == Operator::Increment ? Operator::PostIncrement : op == Operator::Decrement ? Operator::PostDecrement : op;
-  const bool is_unary = op >= Operator::Arrow && op <= Operator::Decrement;
-  const bool needs_this =
-      op == Operator::Assign || (op >= Operator::Subscript && op <= Operator::Arrow) || function.owner();
-  const auto may_be_class = [](QualType type) {
-    type = type.non_reference();
-    return type->is_record() || type->is_enum() || (type->traits & (kDependent | kHasError));
-  };
-  if (needs_this && !function.has_this) {
-    s.report(function.loc, Diag::OperatorMustBeMember, function.name);
-  } else if (op != Operator::Call && operands != (is_unary ? 1 : 2)) {
-    s.report(function.loc, Diag::OperatorOperandCount, function.name);
-  } else if (!function.has_this && std::none_of(params.begin(), params.end(), may_be_class)) {
-    s.report(function.loc, Diag::OperatorNeedsClass, function.name);
-  }
 }
 
 void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
@@ -212,6 +178,15 @@ Function* declare_specialization(Sema& s, Function& added, std::span<Decl* const
   return nullptr;
 }
 
+void check_ref_qualifiers(Sema& s, const Function& earlier, const Function& added) {
+  const FunctionType &x = earlier.signature(), &y = added.signature();
+  const bool only_one_has_it = (x.flags.ref_qualifier == RefQualifier::None) != (y.flags.ref_qualifier == RefQualifier::None);
+  if (only_one_has_it && !earlier.info->described_template && !added.info->described_template && added.function_kind != FunctionKind::Conversion &&
+      std::equal(x.params.begin(), x.params.end(), y.params.begin(), y.params.end())) {
+    s.report(added.loc, Diag::RefQualifierMismatch, added);
+  }
+}
+
 // A return type that is spelled through the class's template is resolved only inside the class, so for a member defined
 // outside it the return type only decides between several.
 Binding* find_redeclared(Sema& s, std::span<Binding* const> bindings, Decl& declared, const Declaration& d) {
@@ -220,6 +195,7 @@ Binding* find_redeclared(Sema& s, std::span<Binding* const> bindings, Decl& decl
     Decl& decl = *binding->decl;
     const Function* earlier = function_of(&decl);
     const bool is_foreign = binding->is_using && earlier && !earlier->has_c_linkage;
+    if (earlier && d.is_in_class() && !binding->is_using) check_ref_qualifiers(s, *earlier, *function_of(&declared));
     if (!earlier || is_foreign || !have_same_parameters(s, decl, declared)) continue;
     if (is_same_function(s, decl, declared)) return binding;
     if (d.is_qualified() && d.context.is_templated && !earlier->is_defined) loose = binding;
@@ -312,7 +288,7 @@ Function& make_declared_function(Sema& s, const Declaration& d) {
       d.scope.is_local() || (d.spec.is_friend && !d.is_qualified()) ? enclosing_namespace(d.context) : d.context;
   const bool has_this = parent.is<Record>() && d.spec.storage != StorageClass::Static &&
                         kind != FunctionKind::DeductionGuide &&
-                        !(kind == FunctionKind::Operator && is_allocator(id->op));
+                        !(kind == FunctionKind::Operator && id->op >= Operator::New);
 
   FunctionFlags flags = written.flags;
   flags.is_noexcept = false;
@@ -365,7 +341,7 @@ Function& make_declared_function(Sema& s, const Declaration& d) {
 }
 
 void finish_new_function(Sema& s, Function& function, const Declaration& d) {
-  if (function.function_kind == FunctionKind::Operator && !d.is_qualified()) check_operator(s, function);
+  if (!d.is_qualified()) check_signature(s, function, d.head);
   count_required_arguments(s, function);
   apply_ending(s, function, d, true);
 }
