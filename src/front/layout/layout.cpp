@@ -35,12 +35,13 @@ const Record* overlapping_class(const Field& field) {
   return field.has(Attr::NoUniqueAddress) ? field.type.record() : nullptr;
 }
 
-// The end of a complete object's last subobject, empty ones included.
+// What g++ reserves for such a member: its data, its direct empty bases, and up to the start of its other empty bases.
 u64 occupied_size(const Record& record) {
   u64 end = std::max(record.data_size, record.non_virtual_size);
-  for (const Base& base : record.virtual_bases) {
+  for (const Base& base : record.bases) {
     if (base.record().is_empty) end = std::max(end, base.offset + base.type->size);
   }
+  for (const Base& base : record.virtual_bases) end = std::max(end, base.offset);
   return end;
 }
 
@@ -80,11 +81,22 @@ struct EmptyCollector {
   SmallVector<EmptySubobject> found;
 };
 
+// It has a vtable pointer and no other data, apart from that of virtual bases.
 bool is_nearly_empty(const Record& record) {
-  if (!record.is_dynamic || record.non_virtual_size != kPointerSize) return false;
-  EmptyCollector empties{kPointerSize};
-  empties.add_base(record, 0);
-  return std::all_of(empties.found.begin(), empties.found.end(), [](EmptySubobject e) { return e.offset == 0; });
+  u32 dynamic_bases = 0;
+  for (const Base& base : record.bases) {
+    if (base.is_virtual) continue;
+    if (!base.record().is_empty) {
+      if (!is_nearly_empty(base.record()) || ++dynamic_bases > 1) return false;
+      continue;
+    }
+    EmptyCollector empties{kNoLimit};
+    empties.add_base(base.record(), base.offset);
+    if (std::any_of(empties.found.begin(), empties.found.end(), [](EmptySubobject e) { return e.offset != 0; }))
+      return false;
+  }
+  return record.is_dynamic &&
+         std::all_of(record.fields.begin(), record.fields.end(), [](Field* f) { return takes_no_storage(*f); });
 }
 
 class Layout {
@@ -308,11 +320,12 @@ u64 Layout::find_room(bool is_empty, u32 alignment, Collect collect) {
 }
 
 void Layout::place_field(Field& field) {
-  const u32 alignment = field_alignment(field);
   const bool is_empty = takes_no_storage(field);
+  // g++ places an empty member as it would a base, whatever the member's own attributes ask for.
+  const u32 alignment = is_empty ? field.type->alignment : field_alignment(field);
   field.offset = find_room(is_empty, alignment,
                            [&](EmptyCollector& empties, u64 offset) { empties.add_object(field.type, offset); });
-  alignment_ = std::max(alignment_, alignment);
+  alignment_ = std::max({alignment_, alignment, field_alignment(field)});
   if (is_empty) return extend_to(field.offset + field.type->size);
   const Record* overlapping = overlapping_class(field);
   occupy(field.offset, overlapping ? occupied_size(*overlapping) : size_of(field.type));
