@@ -26,7 +26,6 @@ FunctionLowering::FunctionLowering(Unit& unit)
       is_optimizing_(unit.language.optimize != 0),
       marks_lifetimes_(is_optimizing_),
       tracks_locations_(unit.options.locations),
-      signed_flags_(unit.options.wrapv ? 0 : ir::kNoSignedWrap),
       size_type_(unit.type_table().size_type()) {}
 
 void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc) {
@@ -35,6 +34,8 @@ void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc l
   b_.begin(function, global, signature);
   function.target_features = unit_.options.target_features;
   set_location(loc);
+  signed_flags_ = unit_.options.wrapv ? 0 : ir::kNoSignedWrap;
+  types_.set_strict_aliasing(unit_.options.strict_aliasing && unit_.language.optimize >= 2);
   reachable_ = true;
   has_cold_blocks_ = has_named_result_ = false;
   thunk_ = nullptr;
@@ -73,6 +74,8 @@ void FunctionLowering::define(const Function& function, GlobalId global, Variant
         type.flags.has_prototype ? types_.signature(type, hidden) : types_.signature(type, hidden, passed, false),
         function.loc);
   b_.function().target_features = unit_.target_features(function);
+  if (function.has(Attr::WrapsSigned)) signed_flags_ = 0;
+  if (function.has(Attr::NoStrictAliasing)) types_.set_strict_aliasing(false);
   function_ = &function;
   variant_ = variant;
   thunk_ = thunk;

@@ -539,7 +539,7 @@ class FunctionLowering {
   const bool is_optimizing_;
   const bool marks_lifetimes_;
   const bool tracks_locations_;
-  const u8 signed_flags_;  // what signed arithmetic promises
+  u8 signed_flags_ = 0;  // what signed arithmetic promises
   QualType size_type_;
 
   // The function being lowered; null for one that has no source.

@@ -101,7 +101,7 @@ class TypeLowering {
  public:
   static constexpr ir::AliasClass kVtablePointerClass = 1;
 
-  TypeLowering(ir::Module& module, bool strict_aliasing) : module_(module), strict_aliasing_(strict_aliasing) {}
+  explicit TypeLowering(ir::Module& module) : module_(module) {}
 
   ir::AbiType result_abi(QualType type);
   ir::AbiType parameter_abi(QualType type) {
@@ -111,6 +111,8 @@ class TypeLowering {
   SignatureId signature(const FunctionType& type, Hidden hidden = Hidden::None);
   SignatureId signature(const FunctionType& type, Hidden hidden, std::span<const QualType> passed, bool is_variadic);
 
+  // For the function being lowered.
+  void set_strict_aliasing(bool on) { strict_aliasing_ = on; }
   ir::AliasClass alias_class(const Type& scalar) const { return strict_aliasing_ ? classify_alias(scalar) : 0; }
   ir::AliasClass vtable_pointer_class() const { return strict_aliasing_ ? kVtablePointerClass : 0; }
 
@@ -131,7 +133,7 @@ class TypeLowering {
   static ir::AliasClass classify_alias(const Type& scalar);
 
   ir::Module& module_;
-  const bool strict_aliasing_;
+  bool strict_aliasing_ = false;
   FlatVector<Facts> facts_;
   FlatVector<ir::AbiType> aggregates_;
 };

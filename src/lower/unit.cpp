@@ -18,7 +18,7 @@ Unit::Unit(const LanguageOptions& language, const Options& options, Diagnostics&
       options(options),
       module(module),
       output(output),
-      types(module, options.strict_aliasing && language.optimize >= 2),
+      types(module),
       diagnostics_(diagnostics),
       visibilities_(options.visibility, options.hide_inlines) {}
 

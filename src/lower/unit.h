@@ -154,6 +154,7 @@ class Unit final : public Sink {
   // itanium/companions.cpp
   void define_structor(const Function& function);
   void export_complete_variant(const Function& function);
+  void leave_shared_group(GlobalId id);
   void define_thunks(const Function& function, Variant variant);
   GlobalId add_companion(std::string_view name, const Variable& variable, u64 size, u32 alignment);
   GlobalId add_internal_function(std::string_view prefix);

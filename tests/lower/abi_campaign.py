@@ -2,11 +2,13 @@
 """Checks the C++ ABI against g++ with generated programs.
 
 Each program has random class hierarchies and function signatures, and is split over two files. It is built by g++
-alone, and then with each file in turn built by Quern. All three must print the same.
+alone, and then with each file in turn built by Quern. All three must print the same, and both
+compilers must define the same thunks.
 """
 
 import argparse
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -149,12 +151,19 @@ def run(folder: Path, *command: str) -> str:
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True, timeout=120).stdout
 
 
+def thunks(folder: Path, name: str) -> set[str]:
+    return {line.split()[2] for line in run(folder, "nm", name).splitlines() if re.search(" T _ZT[chv]", line)}
+
+
 def check(seed: int, folder: Path, quern: list[str]) -> str:
     """What went wrong, or nothing."""
     write_program(seed, folder)
     run(folder, "g++", "-w", "-c", "0.cpp", "1.cpp")
     run(folder, "g++", "0.o", "1.o", "-o", "expected")
     expected = run(folder, "./expected")
+    run(folder, *quern[:2], "-w", "-c", "0.cpp", "-o", "ours.o")
+    if thunks(folder, "ours.o") != thunks(folder, "0.o"):
+        return "0.cpp gets other thunks"
     for ours, theirs in [("0", "1"), ("1", "0")]:
         run(folder, *quern, "-w", f"{ours}.cpp", f"{theirs}.o", "-o", f"mixed{ours}")
         if run(folder, f"./mixed{ours}") != expected:

@@ -250,12 +250,13 @@ class ClassTables::GroupBuilder {
     add_number(hierarchy_.root().offset - subobject.offset);
     entries_.push_back({VtableEntry::Kind::TypeInfo});
     address_points_.push_back({subobject.offset, entries_.size() * kEntrySize});
-    for (const Slot& slot : tables_.info(*subobject.record).slots) add_function(subobject, slot);
+    for (u32 index = 0; index < tables_.info(*subobject.record).slots.size(); ++index) add_function(subobject, index);
   }
 
-  void add_function(const Subobject& subobject, const Slot& slot) {
-    const Subobject& declarer = declarer_of(subobject, *slot.function);
-    const auto [place, overrider] = hierarchy_.final_overrider(declarer, slot.key);
+  void add_function(const Subobject& subobject, u32 index) {
+    const Slot& slot = tables_.info(*subobject.record).slots[index];
+    const auto [place, overrider] = hierarchy_.final_overrider(declarer_of(subobject, *slot.function), slot.key);
+    const Subobject& declarer = tables_.called_through(subobject, index, *overrider);
     // No call goes through the entries of a primary base that lies elsewhere, or destroys an unfinished object.
     const bool is_unfinished = is_construction_ || hierarchy_.root().record->is_abstract;
     const bool is_destructor = overrider->function_kind == FunctionKind::Destructor;
@@ -410,6 +411,23 @@ Adjustment ClassTables::result_adjustment(const Function& overrider, const Funct
   QUERN_UNREACHABLE("a result that is not covariant");
 }
 
+// The subobject that `this` is taken to point to when a call goes through the slot. Where the result needs adjusting,
+// g++ takes the first primary base that does not adjust it there itself, and the name of the thunk depends on that.
+const ClassTables::Subobject& ClassTables::called_through(const Subobject& subobject, u32 index,
+                                                          const Function& overrider) {
+  const Slot& slot = info(*subobject.record).slots[index];
+  if (!result_adjustment(overrider, *slot.function).is_needed()) return declarer_of(subobject, *slot.function);
+  const auto adjusts = [&](const Record& record) {
+    const Hierarchy& own = Hierarchy::of(*this, record);
+    const Function& used = *own.final_overrider(declarer_of(own.root(), *slot.function), slot.key).second;
+    return result_adjustment(used, *slot.function).is_needed();
+  };
+  const Subobject* base = &subobject;
+  while (!find_declared(*base->record, slot.key)) base = base->primary;
+  while (adjusts(*base->record)) base = base->primary;
+  return *base;
+}
+
 // Past a virtual base the distance depends on the complete object, and is read from that base's vtable.
 Thunk ClassTables::thunk_for(const Subobject& from, const Slot& slot, const Subobject& to, const Function& overrider) {
   Thunk thunk{{}, result_adjustment(overrider, *slot.function)};
@@ -432,9 +450,11 @@ SmallVector<Thunk, 4> ClassTables::thunks(const Function& function) {
   const Key key = key_of(function);
   for (const Subobject* subobject : hierarchy.all()) {
     if (subobject->is_non_virtual_primary()) continue;
-    for (const Slot& slot : info(*subobject->record).slots) {
-      if (slot.key != key) continue;
-      const Thunk thunk = thunk_for(declarer_of(*subobject, *slot.function), slot, hierarchy.root(), function);
+    const std::span<const Slot> slots = info(*subobject->record).slots;
+    for (u32 index = 0; index < slots.size(); ++index) {
+      if (slots[index].key != key) continue;
+      const Thunk thunk =
+          thunk_for(called_through(*subobject, index, function), slots[index], hierarchy.root(), function);
       if (thunk.is_needed() && std::find(thunks.begin(), thunks.end(), thunk) == thunks.end()) thunks.push_back(thunk);
     }
   }

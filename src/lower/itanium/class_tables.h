@@ -91,6 +91,7 @@ class ClassTables {
   const Declared* find_declared(const Record& record, Key key);
   std::span<const Offset> offsets(const Record& record);
   Adjustment result_adjustment(const Function& overrider, const Function& overridden);
+  const Subobject& called_through(const Subobject& subobject, u32 index, const Function& overrider);
   Thunk thunk_for(const Subobject& from, const Slot& slot, const Subobject& to, const Function& overrider);
 
   TypeTable& types_;

@@ -45,11 +45,21 @@ void Unit::export_complete_variant(const Function& function) {
   }
 }
 
+// g++ puts thunks in the COMDAT group of their function, and a VTT in that of the vtable. A group of ours with the same
+// name could displace theirs while it lacks those, so it gets a name of its own.
+void Unit::leave_shared_group(GlobalId id) {
+  if (module[id].linkage != ir::Linkage::LinkOnce || module[id].group) return;
+  const GlobalId group = named_global(std::string(module[id].name) + ".alone");
+  module[id].group = group;
+}
+
 void Unit::define_thunks(const Function& function, Variant variant) {
   if (function.linkage == Linkage::InlineOnly) return;
   for (const Thunk& thunk : class_tables_->thunks(function)) {
     const GlobalId id = library_function(mangler_.thunk(function, variant, thunk));
-    const ir::Global& target = module[global_of(function, variant)];
+    const GlobalId called = global_of(function, variant);
+    leave_shared_group(called);
+    const ir::Global& target = module[called];
     ir::Global& global = module[id];
     global.linkage = target.linkage;
     global.visibility = target.visibility;

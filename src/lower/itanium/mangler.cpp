@@ -38,8 +38,8 @@ bool is_main(const Function& function) {
 
 // The type of a function template's instance is written as it was declared.
 const FunctionType& declared_type(const Function& function) {
-  const bool is_template = primary_of(function) && function.instance->signature;
-  return is_template ? function.instance->signature->as<FunctionType>() : function.signature();
+  const QualType declared = primary_of(function) ? instance_of(function)->signature : QualType();
+  return declared ? declared->as<FunctionType>() : function.signature();
 }
 
 bool has_mangled_result(const Function& function) {

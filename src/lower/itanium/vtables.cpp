@@ -32,6 +32,7 @@ void Unit::define_vtable(const Record& record, Linkage linkage) {
   if (linkage == Linkage::InlineOnly) return;
   const GlobalId own = named_global(mangler_.special("TV", record.type));
   share_linkage(own, record.type, linkage);
+  if (!record.virtual_bases.empty()) leave_shared_group(own);
   define_vtable_group(own, class_tables_->vtable(record));
   if (language.rtti) define_type_info(record.type, linkage);
   if (record.virtual_bases.empty()) return;

@@ -249,8 +249,9 @@ bool use_function(Sema& s, Function& function, SourceLoc loc) {
   if (s.in_template()) return true;
   if (!s.is_unevaluated) s.definitions->settle_linkage(function);
   if (!counts_as_use(s)) return true;
-  if (function.instance && function.instance->primary && !function.instance->signature)
-    prepare_for_mangling(s, function);
+  for (Function* named = &function; named; named = named->inherited_constructor) {
+    if (named->instance && named->instance->primary && !named->instance->signature) prepare_for_mangling(s, *named);
+  }
   // Outside a body, the class that the answer depends on may not be complete yet.
   if (function.throws == Throws::Unresolved && s.function) is_noexcept(s, function);
   if (function.body || function.is_trivial) return true;
@@ -263,7 +264,7 @@ bool use_function(Sema& s, Function& function, SourceLoc loc) {
 
 bool use_variable(Sema& s, Variable& variable, SourceLoc loc) {
   variable.is_used = true;
-  if (variable.is_templated) return true;
+  if (variable.is_templated || variable.parent->is<Function>()) return true;
   if (variable.instance && !variable.instance->point) variable.instance->point = loc;
   const QualType type = variable.type;
   const bool lacks_type =
