@@ -54,7 +54,11 @@ Declaration Parser::describe_declaration(const DeclSpec& spec, Declarator& decla
   const FunctionKind kind = declarator.id ? declarator.id->kind : FunctionKind::Ordinary;
   const bool is_typeless =
       kind != FunctionKind::Ordinary && kind != FunctionKind::Operator && kind != FunctionKind::LiteralOperator;
-  if (is_typeless == spec.has_type)
+  // g++ still takes `main()` for `int main()`.
+  const bool is_bare_main =
+      !spec.has_type && declarator.name && declarator.name->text() == "main" && declarator.function_part();
+  if (is_bare_main) s.report(declarator.loc, Diag::ImplicitInt, declarator.name);
+  if (is_typeless == spec.has_type && !is_bare_main)
     s.report(declarator.loc, is_typeless ? Diag::ResultTypeNotAllowed : Diag::DeclarationNeedsType, declarator.name);
   if (is_typeless)
     typed.type = kind == FunctionKind::Conversion       ? declarator.id->type
@@ -305,7 +309,8 @@ void Parser::parse_using(const TemplateHeads* heads) {
     do {
       const bool is_typename = accept(TokenKind::KwTypename);
       ParsedName& parsed = take_name();
-      if (parsed.name.qualifier.type && parsed.name.name == parsed.last_qualifier) parsed.name.kind = FunctionKind::Constructor;
+      if (parsed.name.qualifier.type && parsed.name.name == parsed.last_qualifier)
+        parsed.name.kind = FunctionKind::Constructor;
       const bool is_expansion = accept(TokenKind::Ellipsis);
       if (!parsed.is_invalid && parsed.name.name) declare_using(s, parsed.name, is_typename, is_expansion, access_);
     } while (accept(TokenKind::Comma));

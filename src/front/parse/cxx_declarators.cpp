@@ -34,6 +34,7 @@ bool Parser::is_declarator_name(const ParsedName& parsed) {
   if (name.qualifier.type) return names_constructors(s, name.qualifier.type, name.name);
   const Scope& scope = declaration_scope(s);
   if (scope.is_local()) return false;
+  if (scope.kind == ScopeKind::Namespace && parsed.lookup.empty() && name.name->text() == "main") return true;
   const Token* open = parsed.end;
   if (is_class_template(parsed.templ))
     return would_parse([&] { return at_ = open, skip_group(), is(TokenKind::Arrow); });
@@ -147,7 +148,8 @@ void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
     if (needs_name || next.is(TokenKind::Star) || next.is(TokenKind::Amp) || next.is(TokenKind::AmpAmp) ||
         next.is(TokenKind::LParen))
       return true;
-    if (!next.is(TokenKind::Identifier) && !next.is(TokenKind::ColonColon) && !next.is(TokenKind::KwDecltype)) return false;
+    if (!next.is(TokenKind::Identifier) && !next.is(TokenKind::ColonColon) && !next.is(TokenKind::KwDecltype))
+      return false;
     if (next.is(TokenKind::ColonColon) && !peek(2).is(TokenKind::Identifier)) return false;
     return name_at(&next).is_member_pointer || (declarator.use == DeclaratorUse::Parameter && !names_cxx_type(next));
   };
