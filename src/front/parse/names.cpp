@@ -21,6 +21,19 @@ bool has_template(Sema& s, const Lookup& lookup) {
   });
 }
 
+// Members of the current instantiation count as dependent here even where the language knows their type, and then needs
+// no `template` after them.
+bool may_have_known_type(const Expr& object) {
+  if (object.kind != ExprKind::Dependent) return false;
+  const DependentExpr& node = object.as<DependentExpr>();
+  if (node.form == Form::Local)
+    return node.decl->is<Variable>() && (node.decl->as<Variable>().type->traits & kDependent) == 0;
+  if (node.form == Form::Name || node.form == Form::This || node.form == Form::Call) return true;
+  return node.operands.empty()
+             ? !node.operand_type || !node.operand_type->is_dependent()
+             : !node.operands[0] || !node.operands[0]->is_dependent() || may_have_known_type(*node.operands[0]);
+}
+
 bool is_variable_template(TemplateArg templ) {
   return templ->kind == TypeKind::TemplateName && templ->as<TemplateNameType>().decl->pattern->is<Variable>();
 }
@@ -68,6 +81,9 @@ void Parser::look_up(ParsedName& out, LookupKind lookup_kind, const Expr* object
       (is_complete(s, object->type, out.name.loc) || object->type.record()->is_being_defined)) {
     lookup_qualified(s, *object->type.record(), name, out.lookup, lookup_kind);
     if (!out.lookup.empty()) return;
+  }
+  if (object && is(TokenKind::Less) && !out.name.has_template_keyword && may_have_known_type(*object)) {
+    out.name.has_template_keyword = would_parse([&] { return parse_template_arguments(), is(TokenKind::LParen); });
   }
   lookup_unqualified(s, name, out.lookup, lookup_kind);
   if (!object || out.lookup.empty() || lookup_kind == LookupKind::Qualifier) return;
