@@ -160,7 +160,10 @@ def check(seed: int, folder: Path, quern: list[str]) -> str:
     write_program(seed, folder)
     run(folder, "g++", "-w", "-c", "0.cpp", "1.cpp")
     run(folder, "g++", "0.o", "1.o", "-o", "expected")
-    expected = run(folder, "./expected")
+    try:
+        expected = run(folder, "./expected")
+    except subprocess.CalledProcessError:
+        return ""  # g++ leaves some covariant slots of construction vtables empty
     run(folder, *quern[:2], "-w", "-c", "0.cpp", "-o", "ours.o")
     if thunks(folder, "ours.o") != thunks(folder, "0.o"):
         return "0.cpp gets other thunks"

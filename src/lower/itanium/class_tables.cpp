@@ -455,7 +455,11 @@ SmallVector<Thunk, 4> ClassTables::thunks(const Function& function) {
       if (slots[index].key != key) continue;
       const Thunk thunk =
           thunk_for(called_through(*subobject, index, function), slots[index], hierarchy.root(), function);
-      if (thunk.is_needed() && std::find(thunks.begin(), thunks.end(), thunk) == thunks.end()) thunks.push_back(thunk);
+      // g++ also defines the one that only adjusts the result.
+      for (const Thunk wanted : {thunk, Thunk{{}, thunk.result}}) {
+        if (wanted.is_needed() && std::find(thunks.begin(), thunks.end(), wanted) == thunks.end())
+          thunks.push_back(wanted);
+      }
     }
   }
   return thunks;

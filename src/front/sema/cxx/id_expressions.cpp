@@ -281,8 +281,17 @@ bool needs_object(const Decl& decl) {
 }
 
 // The class in whose instances the name has to be looked up again; null if its meaning is known.
-QualType dependent_scope_of(const QualifiedName& name, const Lookup& lookup) {
+QualType dependent_scope_of(const Sema& s, const QualifiedName& name, const Lookup& lookup, NameUse use) {
   if (name.qualifier.is_dependent()) return name.qualifier.type;
+  // Whether `Class::member` is a member of `*this` is not known before the bases are.
+  const auto may_need_this = [](const Found& found) {
+    return needs_object(*found.decl) || (function_of(found.decl) && function_of(found.decl)->has_this);
+  };
+  if (lookup.naming_class && s.this_type && is_dependent_class(s.this_type) &&
+      !(use == NameUse::Address && name.qualifier) &&
+      std::any_of(lookup.found.begin(), lookup.found.end(), may_need_this)) {
+    return lookup.naming_class->type;
+  }
   if (lookup.naming_class && (lookup.naming_class->is_templated || (name.type && has_dependent_parts(name)))) {
     return lookup.naming_class->type;
   }
@@ -318,7 +327,7 @@ Expr* build_id_expression(Sema& s, const QualifiedName& name, Lookup& lookup, Na
   const auto finish = [&](Expr* expr) {
     return use == NameUse::Address ? build_unary(s, Operator::AddressOf, expr, loc) : expr;
   };
-  if (const QualType scope = dependent_scope_of(name, lookup)) {
+  if (const QualType scope = dependent_scope_of(s, name, lookup, use)) {
     DependentExpr node = node_for_name(Form::Name, name);
     node.operand_type = scope;
     Expr* expr = make_dependent(s, node);
