@@ -46,7 +46,9 @@ bool equal_expressions(const Expr* a, const Expr* b) {
   case ExprKind::Integer: return a->as<IntegerExpr>().value() == b->as<IntegerExpr>().value();
   case ExprKind::Floating: return a->as<FloatingExpr>().value.is_identical(b->as<FloatingExpr>().value);
   case ExprKind::Bytes: return a->as<BytesExpr>().bytes == b->as<BytesExpr>().bytes;
-  case ExprKind::Variable: return a->as<VariableExpr>().variable == b->as<VariableExpr>().variable;
+  case ExprKind::Variable:
+    return a->as<VariableExpr>().variable == b->as<VariableExpr>().variable &&
+           a->is_parenthesized == b->is_parenthesized;
   case ExprKind::Function: return a->as<FunctionExpr>().function == b->as<FunctionExpr>().function;
   case ExprKind::MemberAddress: return a->as<MemberAddressExpr>().member == b->as<MemberAddressExpr>().member;
   case ExprKind::Zero:

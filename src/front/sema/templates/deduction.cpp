@@ -206,7 +206,7 @@ void prepare_for_mangling(Sema& s, Function& function) {
   Instance* instance = function.instance;
   if (!instance || !instance->primary || instance->signature) return;
   instance->signature =
-      Substituter::normalize(s, instance->primary->pattern->as<Function>().type, Substituter::Aliases::All, false);
+      Substituter::normalize(s, instance->primary->pattern->as<Function>().type, Substituter::Aliases::All);
 }
 
 }  // namespace quern

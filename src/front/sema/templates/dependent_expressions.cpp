@@ -93,7 +93,13 @@ Expr* make_dependent(Sema& s, DependentExpr node, std::span<Expr* const> operand
 
 Expr* expression_for_argument(Sema& s, TemplateArg arg, SourceLoc loc) {
   if (has_error(arg)) return s.make_error(loc);
-  if (const auto* written = arg->try_as<ExpressionType>()) return written->expr;
+  if (const auto* written = arg->try_as<ExpressionType>()) {
+    if (written->expr->kind != ExprKind::Variable) return written->expr;
+    // All the arguments that name one variable share a node.
+    Expr* name = s.nodes.make<VariableExpr>(written->expr->as<VariableExpr>());
+    name->loc = loc;
+    return name;
+  }
   const auto* value = arg->try_as<ValueType>();
   if (!value) {
     DependentExpr node = blank_node(Form::Argument, loc);

@@ -47,8 +47,8 @@ std::span<TemplateParam*> substitute_params(Sema& s, std::span<TemplateParam*> p
 }
 
 Function* substitute_function(Sema& s, const Function& pattern, Context& parent, Substituter& substituter) {
-  SmallVector<u32, 8> counts;
-  const QualType type = substituter.function_type(pattern.signature(), &counts);
+  Substituter::Parameters made;
+  const QualType type = substituter.function_type(pattern.signature(), made);
   if (has_error(type)) return nullptr;
   Function& function = copy_decl(s, pattern, parent);
   function.type = type;
@@ -67,11 +67,14 @@ Function* substitute_function(Sema& s, const Function& pattern, Context& parent,
 
   const std::span<const QualType> types = function.signature().params;
   function.params = s.arena.make_array<Variable*>(types.size());
+  const bool has_earlier_arguments = pattern.info->described_template && pattern.info->described_template->instance;
   u32 next = 0;
-  for (u32 index = 0; index < counts.size(); ++index) {
-    for (const u32 end = next + counts[index]; next < end; ++next) {
+  for (u32 index = 0; index < made.counts.size(); ++index) {
+    for (const u32 end = next + made.counts[index]; next < end; ++next) {
       Variable& param = *(function.params[next] = &copy_decl(s, *pattern.params[index], function));
-      param.type = types[next];
+      // The qualifiers that an argument brings stay; those that were written come from the definition.
+      param.type = made.types[next].unqualified() == types[next] ? made.types[next] : types[next];
+      if (has_earlier_arguments) param.type = param.type.with(pattern.params[index]->type.qualifiers());
       param.discriminator = next;
       param.initializer = nullptr;
       if (!param.deferred && !is_expansion(param.type)) info.required_args = next + 1;

@@ -5,7 +5,7 @@ namespace quern {
 
 namespace {
 
-QualType plain(Sema& s, QualType type) { return Substituter::normalize(s, type, Substituter::Aliases::All, true); }
+QualType plain(Sema& s, QualType type) { return Substituter::normalize(s, type, Substituter::Aliases::All); }
 
 // The types of a function template that take part in ordering it against `other`.
 ArgList compared_types(Sema& s, const Function& function, const Function& other, u32 arg_count) {

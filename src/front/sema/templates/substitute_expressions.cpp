@@ -123,8 +123,9 @@ Expr* Substituter::keep(DependentExpr& node, std::span<Expr*> operands) {
 Expr* Substituter::dependent(const DependentExpr& pattern, NameUse use) {
   if (pattern.form == Form::Fold) return fold(pattern);
   if (pattern.form == Form::Local) return local(pattern);
-  const SourceLoc loc = pattern.loc;
   DependentExpr node = pattern;
+  if (is_in_type_) node.loc = loc_;
+  const SourceLoc loc = node.loc;
   ExprList operands;
   if (takes_address_of_name(pattern)) {
     // Once the name is known it takes the address itself.

@@ -36,8 +36,8 @@ class Substituter {
   Substituter(Sema& s, const Template& templ, std::span<const TemplateArg> args, SourceLoc loc);
 
   void expand_aliases(Aliases aliases) { aliases_ = aliases; }
-  // Substitutes nothing, but expands aliases; with `forgets_lookup`, a name also loses what lookup found for it.
-  static TemplateArg normalize(Sema& s, TemplateArg arg, Aliases aliases, bool forgets_lookup);
+  // Substitutes nothing, but expands aliases; a name also loses what lookup found for it.
+  static TemplateArg normalize(Sema& s, TemplateArg arg, Aliases aliases);
   // Replaces `auto` too.
   void replace_auto(QualType replacement) {
     auto_replacement_ = replacement;
@@ -55,8 +55,12 @@ class Substituter {
   bool append(Expr* pattern, ExprList& out);
   // The same for all, with Packs flattened.
   bool append_all(std::span<const TemplateArg> patterns, ArgList& out);
-  // `counts`, if given, gets the number of parameters that each of the pattern's became.
-  QualType function_type(const FunctionType& pattern, SmallVector<u32, 8>* counts);
+  // What became of a function's parameters.
+  struct Parameters {
+    ArgList types;               // before they decay and lose their qualifiers
+    SmallVector<u32, 8> counts;  // for each of the pattern's
+  };
+  QualType function_type(const FunctionType& pattern, Parameters& made);
 
   Expr* expression(Expr* pattern, NameUse use = NameUse::Value);
 
@@ -112,6 +116,8 @@ class Substituter {
   Traits wanted_ = kDependent;
   Aliases aliases_ = Aliases::None;
   bool forgets_lookup_ = false;
+  // An expression in a type is shared by all that are written alike, so its own location may be far away.
+  bool is_in_type_ = false;
   QualType auto_replacement_;
 };
 

@@ -114,13 +114,13 @@ Substituter::Substituter(Sema& s, const Template& templ, std::span<const Templat
   levels_.push_back(args);
 }
 
-TemplateArg Substituter::normalize(Sema& s, TemplateArg arg, Aliases aliases, bool forgets_lookup) {
+TemplateArg Substituter::normalize(Sema& s, TemplateArg arg, Aliases aliases) {
   if (!arg || !(arg->traits & kHasSugar)) return arg;
   const Attempt attempt(s, nullptr);
   Substituter substituter(s, {}, {});
   substituter.wanted_ = kHasSugar;
   substituter.aliases_ = aliases;
-  substituter.forgets_lookup_ = forgets_lookup;
+  substituter.forgets_lookup_ = true;
   const TemplateArg plain =
       is_expansion(arg) ? s.types.expansion(substituter.type(arg.pointee())) : substituter.type(arg);
   return attempt.failed() || has_error(plain) ? arg : plain;
@@ -225,16 +225,16 @@ QualType Substituter::array(const ArrayType& pattern) {
                                             : build_vector_type(s_, element, count, loc_);
 }
 
-QualType Substituter::function_type(const FunctionType& pattern, SmallVector<u32, 8>* counts) {
+QualType Substituter::function_type(const FunctionType& pattern, Parameters& made) {
   // Substitution goes in the order of the text, where a result that is spelled with decltype nearly always comes last.
   const bool result_is_last = pattern.result->kind == TypeKind::Decltype;
   QualType result = result_is_last ? pattern.result : type(pattern.result);
   if (has_error(result)) return s_.types.error();
-  ArgList params;
+  ArgList& params = made.types;
   for (const QualType param : pattern.params) {
     const u32 before = params.size();
     if (!append(param, params)) return s_.types.error();
-    if (counts) counts->push_back(params.size() - before);
+    made.counts.push_back(params.size() - before);
   }
   if (result_is_last) result = type(result);
   const TemplateArg condition = constant(pattern.noexcept_argument, s_.types.bool_type());
@@ -302,7 +302,7 @@ TemplateArg Substituter::dependent_name(const DependentNameType& pattern) {
 TemplateArg Substituter::of_expression(const ExpressionType& pattern) {
   const bool is_decltype = pattern.kind == TypeKind::Decltype;
   const ScopedValue unevaluated(s_.is_unevaluated, is_decltype);
-  const ScopedValue cleanups(s_.needs_cleanups, false);
+  const ScopedValue cleanups(s_.needs_cleanups, false), in_type(is_in_type_, true);
   Expr* expr = expression(pattern.expr);
   if (expr->is_error()) return s_.types.error();
   if (!is_decltype) return argument_from_expression(s_, expr);
@@ -327,7 +327,10 @@ TemplateArg Substituter::rebuild(TemplateArg pattern) {
   case TypeKind::UnderlyingType: return build_underlying_type(s_, type(pattern.pointee()), loc_);
   case TypeKind::Array:
   case TypeKind::Vector: return array(pattern->as<ArrayType>());
-  case TypeKind::Function: return function_type(pattern->as<FunctionType>(), nullptr);
+  case TypeKind::Function: {
+    Parameters params;
+    return function_type(pattern->as<FunctionType>(), params);
+  }
   case TypeKind::Record: return member_of_pattern(*pattern.record(), pattern);
   case TypeKind::Enum: return member_of_pattern(*pattern.enumeration(), pattern);
   case TypeKind::TemplateName: return member_of_pattern(*pattern->as<TemplateNameType>().decl, pattern);
@@ -360,9 +363,7 @@ Expr* substitute(Sema& s, Expr* pattern, Levels levels) {
 bool are_equivalent(Sema& s, TemplateArg a, TemplateArg b) {
   if (a == b) return true;
   if (!a || !b || !((a->traits | b->traits) & kHasSugar)) return false;
-  const auto plain = [&](TemplateArg arg) {
-    return Substituter::normalize(s, arg, Substituter::Aliases::Faithful, true);
-  };
+  const auto plain = [&](TemplateArg arg) { return Substituter::normalize(s, arg, Substituter::Aliases::Faithful); };
   return plain(a) == plain(b);
 }
 
