@@ -52,6 +52,10 @@ void Mangler::put_expression(const Expr& expr) {
     put_expressions(expr.as<BracesExpr>().items);
     return put('E');
   case ExprKind::Member:
+    if (const Expr& object = *expr.as<MemberExpr>().object;
+        object.kind == ExprKind::Deref && object.as<UnaryExpr>().operand->kind == ExprKind::Integer) {
+      return put_entity(*expr.as<MemberExpr>().field);
+    }
     put("dt");
     put_expression(*expr.as<MemberExpr>().object);
     return put_unqualified_name(*expr.as<MemberExpr>().field, 0);

@@ -201,7 +201,13 @@ void Mangler::put_array_type(QualType type) {
 void Mangler::put_dependent_name(const Type& type) {
   if (const auto* specialization = type.try_as<SpecializationType>()) {
     put_template_name(specialization->name, true);
-    return put_arguments(specialization->args);
+    // The arguments of a template template parameter stand as they were written.
+    const auto* parameter = specialization->name->try_as<ParameterType>();
+    const bool is_known =
+        parameter && template_ && parameter->index < template_->params.size() && !specialization->is_converted;
+    const std::span<TemplateParam*> params =
+        is_known ? template_->params[parameter->index]->params : std::span<TemplateParam*>();
+    return put_arguments(specialization->args, !params.empty() && params.back()->is_pack ? params.size() - 1 : ~u64{0});
   }
   put_type_prefix(type.as<DependentNameType>().qualifier);
   put_source_name(type.as<DependentNameType>().name->text());
@@ -231,9 +237,16 @@ void Mangler::put_parameter(const ParameterType& parameter) {
   put_index(parameter.index);
 }
 
-void Mangler::put_arguments(TemplateArgs args) {
+// Those from `first_packed` on are written as one pack.
+void Mangler::put_arguments(TemplateArgs args, u64 first_packed) {
+  const std::span<const TemplateArg> all = args->elements;
   put('I');
-  for (const TemplateArg argument : args->elements) put_argument(argument);
+  for (const TemplateArg argument : all.first(std::min<u64>(first_packed, all.size()))) put_argument(argument);
+  if (first_packed <= all.size()) {
+    put('J');
+    for (const TemplateArg argument : all.subspan(first_packed)) put_argument(argument);
+    put('E');
+  }
   put('E');
 }
 

@@ -27,6 +27,11 @@ const Decl* scope_of(const Decl& decl) {
   return record && record->closure_context ? record->closure_context : decl.parent;
 }
 
+// The scope of a closure in a default argument.
+bool is_parameter(const Decl* scope) {
+  return scope->is<Variable>() && scope->as<Variable>().storage == Storage::Parameter;
+}
+
 const Template* primary_of(const Decl& decl) {
   const Instance* instance = instance_of(decl);
   return instance ? instance->primary : nullptr;
@@ -202,6 +207,7 @@ void Mangler::put_encoding(const Decl& decl, char variant) {
   put_name(decl, variant);
   if (!function) return;
   const ScopedValue functions(function_depth_, 0), parameters(parameter_depth_, 0);
+  const ScopedValue current(template_, primary_of(*function));
   put_signature(declared_type(*function), has_mangled_result(*function));
 }
 
@@ -214,9 +220,13 @@ void Mangler::put_name(const Decl& decl, char variant) {
     put_encoding(*function, kUnifiedVariant);
     put('E');
   }
+  if (outermost != &decl && is_parameter(outermost)) {
+    put('d');
+    put_index(function->as<Function>().signature().params.size() - 1 - outermost->as<Variable>().discriminator);
+  }
 
   const Decl* scope = scope_of(decl);
-  const bool is_nested = !is_global_scope(scope) && !is_std(scope) && scope != function;
+  const bool is_nested = !is_global_scope(scope) && !is_std(scope) && scope != function && !is_parameter(scope);
   if (is_nested) put('N');
   if (const Function* member = decl.try_as<Function>(); member && is_nested) {
     const FunctionFlags flags = member->signature().flags;
@@ -225,7 +235,7 @@ void Mangler::put_name(const Decl& decl, char variant) {
   }
   put_components(decl, variant);
   if (is_nested) put('E');
-  if (!function) return;
+  if (!function || is_parameter(outermost)) return;
 
   u32 discriminator = outermost->is<Variable>() ? outermost->as<Variable>().discriminator : 0;
   if (const Tag* tag = outermost->try_as<Tag>(); tag && (tag->name || tag->typedef_name))
@@ -247,7 +257,7 @@ void Mangler::put_components(const Decl& decl, char variant) {
 }
 
 void Mangler::put_prefix(const Decl* scope) {
-  if (is_global_scope(scope) || scope->is<Function>()) return;
+  if (is_global_scope(scope) || scope->is<Function>() || is_parameter(scope)) return;
   if (is_std(scope)) return put("St");
   if (scope->is<Variable>() || scope->is<Field>()) {
     put_components(*scope, 0);

@@ -81,7 +81,7 @@ class Mangler {
   void put_type_prefix(QualType type);
   void put_template_name(TemplateArg name, bool is_prefix);
   void put_parameter(const ParameterType& parameter);
-  void put_arguments(TemplateArgs args);
+  void put_arguments(TemplateArgs args, u64 first_packed = ~u64{0});
   void put_argument(TemplateArg argument);
   void put_argument_expression(TemplateArg argument);
   void put_literal(QualType type, i128 value);
@@ -98,6 +98,7 @@ class Mangler {
 
   SmallVector<char, 512> out_;
   SmallVector<std::uintptr_t, 64> substitutions_;  // types, and other declarations
+  const Template* template_ = nullptr;             // whose signature is being written
   u32 function_depth_ = 0;                         // of the function types being written
   u32 parameter_depth_ = 0;                        // of their parameter lists
   FlatVector<std::optional<Tags>> type_tags_;

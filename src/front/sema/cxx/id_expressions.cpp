@@ -165,7 +165,8 @@ Expr* refer_to_implicit_field(Sema& s, const QualifiedName& name, const Lookup& 
   if (this_has_members_of(s, *lookup.naming_class)) {
     object = dereference(s, refer_to_this(s, loc), loc);
   } else if (s.is_unevaluated) {
-    object = make_declval(s, s.types.lvalue_reference_to(lookup.naming_class->type), loc);
+    // The mangler knows a member of this null object as one that was named alone.
+    object = dereference(s, s.make_integer(s.types.pointer_to(lookup.naming_class->type), 0, loc), loc);
   } else {
     return s.error(loc, Diag::FieldNeedsObject, found.decl);
   }

@@ -178,6 +178,22 @@ void capture_by_name(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) 
   }
 }
 
+// What a closure outside any function is named after: a variable, a field, or a parameter of a member function.
+Decl* naming_context(Sema& s) {
+  Decl* initialized = s.initialized_decl;
+  if (initialized && initialized->name && (initialized->is<Field>() || initialized->is<Variable>())) return initialized;
+  Function* function = s.access_context ? s.access_context->try_as<Function>() : nullptr;
+  for (u32 index = 0; function && function->owner() && index < function->params.size(); ++index) {
+    Variable& param = *function->params[index];
+    const bool is_being_parsed = param.initializer && param.initializer->kind == ExprKind::Uninitialized;
+    if (!is_being_parsed) continue;
+    param.parent = function;
+    param.discriminator = index;
+    return &param;
+  }
+  return nullptr;
+}
+
 Function& make_helper(Sema& s, Record& closure, Name* name, QualType type, SourceLoc loc) {
   Function& function = make_function(s, name, type, closure, loc);
   function.is_implicit = function.is_inline = true;
@@ -262,11 +278,7 @@ Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const Capture
   Function* enclosing = current_function(s);
   Record& closure = make_record(s, RecordKey::Struct, nullptr, enclosing ? *enclosing : *s.context(), loc);
   closure.is_implicit = true;
-  if (!enclosing && s.initialized_decl && s.initialized_decl->name &&
-      (s.initialized_decl->is<Field>() ||
-       (s.initialized_decl->is<Variable>() && !s.initialized_decl->as<Variable>().is_automatic()))) {
-    closure.closure_context = s.initialized_decl;
-  }
+  if (!enclosing) closure.closure_context = naming_context(s);
   if (!closure.is_templated) {
     closure.discriminator =
         state.discriminators[{closure.closure_context ? closure.closure_context : closure.parent, nullptr}]++;

@@ -46,7 +46,12 @@ bool is_instantiated(const Instance* instance) {
   return instance && instance->kind != InstanceKind::ExplicitSpecialization;
 }
 
-bool is_synthesized(const Function& function) {
+bool is_synthesized(Function& function) {
+  // The pattern may have been defaulted outside its class after the class was instantiated.
+  if (is_instantiated(function.instance) && !function.instance->primary && function.instance->pattern) {
+    const Function* pattern = function.instance->pattern->try_as<Function>();
+    function.is_defaulted |= pattern && pattern->is_defaulted;
+  }
   return !function.is_deleted && (function.is_defaulted || function.inherited_constructor);
 }
 
@@ -323,7 +328,7 @@ void instantiate_explicitly(Sema& s, Decl& decl, SourceLoc loc) {
                       : member.is<Record>()   ? member.as<Record>().instance
                                               : nullptr;
     if (!is_instantiated(inner) || &member == record || member.parent != record) continue;
-    if (const Function* function = member.try_as<Function>();
+    if (Function* function = member.try_as<Function>();
         function && !has_deferred_body(*function) && !(is_synthesized(*function) && function->info->is_user_provided)) {
       continue;
     }

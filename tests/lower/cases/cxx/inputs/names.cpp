@@ -98,3 +98,11 @@ void instantiate(A& a, int* p, char (&text)[3]) {
   *p = deduced(variable<long>);
   p = Inherits(1);
 }
+
+struct Defaults { void f(int = [] { return 1; }() + [] { return 2; }(), int = [] { return 3; }()); int n; };
+template <class T> auto unevaluated(T t) -> decltype(t + Defaults::n) { return 0; }
+template <class T> struct Late { Late(); ~Late(); };
+Late<int> early;
+template <class T> Late<T>::Late() = default;
+template <class T> Late<T>::~Late() = default;
+int more(Defaults d) { return d.f(), unevaluated(1); }
