@@ -10,9 +10,21 @@ namespace {
 constexpr u32 kMostFramesShown = 8;
 
 using Frame = TemplateState::Frame;
+using Backtrace = TemplateState::Backtrace;
 
 std::string describe(const Frame& frame) {
   return frame.what->is<Function>() ? declaration_to_string(*frame.what, true) : qualified_name(*frame.what);
+}
+
+Backtrace* current_backtrace(Sema& s) {
+  TemplateState& state = template_state(s);
+  Backtrace* trace = state.frames.empty() ? nullptr : state.backtraces.find<Backtrace>(state.frames[0].what, nullptr);
+  for (const Frame& frame : state.frames) {
+    const bool is_repeated = trace && (trace->frame.what == frame.what || trace->frame.point == frame.point);
+    if (frame.point && !is_repeated && !s.sources.is_system_header(frame.point))
+      trace = s.arena.make<Backtrace>(frame, trace);
+  }
+  return trace;
 }
 
 }  // namespace
@@ -29,16 +41,21 @@ Instantiating::Instantiating(Sema& s, const Decl& what, SourceLoc point) : sema_
 
 Instantiating::~Instantiating() { template_state(sema_).frames.pop_back(); }
 
+void remember_backtrace(Sema& s, const Decl& instance) {
+  if (Backtrace* trace = current_backtrace(s)) template_state(s).backtraces.set(&instance, nullptr, trace);
+}
+
 bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::span<const DiagArg> args) {
   const std::span<const Frame> frames = template_state(s).frames;
-  SmallVector<const Frame*, 8> shown;  // those that the user's code asked for, innermost first
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    const bool is_repeated =
-        !shown.empty() && (shown.back()->what == frame->what || shown.back()->point == frame->point);
-    if (frame->point && !s.sources.is_system_header(frame->point) && !is_repeated) shown.push_back(&*frame);
+  SmallVector<const Frame*, 8> shown;
+  for (const Backtrace* trace = current_backtrace(s); trace; trace = trace->outer) shown.push_back(&trace->frame);
+  const bool is_moved = diag.severity >= Severity::Error && !shown.empty() && (!loc || s.sources.is_system_header(loc));
+  if (is_moved) {
+    // One misuse of a library makes many of its lines wrong, and the first says enough.
+    FlatVector<SourceLoc>& blamed = template_state(s).blamed;
+    if (std::find(blamed.begin(), blamed.end(), shown[0]->point) != blamed.end()) return false;
+    blamed.push_back(shown[0]->point);
   }
-  const bool is_moved =
-      diag.severity >= Severity::Permissive && !shown.empty() && (!loc || s.sources.is_system_header(loc));
   if (!s.diags.report_list(is_moved ? shown[0]->point : loc, diag, args)) return false;
   if (is_moved) {
     s.diags.report(loc, Diag::NoteInLibrary, describe(frames.back()));

@@ -74,11 +74,18 @@ struct TemplateState {
     const Decl* what;
     SourceLoc point;
   };
+  // The frames that the user's code asked for, innermost first.
+  struct Backtrace {
+    Frame frame;
+    Backtrace* outer;
+  };
 
   PairTable specializations;  // by template and arguments
   PairTable members;          // by class and the member of its pattern; by class and name, once those are declared
   PairTable derived;          // by one thing: an alias specialization's expansion, or a context's scope
+  PairTable backtraces;       // by an instance that is defined later
   FlatVector<Frame> frames;
+  FlatVector<SourceLoc> blamed;           // the user's lines at which errors in a library have been reported
   Template* invented_template = nullptr;  // for deducing `auto`
 };
 

@@ -94,6 +94,9 @@ void prepare_for_mangling(Sema& s, Function& function);
 // reported at the user's line that needed it. Returns whether it was shown.
 bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::span<const DiagArg> args);
 
+// Remembers what led here, for an instance whose definition is instantiated later.
+void remember_backtrace(Sema& s, const Decl& instance);
+
 // Notes what is being instantiated, for the depth limit and for the notes after an error.
 class [[nodiscard]] Instantiating {
  public:
