@@ -250,17 +250,28 @@ void Parser::parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8
   part.flags.is_variadic = accept(TokenKind::Ellipsis);
 }
 
+std::span<const QualType> Parser::parse_exception_list() {
+  advance();
+  ArgList types;
+  do {
+    const QualType type = s.types.decay(parse_type_name().type.non_reference()).unqualified();
+    is(TokenKind::Ellipsis) ? expand_pack(s, type, types, advance()) : void(types.push_back(type));
+  } while (accept(TokenKind::Comma));
+  expect_closing(TokenKind::RParen);
+  return s.arena.copy(types);
+}
+
 void Parser::parse_exception_specification(DeclaratorPart& part, bool may_defer) {
   part.has_noexcept = is(TokenKind::KwThrow) || is(TokenKind::KwNoexcept);
   if (is(TokenKind::KwThrow)) {
     const SourceLoc where = advance();
     if (!is(TokenKind::LParen)) return void(report_missing(TokenKind::LParen));
     part.flags.is_noexcept = peek().is(TokenKind::RParen);
-    if (!part.flags.is_noexcept && !s.sources.is_system_header(where)) {
-      s.report(where, s.language.year >= 2017 ? Diag::DynamicExceptionSpec : Diag::NotImplemented,
-               "a list of types after 'throw'");
-    }
-    return skip_group();
+    if (part.flags.is_noexcept) return skip_group();
+    if (s.language.year >= 2017) s.report(where, Diag::DynamicExceptionSpec);
+    part.exception_list = at_;
+    parse_exception_list();
+    return;
   }
   if (!accept(TokenKind::KwNoexcept)) return;
   if (!is(TokenKind::LParen)) return void(part.flags.is_noexcept = true);

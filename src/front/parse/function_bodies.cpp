@@ -42,7 +42,7 @@ void expand_member_initializer(Sema& s, const WrittenMemberInit& pattern, SmallV
 
 Deferred* Parser::defer(const Token* begin, std::span<Variable*> params) {
   Deferred* text = s.arena.make<Deferred>(begin, at_, s.scope, std::min(s.horizon, s.next_sequence), s.next_sequence,
-                                          s.template_depth, params);
+                                          s.template_depth, nullptr, params);
   if (class_depth_ != 0) {
     text->horizon = s.horizon;
     class_texts_.push_back(text);
@@ -67,6 +67,7 @@ void Parser::define_function(Function* function, DeclaratorPart& part) {
   {
     const ScopedValue in_parameters(s.scope, part.scope);
     function->info->body = defer(begin, part.params);
+ function->info->body->exception_list = part.exception_list;
   }
   check_deferred_parts(*function);
 }
@@ -267,7 +268,12 @@ auto DeferredParser::parse(const Deferred& text, Parse parse) {
 }
 
 void DeferredParser::parse_body(Function& function, const Deferred& text) {
-  parse(text, [&](Parser& parser) { parser.parse_function_body(function); });
+  parse(text, [&](Parser& parser) {
+    if (text.exception_list) {
+      const ScopedValue list(parser.at_, text.exception_list);
+      function.allowed_exceptions = parser.parse_exception_list();
+    }
+    parser.parse_function_body(function); });
 }
 
 Initializer DeferredParser::parse_initializer(const Deferred& text) {

@@ -265,6 +265,7 @@ class Parser {
   void parse_declarator_id(Declarator& declarator);
   void parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_spec = nullptr);
   void parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool is_lambda);
+  std::span<const QualType> parse_exception_list();
   void parse_exception_specification(DeclaratorPart& part, bool may_defer);
   // Specifiers and pointer operators only, as after `new` and `operator`.
   void parse_type_and_pointers(DeclSpec& spec, Declarator& declarator);

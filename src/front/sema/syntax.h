@@ -12,6 +12,7 @@ struct Deferred;
 struct QualifiedName;
 struct Scope;
 struct TemplateHeads;
+struct Token;
 
 struct Attributes {
   u32 flags = 0;  // of attr_bit()
@@ -67,6 +68,7 @@ struct DeclaratorPart {
   std::span<Variable*> bounds;  // of the variable-length arrays among the parameters
   Scope* scope = nullptr;       // the parameters'
   QualType type;                // a trailing result type, or the class of a member pointer
+  const Token* exception_list = nullptr;  // the `(` of `throw(A, B)`
   TemplateArg noexcept_argument;
   Deferred* noexcept_condition = nullptr;  // instead of that, when a function is declared
 };

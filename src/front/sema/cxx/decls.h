@@ -17,6 +17,7 @@ struct Deferred {
   u32 horizon;        // as in Position
   u32 local_horizon;  // the same for local names, which may have been bound anew since
   u16 template_depth;
+  const Token* exception_list;  // for a body: as in DeclaratorPart
   std::span<Variable*> params;  // for a function's parts: as that declaration names them
 };
 
