@@ -1,7 +1,6 @@
 // Chooses a tool by the name that the executable was started under, or else by the first argument.
 #include <unistd.h>
 
-#include <cfenv>
 #include <cstdio>
 
 #include "base/format.h"
@@ -68,14 +67,6 @@ int dispatch(Arguments words) {
 
 }  // namespace
 }  // namespace quern::driver
-
-// libstdc++'s from_chars calls these two, and loading libm for their sake would add a tenth to every start. Quern
-// itself always rounds to nearest, so the linker sends those calls here.
-extern "C" int __wrap_fegetround() { return FE_TONEAREST; }
-extern "C" int __wrap_fesetround(int mode) {
-  QUERN_CHECK(mode == FE_TONEAREST);
-  return 0;
-}
 
 int main(int count, char** words) {
   quern::use_huge_pages_for_heap();

@@ -1,0 +1,10 @@
+/* Counting the bits that are set. */
+#ifndef _POPCNTINTRIN_H_INCLUDED
+#define _POPCNTINTRIN_H_INCLUDED
+
+#include "x86/common.h"
+
+_Q_CONVERT(int, r, _mm_popcnt_u32, unsigned, r, popcnt)
+_Q_CONVERT(long long, r, _mm_popcnt_u64, unsigned long long, r, popcnt)
+
+#endif

@@ -1,0 +1,2 @@
+/* Every x86 intrinsic that Quern has. */
+#include "immintrin.h"

@@ -1,0 +1,5 @@
+# Each shared library costs start-up time, so the executable needs only libc. A sanitizer brings its own needs.
+source "$ROOT/tests/support/script.sh"
+
+readelf -d "$BUILD/bin/quern" | grep NEEDED >needed
+has 'lib[a-z]*san' needed || grep -v ld-linux needed | grep -o '\[.*\]' | diff - <(echo '[libc.so.6]')
