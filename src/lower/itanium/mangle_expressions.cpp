@@ -26,6 +26,13 @@ Operator named_operator(std::string_view name) {
 
 void Mangler::put_operator(Operator op) { put(kOperatorCodes[static_cast<u8>(op)]); }
 
+void Mangler::put_floating(QualType type, u128 bits) {
+  put('L');
+  put_type(type.unqualified());
+  for (u64 digit = type->size * 2; digit-- > 0;) put("0123456789abcdef"[(bits >> (digit * 4)) & 15]);
+  put('E');
+}
+
 void Mangler::put_expressions(std::span<Expr* const> list) {
   for (const Expr* expr : list) {
     if (expr) put_expression(*expr);
@@ -36,13 +43,7 @@ void Mangler::put_expression(const Expr& expr) {
   switch (expr.kind) {
   case ExprKind::Dependent: return put_dependent(expr.as<DependentExpr>());
   case ExprKind::Integer: return put_literal(expr.type, expr.as<IntegerExpr>().value());
-  case ExprKind::Floating: {
-    const u128 bits = expr.as<FloatingExpr>().value.bits();
-    put('L');
-    put_type(expr.type.unqualified());
-    for (u64 digit = expr.type->size * 2; digit-- > 0;) put("0123456789abcdef"[(bits >> (digit * 4)) & 15]);
-    return put('E');
-  }
+  case ExprKind::Floating: return put_floating(expr.type, expr.as<FloatingExpr>().value.bits());
   case ExprKind::Variable: return put_entity(*expr.as<VariableExpr>().variable);
   case ExprKind::Function: return put_entity(*expr.as<FunctionExpr>().function);
   case ExprKind::MemberAddress: put("ad"); return put_entity(*expr.as<MemberAddressExpr>().member);
@@ -68,6 +69,11 @@ void Mangler::put_expression(const Expr& expr) {
   case ExprKind::Temporary:
   case ExprKind::FullExpression: return put_expression(*expr.as<UnaryExpr>().operand);
   case ExprKind::Unary:
+    if (const Expr& operand = *expr.as<UnaryExpr>().operand;
+        expr.op == Operator::Negate && operand.kind == ExprKind::Floating) {
+      return put_floating(expr.type, (-operand.as<FloatingExpr>().value).bits());
+    }
+    [[fallthrough]];
   case ExprKind::Deref:
   case ExprKind::AddressOf:
     put_operator(expr.kind == ExprKind::Unary   ? expr.op

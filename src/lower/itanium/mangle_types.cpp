@@ -180,8 +180,12 @@ void Mangler::put_function_type(const FunctionType& type) {
 }
 
 void Mangler::put_signature(const FunctionType& type, bool has_result) {
+  if (has_result) {
+    // Only the outermost result is taken to be a trailing one, which is inside its declarator.
+    const ScopedValue trailing(function_depth_, std::max(function_depth_, 1u));
+    put_type(type.result);
+  }
   const ScopedValue functions(function_depth_, function_depth_ + 1);
-  if (has_result) put_type(type.result);
   const ScopedValue parameters(parameter_depth_, parameter_depth_ + 1);
   for (const QualType param : type.params) put_type(param);
   if (type.flags.is_variadic) return put('z');

@@ -89,6 +89,7 @@ class Mangler {
 
   // mangle_expressions.cpp
   void put_expression(const Expr& expr);
+  void put_floating(QualType type, u128 bits);
   void put_expressions(std::span<Expr* const> list);
   void put_dependent(const DependentExpr& expr);
   void put_operator(Operator op);
@@ -99,7 +100,7 @@ class Mangler {
   SmallVector<char, 512> out_;
   SmallVector<std::uintptr_t, 64> substitutions_;  // types, and other declarations
   const Template* template_ = nullptr;             // whose signature is being written
-  u32 function_depth_ = 0;                         // of the function types being written
+  u32 function_depth_ = 0;                         // of the function declarators around what is being written
   u32 parameter_depth_ = 0;                        // of their parameter lists
   FlatVector<std::optional<Tags>> type_tags_;
   Arena arena_;

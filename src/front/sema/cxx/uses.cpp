@@ -136,7 +136,9 @@ void Definitions::need_vtable(Record& record) {
 }
 
 void Definitions::note_use(Decl& instance) {
-  if (cxx().used.insert(&instance).second) cxx().to_instantiate.push_back(&instance);
+  if (!cxx().used.insert(&instance).second) return;
+  remember_backtrace(s_, instance);
+  cxx().to_instantiate.push_back(&instance);
 }
 
 void Definitions::note_dynamic_class(Record& record) {
