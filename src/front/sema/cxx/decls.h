@@ -30,6 +30,7 @@ struct FunctionInfo {
   QualType declared_type;                  // own: with `auto` still in it, once the result has been deduced
   u16 required_args = 0;                   // the parameters before the first default argument or pack
   bool has_noexcept = false;               // an exception specification was written
+  bool has_trailing_result = false;
   bool is_override = false;
   bool is_user_provided = true;  // neither implicit, nor defaulted or deleted on its first declaration
   bool is_being_defined = false;

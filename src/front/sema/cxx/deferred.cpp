@@ -142,6 +142,8 @@ std::span<Variable*> EnteredText::bind_parameters(Function& function, ScopeKind 
     const u32 count = !is_pack(written) ? 1
                       : has_one_pack    ? params.size() + 1 - text_.params.size()
                                         : expansion_length(s_, pattern, levels_);
+    // Those of a template argument count, but not those that only another declaration wrote.
+    const bool has_own_qualifiers = pattern->kind >= TypeKind::Parameter;
     for (u32 i = next; i < next + count; ++i) {
       Variable& param = *(params[i] = s_.nodes.make<Variable>(*function.params[i]));
       param.name = written->name;
@@ -149,7 +151,7 @@ std::span<Variable*> EnteredText::bind_parameters(Function& function, ScopeKind 
       param.parent = &function;
       param.attrs = written->attrs;
       param.is_templated = false;
-      if (!param.type->is_reference()) param.type = function.signature().params[i].with(pattern.qualifiers());
+      if (!param.type->is_reference()) param.type = function.signature().params[i].with(pattern.qualifiers() | (has_own_qualifiers ? param.type.qualifiers() : 0));
     }
     if (written->name && is_pack(written)) {
       ParamPack& pack = s_.make_decl<ParamPack>(written->name, written->loc, &function);

@@ -64,7 +64,7 @@ Decl* declare_in_namespace(Sema& s, Record& record, Decl& declared) {
     return binding.decl;
   }
   // What each instance of a class template defines for itself need not slow down lookup in the namespace.
-  const bool is_own = function.is_defined && record.instance && declared.is<Function>();
+  const bool is_own = function.is_defined && record.instance && declared.is<Function>() && s.sources.is_system_header(function.loc);
   if (!is_own) bind_member(s, space, declared).is_hidden = true;
   return &declared;
 }

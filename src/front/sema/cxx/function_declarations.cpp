@@ -305,6 +305,7 @@ Function& make_declared_function(Sema& s, const Declaration& d) {
     for (Variable* param : function.params) param->parent = &function;
     function.info->required_args = function.params.size();
     function.info->noexcept_condition = part->noexcept_condition;
+    function.info->has_trailing_result = static_cast<bool>(part->type);
   }
   function.info->has_noexcept = part ? part->has_noexcept : written.flags.is_noexcept;
   function.info->is_override = declarator.is_override;
