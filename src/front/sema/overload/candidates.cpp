@@ -291,7 +291,8 @@ void CandidateSet::add_user_conversions(QualType to, bool is_direct) {
 void CandidateSet::add_reference_conversions(QualType reference, bool wants_lvalue, bool is_direct) {
   for (const ConversionFunction& conversion : conversion_functions(s_, operands_[0]->type, loc_)) {
     const QualType result = function_of(conversion.found.decl)->signature().result;
-    if ((result->kind == TypeKind::LValueRef) == wants_lvalue) add_conversion(conversion, reference, is_direct);
+    if ((result->kind == TypeKind::LValueRef) != wants_lvalue) continue;
+    add_conversion(conversion, reference, is_direct && (result->is_reference() || reference.pointee()->is_record()));
   }
 }
 
@@ -332,7 +333,26 @@ bool CandidateSet::wins_tie(const Candidate& a, const Candidate& b) const {
   return std::equal(x.begin(), x.end(), y.begin(), y.end()) && is_proper_base(s_, other_owner->type, owner->type);
 }
 
+// A copy or move from the prvalue that a conversion function gives is elided. As with gcc, it therefore competes with
+// other constructors by how well the operand suits that function.
+std::optional<Sequence> CandidateSet::elided_sequence(const Candidate& candidate) const {
+  const Function* conversion = sequences_[candidate.first_sequence].function;
+  if (!conversion || conversion->function_kind != FunctionKind::Conversion || !operands_[0]->type->is_record() ||
+      conversion->signature().result.record() != candidate.found_in ||
+      !is_copy_or_move_constructor(*candidate.function)) {
+    return std::nullopt;
+  }
+  return find_object_sequence(*operands_[0], conversion->signature().flags, *operands_[0]->type.record());
+}
+
 bool CandidateSet::is_better(const Candidate& a, const Candidate& b) const {
+  if (operands_.size() == 1 && a.role == Role::Constructor && b.role == Role::Constructor) {
+    const std::optional<Sequence> x = elided_sequence(a), y = elided_sequence(b);
+    const int order = x.has_value() == y.has_value() ? 0
+                                                     : compare_sequences(s_, x.value_or(sequences_[a.first_sequence]),
+                                                                         y.value_or(sequences_[b.first_sequence]));
+    if (order != 0) return order < 0;
+  }
   bool has_better_conversion = false;
   for (u32 i = 0; i < operands_.size(); ++i) {
     const int order = compare_sequences(s_, sequences_[a.first_sequence + i], sequences_[b.first_sequence + i]);

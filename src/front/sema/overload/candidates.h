@@ -97,6 +97,7 @@ class CandidateSet {
   std::span<Expr*> arguments(Candidate::Role role) const;
   bool is_perfect(const Candidate& candidate) const;
   bool is_better(const Candidate& a, const Candidate& b) const;
+  std::optional<Sequence> elided_sequence(const Candidate& candidate) const;
   bool wins_tie(const Candidate& a, const Candidate& b) const;
   std::string explain(const Rejected& rejected) const;
   void note_ambiguous();

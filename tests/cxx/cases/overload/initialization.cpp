@@ -17,6 +17,9 @@ struct Pinned {
 Pinned pinned() { return Pinned(Pinned(3)); }
 struct Maker { operator Pinned() const { return 4; } };
 struct Explicit { explicit operator Tracked() const { return 5; } };
+struct Both { operator Tracked() const { return 8; } operator int() const { return 9; } };
+struct ExplicitInt { explicit operator int() const; };
+static_assert(__is_constructible(int, ExplicitInt) && !__is_constructible(const int&, ExplicitInt), "");
 Tracked pass(Tracked t) { return t; }
 struct List {
   int kind, size;
@@ -37,6 +40,7 @@ int main() {
   CHECK(pinned().value == 3);
   { Pinned a = Maker(), b(Maker{}); CHECK(a.value == 4 && b.value == 4); }
   { Tracked t(Explicit{}); CHECK(t.value == 5 && moves == 0); }
+  { Tracked t(Both{}); CHECK(t.value == 8 && moves == 0); }
   CHECK(pass(2).value == 2 && moves == 1 && copies == 0);
   CHECK(List{}.kind == 0 && List(1, 2).kind == 1 && List{1, 2}.kind == 2 && List({1, 2, 3}).size == 3);
   { Whole w{{4}}; CHECK(w.x == 5 && w.t.value == 7 && w.items[1] == 0 && w.member == nullptr && alive == 1); }
