@@ -8,8 +8,8 @@
 namespace quern {
 namespace {
 
-// Nested template arguments can double a type's text at each level.
-constexpr std::size_t kMaxText = 2000;
+// How many types and expressions one text spells out: nested template arguments can double them at each level.
+constexpr u32 kMaxParts = 250;
 
 constexpr std::string_view kBasicNames[] = {
     "<error>",
@@ -81,7 +81,7 @@ const Instance* instance_of(const Decl& decl) {
 
 class Printer {
  public:
-  explicit Printer(bool is_cxx) : is_cxx_(is_cxx) {}
+  explicit Printer(bool is_cxx, const Template* names = nullptr) : is_cxx_(is_cxx), names_(names) {}
 
   std::string declare(QualType type, std::string declarator = {});
   std::string name(const Decl& decl);
@@ -96,10 +96,16 @@ class Printer {
   std::string tag(const Tag& tag);
   std::string own_name(const Decl& decl);
   std::string value(const ValueType& value);
-  std::string expression(const Expr& expr);
+  std::string parameter(const ParameterType& parameter) const;
+  std::string expression(const Expr* expr);
+  std::string expressions(std::span<Expr* const> exprs);
+  std::string operand(const Expr* expr);
+  std::string dependent(const DependentExpr& node);
+  std::string written_name(const DependentExpr& node);
 
   const bool is_cxx_;
-  std::size_t budget_ = kMaxText / 8;  // of types still to be spelled out
+  const Template* const names_;
+  u32 budget_ = kMaxParts;
 };
 
 std::string Printer::declare(QualType type, std::string declarator) {
@@ -187,12 +193,7 @@ std::string Printer::specifier(QualType type) {
   }
   case TypeKind::Overloads: return "<overloaded function or braced list>";
   case TypeKind::Unknown: return "<dependent type>";
-  case TypeKind::Parameter: {
-    // Interned parameters have no names: number them, with a new letter for each level of nesting.
-    const auto& parameter = type->as<ParameterType>();
-    const char letter = static_cast<char>('T' + std::min<u16>(parameter.depth, 'Z' - 'T'));
-    return letter + std::to_string(parameter.index + 1);
-  }
+  case TypeKind::Parameter: return parameter(type->as<ParameterType>());
   case TypeKind::BoundPack: return "{" + list(type->as<BoundPackType>().pack->elements) + "}";
   case TypeKind::Expansion: return declare(type.pointee()) + "...";
   case TypeKind::Specialization: {
@@ -203,8 +204,8 @@ std::string Printer::specifier(QualType type) {
     const auto& dependent = type->as<DependentNameType>();
     return declare(dependent.qualifier) + "::" + std::string(dependent.name->text());
   }
-  case TypeKind::Decltype: return "decltype(" + expression(*type->as<ExpressionType>().expr) + ")";
-  case TypeKind::Expression: return expression(*type->as<ExpressionType>().expr);
+  case TypeKind::Decltype: return "decltype(" + expression(type->as<ExpressionType>().expr) + ")";
+  case TypeKind::Expression: return expression(type->as<ExpressionType>().expr);
   case TypeKind::UnderlyingType: return "__underlying_type(" + declare(type.pointee()) + ")";
   default: return std::string(kBasicNames[static_cast<u8>(type->kind)]);
   }
@@ -272,37 +273,131 @@ std::string Printer::value(const ValueType& value) {
   return "(" + declare(value.type) + ")" + number;
 }
 
-// Only the forms that are common in signatures are spelled out.
-std::string Printer::expression(const Expr& expr) {
-  if (expr.kind == ExprKind::Integer) return to_decimal(expr.as<IntegerExpr>().value(), expr.type->is_signed);
-  if (expr.kind != ExprKind::Dependent || budget_ == 0) return "...";
+std::string Printer::parameter(const ParameterType& parameter) const {
+  if (names_ && names_->depth == parameter.depth && parameter.index < names_->params.size()) {
+    if (const Name* name = names_->params[parameter.index]->name) return std::string(name->text());
+  }
+  // A new letter for each level of nesting.
+  const char letter = static_cast<char>('T' + std::min<u16>(parameter.depth, 'Z' - 'T'));
+  return letter + std::to_string(parameter.index + 1);
+}
+
+// Of the checked expressions inside a dependent one, only the simplest are spelled out.
+std::string Printer::expression(const Expr* expr) {
+  if (!expr || budget_ == 0) return "...";
   --budget_;
-  const auto& node = expr.as<DependentExpr>();
+  switch (expr->kind) {
+  case ExprKind::Integer: return to_decimal(expr->as<IntegerExpr>().value(), expr->type->is_signed);
+  case ExprKind::Variable: return name(*expr->as<VariableExpr>().variable);
+  case ExprKind::Function: return name(*expr->as<FunctionExpr>().function);
+  case ExprKind::Convert: return expression(expr->as<ConvertExpr>().operand);
+  case ExprKind::Braces: return "{" + expressions(expr->as<BracesExpr>().items) + "}";
+  case ExprKind::Dependent: return dependent(expr->as<DependentExpr>());
+  default: return "...";
+  }
+}
+
+std::string Printer::expressions(std::span<Expr* const> exprs) {
+  std::string text;
+  for (const Expr* expr : exprs) text += (text.empty() ? "" : ", ") + expression(expr);
+  return text;
+}
+
+std::string Printer::operand(const Expr* expr) {
+  const bool is_loose =
+      expr && expr->kind == ExprKind::Dependent &&
+      (expr->as<DependentExpr>().form == Form::Binary || expr->as<DependentExpr>().form == Form::Conditional);
+  return is_loose ? "(" + expression(expr) + ")" : expression(expr);
+}
+
+std::string Printer::written_name(const DependentExpr& node) {
+  std::string text = node.operand_type && node.form != Form::Local ? declare(node.operand_type) + "::" : "";
+  text += node.decl ? own_name(*node.decl) : node.name ? std::string(node.name->text()) : "...";
+  return node.template_args ? text + arguments(node.template_args->elements) : text;
+}
+
+std::string Printer::dependent(const DependentExpr& node) {
   const std::string op(spelling(node.op));
+  const std::span<Expr* const> operands = node.operands;
+  const auto cast = [&](const char* keyword) {
+    return keyword + arguments({&node.operand_type, 1}) + "(" + expressions(operands) + ")";
+  };
+  const auto query = [&](const std::string& keyword) {
+    return keyword + "(" + (operands.empty() ? declare(node.operand_type) : expressions(operands)) + ")";
+  };
   switch (node.form) {
   case Form::Argument: return declare(node.operand_type);
-  case Form::Name: {
-    std::string text = node.operand_type ? declare(node.operand_type) + "::" : "";
-    text += node.decl ? own_name(*node.decl) : node.name ? std::string(node.name->text()) : "...";
-    return node.template_args ? text + arguments(node.template_args->elements) : text;
+  case Form::FunctionParam: {
+    const Function* function =
+        names_ && names_->pattern && node.level == 0 ? names_->pattern->try_as<Function>() : nullptr;
+    const Name* name = function && node.index < function->params.size() ? function->params[node.index]->name : nullptr;
+    return name ? std::string(name->text()) : "parameter" + std::to_string(node.index + 1);
   }
-  case Form::Unary: return op + expression(*node.operands[0]);
-  case Form::Binary: return "(" + expression(*node.operands[0]) + " " + op + " " + expression(*node.operands[1]) + ")";
-  case Form::Call: return expression(*node.operands[0]) + (node.operands.size() > 1 ? "(...)" : "()");
+  case Form::This: return "this";
+  case Form::Local:
+  case Form::Name: return written_name(node);
+  case Form::Member: return operand(operands[0]) + (node.op == Operator::Arrow ? "->" : ".") + written_name(node);
+  case Form::Unary:
+    return node.op == Operator::PostIncrement || node.op == Operator::PostDecrement ? operand(operands[0]) + op
+                                                                                    : op + operand(operands[0]);
+  case Form::Binary:
+    if (node.op == Operator::Subscript) return operand(operands[0]) + "[" + expression(operands[1]) + "]";
+    return operand(operands[0]) + (node.op == Operator::Comma ? "" : " ") + op + " " + operand(operands[1]);
+  case Form::Conditional: return operand(operands[0]) + " ? " + operand(operands[1]) + " : " + operand(operands[2]);
+  case Form::Call: return operand(operands[0]) + "(" + expressions(operands.subspan(1)) + ")";
+  case Form::CStyleCast: return "(" + declare(node.operand_type) + ")" + operand(operands[0]);
+  case Form::StaticCast: return cast("static_cast");
+  case Form::DynamicCast: return cast("dynamic_cast");
+  case Form::ConstCast: return cast("const_cast");
+  case Form::ReinterpretCast: return cast("reinterpret_cast");
+  case Form::Construct:
+    return declare(node.operand_type) + (node.has_braces ? expressions(operands) : "(" + expressions(operands) + ")");
+  case Form::Sizeof: return query("sizeof");
+  case Form::Alignof: return query("alignof");
+  case Form::Noexcept: return query("noexcept");
+  case Form::SizeofPack: return query("sizeof...");
+  case Form::Expansion: return operand(operands[0]) + "...";
   default: return "...";
+  }
+}
+
+// The arguments of the class templates around a declaration, and then its own.
+void add_bindings(const Decl& decl, std::string& text) {
+  if (decl.parent && !decl.parent->is<Namespace>()) add_bindings(*decl.parent, text);
+  const Instance* instance = instance_of(decl);
+  if (!instance || !instance->primary || !instance->args) return;
+  const std::span<TemplateParam*> params = instance->primary->params;
+  for (u32 index = 0; index < std::min(params.size(), instance->args->elements.size()); ++index) {
+    const TemplateParam& param = *params[index];
+    if (!param.name) continue;
+    const std::string name(param.name->text());
+    const std::string value = type_to_string(instance->args->elements[index], true);
+    text += text.empty() ? " [with " : "; ";
+    text += param.value_type ? Printer(true, instance->primary).declare(param.value_type, name) : name;
+    text += " = " + (param.is_pack ? "{" + value + "}" : value);
   }
 }
 
 }  // namespace
 
-std::string type_to_string(QualType type, bool is_cxx) { return Printer(is_cxx).declare(type); }
+std::string type_to_string(QualType type, bool is_cxx, const Template* names) {
+  return Printer(is_cxx, names).declare(type);
+}
 
 std::string template_args_to_string(TemplateArgs args) { return Printer(true).arguments(args->elements); }
 
 std::string qualified_name(const Decl& decl) { return Printer(true).name(decl); }
 
-std::string declaration_to_string(const Decl& decl, bool is_cxx) {
-  Printer printer(is_cxx);
+std::string pretty_function_name(const Function& function) {
+  std::string bindings;
+  add_bindings(function, bindings);
+  return declaration_to_string(function, true) + bindings + (bindings.empty() ? "" : "]");
+}
+
+std::string declaration_to_string(const Decl& declared, bool is_cxx) {
+  const Template* names = declared.try_as<Template>();
+  const Decl& decl = names && names->pattern ? *names->pattern : declared;
+  Printer printer(is_cxx, names);
   std::string name = printer.name(decl);
   if (const auto* variable = decl.try_as<Variable>()) return printer.declare(variable->type, name);
   if (const auto* field = decl.try_as<Field>()) return printer.declare(field->type, name);
