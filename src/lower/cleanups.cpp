@@ -11,7 +11,7 @@ namespace quern::lower {
 // Returns the depth of the stack with the new entry on top.
 u32 FunctionLowering::push_cleanup(Cleanup cleanup) {
   if (!has_exceptions_) cleanup.when &= ~Cleanup::kOnUnwind;
-  const bool is_handler = cleanup.kind == Cleanup::Kind::Try || cleanup.kind == Cleanup::Kind::Terminate;
+  const bool is_handler = cleanup.kind >= Cleanup::Kind::Try;
   cleanup.handler = is_handler ? cleanups_.size() + 1 : cleanups_.empty() ? 0 : cleanups_.back().handler;
   cleanups_.push_back(cleanup);
   return cleanups_.size();
@@ -34,10 +34,17 @@ void FunctionLowering::push_destructor(Value address, QualType type, u8 when) {
   push_cleanup({.kind = Cleanup::Kind::Destroy, .when = when, .address = address, .type = type});
 }
 
-void FunctionLowering::pop_cleanups(u32 depth) {
+// If the cleanup throws, `finished` destroys the object that was made just before: a variable, or the result.
+void FunctionLowering::run_exit_cleanup(const Cleanup& cleanup, const Cleanup* finished) {
+  const u32 depth = finished ? push_cleanup(*finished) : 0;
+  run_cleanup(cleanup, false);
+  if (finished) cancel_cleanup(depth);
+}
+
+void FunctionLowering::pop_cleanups(u32 depth, const Cleanup* finished) {
   while (cleanups_.size() > depth) {
     const Cleanup cleanup = cleanups_.pop_back();
-    if (reachable_ && (cleanup.when & Cleanup::kOnExit)) run_cleanup(cleanup, false);
+    if (reachable_ && (cleanup.when & Cleanup::kOnExit)) run_exit_cleanup(cleanup, finished);
     if (cleanup.first_exit == 0) continue;
     const Detour detour(*this);
     for (u32 index = cleanup.first_exit; index != 0; index = exits_[index - 1].next) {
@@ -48,21 +55,25 @@ void FunctionLowering::pop_cleanups(u32 depth) {
         jump(exit.target->block);
         continue;
       }
-      run_cleanup(cleanup, false);
+      const QualType result =
+          exit.target == &return_target_ && !has_named_result_ ? function_->signature().result : size_type_;
+      const Cleanup returned{
+          .kind = Cleanup::Kind::Destroy, .when = Cleanup::kOnUnwind, .address = b_.result_address(), .type = result};
+      run_exit_cleanup(cleanup, destructible_class(result) ? &returned : nullptr);
       jump_through_cleanups(*exit.target);
     }
   }
 }
 
 // Destroys the temporaries of a full expression, apart from those that a reference keeps alive.
-void FunctionLowering::end_full_expression(u32 depth) {
+void FunctionLowering::end_full_expression(u32 depth, const Cleanup* finished) {
   for (u32 index = depth; index < cleanups_.size(); ++index) {
     Cleanup& cleanup = cleanups_[index];
     if (!cleanup.is_extended) continue;
     extended_.push_back({.kind = cleanup.kind, .address = cleanup.address, .flag = cleanup.flag, .type = cleanup.type});
     cleanup.when &= ~Cleanup::kOnExit;
   }
-  pop_cleanups(depth);
+  pop_cleanups(depth, finished);
 }
 
 // Retires the entry that push_cleanup put at `depth`, which runs only on unwinding. Temporaries may lie above it.
@@ -127,6 +138,7 @@ void FunctionLowering::run_cleanup(const Cleanup& cleanup, bool is_unwinding) {
     return;
   }
   case Cleanup::Kind::AbortGuard: call_library("__cxa_guard_abort", IrType::Void, {cleanup.address}); return;
+  case Cleanup::Kind::Filter: return call_unexpected();
   case Cleanup::Kind::Try:
   case Cleanup::Kind::Terminate: return;
   }

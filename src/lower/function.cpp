@@ -86,6 +86,7 @@ void FunctionLowering::define(const Function& function, GlobalId global, Variant
   if (thunk) this_ = apply_adjustment(this_, thunk->self, false);
 
   if (is_cxx_ && function.throws == Throws::Never) push_cleanup({Cleanup::Kind::Terminate, Cleanup::kOnUnwind});
+  if (!function.allowed_exceptions.empty()) push_cleanup({Cleanup::Kind::Filter, Cleanup::kOnUnwind});
   if (function.body->kind == StmtKind::Try) {
     try_statement(function.body->as<TryStmt>(), true);
   } else {

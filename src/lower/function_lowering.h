@@ -70,6 +70,7 @@ struct Cleanup {
     EndCatch,
     AbortGuard,  // at `address`
     Try,         // the TryStmt `node`; `unwind` is the block that chooses a handler
+    Filter,      // the function's list of allowed exceptions
     Terminate,
   };
   enum When : u8 { kOnExit = 1, kOnUnwind = 2, kAlways = 3 };
@@ -84,7 +85,7 @@ struct Cleanup {
   QualType type;
   const void* node = nullptr;
 
-  u32 handler = 0;     // the depth of the innermost Try or Terminate, counting this entry
+  u32 handler = 0;     // the depth of the innermost Try, Filter or Terminate, counting this entry
   u32 first_exit = 0;  // a list of PendingExit, as an index plus one
   BlockId unwind;      // runs this entry and those below it
   BlockId pad;
@@ -310,8 +311,9 @@ class FunctionLowering {
   u32 push_cleanup(Cleanup cleanup);
   void push_conditional_cleanup(Cleanup cleanup);
   void push_destructor(Value address, QualType type, u8 when = Cleanup::kAlways);
-  void pop_cleanups(u32 depth);
-  void end_full_expression(u32 depth);
+  void pop_cleanups(u32 depth, const Cleanup* finished = nullptr);
+  void run_exit_cleanup(const Cleanup& cleanup, const Cleanup* finished);
+  void end_full_expression(u32 depth, const Cleanup* finished = nullptr);
   void cancel_cleanup(u32 depth);
   u32 exit_depth(u32 floor) const;
   void jump_through_cleanups(JumpTarget& target);
@@ -471,6 +473,7 @@ class FunctionLowering {
   BlockId landing_pad();
   BlockId terminate_pad();
   void continue_unwinding(u32 depth);
+  void call_unexpected();
   void terminate(Value exception);
   u32 unwind_depth(u32 depth) const;
   Value exception_slot();

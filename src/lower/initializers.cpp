@@ -82,7 +82,10 @@ void FunctionLowering::initialize(Place place, QualType type, const Expr& expr) 
     const u32 depth = cleanups_.size();
     const ScopedValue unconditional(conditional_start_, BlockId());
     initialize(place, type, *expr.as<UnaryExpr>().operand);
-    return end_full_expression(depth);
+    if (!destructible_class(type) || (place.flags & Place::kBaseObject)) return end_full_expression(depth);
+    const Cleanup finished{
+        .kind = Cleanup::Kind::Destroy, .when = Cleanup::kOnUnwind, .address = address(place), .type = type};
+    return end_full_expression(depth, &finished);
   }
   case ExprKind::Convert: {
     const auto& convert = expr.as<ConvertExpr>();

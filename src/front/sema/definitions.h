@@ -23,6 +23,7 @@ class Definitions final : public Demand, public EvaluatorHost {
   void settle_linkage(Variable& variable);
   // C++: a Function or Variable is to be instantiated or synthesized by the end of the unit.
   void note_use(Decl& instance);
+  void note_explicit_instantiation(Decl& instance, SourceLoc loc);
   void note_dynamic_class(Record& record);
   void redeclared(const Decl& decl);
   // Between declarations at file scope: hands over what has been asked for.

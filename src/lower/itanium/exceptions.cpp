@@ -41,12 +41,16 @@ BlockId FunctionLowering::landing_pad() {
   // Whether anything is destroyed before std::terminate is up to the implementation.
   if (innermost != 0 && cleanups_[innermost - 1].kind == Cleanup::Kind::Terminate) return terminate_pad();
 
-  SmallVector<GlobalId> catches;
+  SmallVector<GlobalId> catches, allowed;
   bool is_cleanup = false;
   for (u32 at = depth; at > 0 && (catches.empty() || catches.back());) {
     const u32 stop = cleanups_[at - 1].handler;
     is_cleanup |= unwind_depth(at) > stop;
     if (stop == 0) break;
+    if (cleanups_[stop - 1].kind == Cleanup::Kind::Filter) {
+      for (const QualType type : function_->allowed_exceptions) allowed.push_back(unit_.type_info(type));
+      break;
+    }
     const auto* stmt = static_cast<const TryStmt*>(cleanups_[stop - 1].node);
     if (!stmt) catches.push_back({});
     for (const TryStmt::Handler& handler : stmt ? stmt->handlers : std::span<TryStmt::Handler>()) {
@@ -60,8 +64,10 @@ BlockId FunctionLowering::landing_pad() {
   const u32 position = b_.function().layout.size();
   const BlockId pad = cleanups_[depth - 1].pad = enter_new_block();
   const bool catches_all = !catches.empty() && !catches.back();
-  const auto [exception, selector] =
-      b_.landing_pad({.catches = b_.module().arena.copy(catches), .is_cleanup = is_cleanup && !catches_all});
+  const auto [exception, selector] = b_.landing_pad({.catches = b_.module().arena.copy(catches),
+                                                     .allowed = b_.module().arena.copy(allowed),
+                                                     .has_filter = !allowed.empty(),
+                                                     .is_cleanup = is_cleanup && !catches_all});
   b_.store(exception, exception_slot());
   b_.store(selector, exception_slot(), kSelectorOffset);
   continue_unwinding(depth);
@@ -87,6 +93,18 @@ void FunctionLowering::continue_unwinding(u32 depth) {
       run_cleanup(cleanup, true);
     }
   }
+}
+
+// An exception that the filter stopped has a negative selector; any other is only passing through cleanups.
+void FunctionLowering::call_unexpected() {
+  when(b_.compare(Cond::SLt, b_.load(IrType::I32, exception_slot(), kSelectorOffset), int32(0)), [&] {
+    // What it throws leaves the function, so the call has no landing pad.
+    const ir::AbiType pointer = ir::AbiType::scalar(kPointer);
+    const Value exception = b_.load(kPointer, exception_slot());
+    b_.call(b_.module().intern_signature({}, {&pointer, 1}), unit_.library_function("__cxa_call_unexpected"),
+            {&exception, 1}, {}, ir::kNoReturn);
+    stop();
+  });
 }
 
 void FunctionLowering::terminate(Value exception) {

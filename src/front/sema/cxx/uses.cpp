@@ -69,9 +69,55 @@ bool is_root(const Variable& variable) {
          (variable.instance && variable.instance->kind == InstanceKind::ExplicitInstantiation);
 }
 
+Instance* instance_of(Decl& decl) {
+  if (Function* function = decl.try_as<Function>()) return function->instance;
+  if (Variable* variable = decl.try_as<Variable>()) return variable->instance;
+  return decl.is<Record>() ? decl.as<Record>().instance : nullptr;
+}
+
+// [temp.explicit]p8: whether the explicit instantiation of a class covers the member.
+bool is_defined_member(Sema& s, Decl& member, SourceLoc loc) {
+  if (Function* function = member.try_as<Function>()) {
+    return has_deferred_body(*function) || (is_synthesized(*function) && function->info->is_user_provided);
+  }
+  return !member.is<Record>() || is_complete(s, member.as<Record>().type, loc);
+}
+
+void apply_explicit_instantiation(Sema& s, Decl& decl, SourceLoc loc) {
+  Instance& instance = *instance_of(decl);
+  if (!instance.point) instance.point = loc;
+  const bool is_definition = instance.kind == InstanceKind::ExplicitInstantiation;
+  const auto request = [&](auto& entity) {
+    s.definitions->settle_linkage(entity);
+    if (!is_definition) return;
+    s.definitions->redeclared(entity);
+    s.definitions->need(entity);
+  };
+  if (Function* function = decl.try_as<Function>()) {
+    if (is_definition) prepare_for_mangling(s, *function);
+    return request(*function);
+  }
+  if (Variable* variable = decl.try_as<Variable>()) return request(*variable);
+  Record& record = decl.as<Record>();
+  if (!is_definition || !require_complete(s, record.type, loc, "the class")) return;
+  if (record.is_dynamic) s.definitions->need_vtable(record);
+  instantiate_all_members(s, record);
+  for (u32 index = 0; index < record.info->members.size(); ++index) {
+    Decl& member = *record.info->members[index];
+    Instance* inner = instance_of(member);
+    if (!is_instantiated(inner) || member.parent != &record || !is_defined_member(s, member, loc)) continue;
+    inner->kind = InstanceKind::ExplicitInstantiation;
+    apply_explicit_instantiation(s, member, loc);
+  }
+}
+
 }  // namespace
 
 struct Definitions::Cxx {
+  struct Request {
+    const Decl* instance;
+    SourceLoc loc;
+  };
   struct Vtable {
     const Function* key = nullptr;  // Itanium C++ ABI, 5.2.3
     bool is_asked = false;
@@ -80,6 +126,7 @@ struct Definitions::Cxx {
   tsl::robin_set<const Decl*, PointerHash> used;
   tsl::robin_set<const Variable*, PointerHash> finished;
   tsl::robin_map<const Record*, Vtable, PointerHash> vtables;
+  FlatVector<Request> explicit_requests;
   FlatVector<Decl*> to_instantiate;
   FlatVector<Decl*> waiting;  // asked for, and not defined yet
   FlatVector<Variable*> asked_variables;
@@ -121,7 +168,8 @@ void Definitions::add_cxx(Variable& variable) {
 }
 
 void Definitions::need_cxx(Function& function) {
-  if (function.body) return static_cast<void>(asked_.push_back(&function));
+  // What may have been left unparsed waits in any case, so that the output does not depend on whether it was.
+  if (function.body && !function.is_inline && !function.instance) return static_cast<void>(asked_.push_back(&function));
   cxx().waiting.push_back(&function);
 }
 
@@ -139,6 +187,10 @@ void Definitions::note_use(Decl& instance) {
   if (!cxx().used.insert(&instance).second) return;
   remember_backtrace(s_, instance);
   cxx().to_instantiate.push_back(&instance);
+}
+
+void Definitions::note_explicit_instantiation(Decl& instance, SourceLoc loc) {
+  if (!instance.is<Tag>()) cxx().explicit_requests.push_back({&instance, loc});
 }
 
 void Definitions::note_dynamic_class(Record& record) {
@@ -234,6 +286,12 @@ void Definitions::finish_cxx() {
   do {
     if (is_open()) sink_->drain();
   } while (advance_cxx());
+  for (const auto [instance, loc] : cxx().explicit_requests) {
+    const Function* function = instance->try_as<Function>();
+    const bool is_defined =
+        function ? function->is_defined || function->is_deleted : instance->as<Variable>().is_defined;
+    if (!is_defined) s_.report(loc, Diag::InstantiatedWithoutDefinition, instance);
+  }
 }
 
 bool use_function(Sema& s, Function& function, SourceLoc loc) {
@@ -300,44 +358,10 @@ void require_definition(Sema& s, Function& function, SourceLoc loc) {
 }
 
 void instantiate_explicitly(Sema& s, Decl& decl, SourceLoc loc) {
-  Record* record = decl.try_as<Record>();
-  Instance& instance = *(record                ? record->instance
-                         : decl.is<Function>() ? decl.as<Function>().instance
-                                               : decl.as<Variable>().instance);
-  if (!instance.point) instance.point = loc;
-  const bool is_definition = instance.kind == InstanceKind::ExplicitInstantiation;
-  if (Function* function = decl.try_as<Function>()) {
-    s.definitions->settle_linkage(*function);
-    if (!is_definition) return;
-    if (instance.primary && !instance.signature) prepare_for_mangling(s, *function);
-    s.definitions->redeclared(*function);
-    s.definitions->need(*function);
-    return s.definitions->note_use(*function);
-  }
-  if (Variable* variable = decl.try_as<Variable>()) {
-    s.definitions->settle_linkage(*variable);
-    if (!is_definition) return;
-    s.definitions->redeclared(*variable);
-    return s.definitions->need(*variable);
-  }
-  if (!is_definition || !require_complete(s, record->type, loc, "the class")) return;
-  if (record->is_dynamic) s.definitions->need_vtable(*record);
-  instantiate_all_members(s, *record);
-  for (u32 index = 0; index < record->info->members.size(); ++index) {
-    Decl& member = *record->info->members[index];
-    Instance* inner = member.is<Function>()   ? member.as<Function>().instance
-                      : member.is<Variable>() ? member.as<Variable>().instance
-                      : member.is<Record>()   ? member.as<Record>().instance
-                                              : nullptr;
-    if (!is_instantiated(inner) || &member == record || member.parent != record) continue;
-    if (Function* function = member.try_as<Function>();
-        function && !has_deferred_body(*function) && !(is_synthesized(*function) && function->info->is_user_provided)) {
-      continue;
-    }
-    if (member.is<Record>() && !is_complete(s, member.as<Record>().type, loc)) continue;
-    inner->kind = InstanceKind::ExplicitInstantiation;
-    instantiate_explicitly(s, member, loc);
-  }
+  if (decl.is<Enum>()) return;
+  if (instance_of(decl)->kind == InstanceKind::ExplicitInstantiation)
+    s.definitions->note_explicit_instantiation(decl, loc);
+  apply_explicit_instantiation(s, decl, loc);
 }
 
 void note_deferred_definition(Sema& s, Function& function) {

@@ -82,7 +82,7 @@ bool settle_type(Sema& s, Variable& variable, const Initializer& init) {
   if (type->traits & kHasError) return false;
   if (type->is_reference()) return true;
   if (variable.is_constexpr) variable.type = type.with(kConst);
-  if (type->is_void()) return s.report(loc, Diag::VoidVariable, variable), false;
+  if (type->is_void() || type->is_function()) return s.report(loc, Diag::BadVariableType, variable, type), false;
   const bool gets_bound = type->is_array() && init.style != InitStyle::Default;
   return require_complete(s, gets_bound ? type.element() : type, loc, "the variable") &&
          require_not_abstract(s, type, loc);
