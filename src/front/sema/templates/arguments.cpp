@@ -39,13 +39,19 @@ TemplateArg as_template(Sema& s, TemplateArg arg) {
 
 // [temp.arg.template]: whatever arguments the parameter takes, the template must take too.
 bool fits_template_param(std::span<TemplateParam* const> wanted, std::span<TemplateParam* const> given) {
+  const auto is_fixed = [](QualType type) { return type && !(type->traits & (kDependent | kHasAuto)); };
+  const auto fits = [&](const TemplateParam* param, const TemplateParam* other) {
+    return other->parameter_kind == param->parameter_kind &&
+           (!is_fixed(param->value_type) || !is_fixed(other->value_type) ||
+            param->value_type.unqualified() == other->value_type.unqualified());
+  };
   std::size_t next = 0;
   for (const TemplateParam* param : wanted) {
     if (param->is_pack) {
       return std::all_of(given.begin() + next, given.end(),
-                         [&](const TemplateParam* other) { return other->parameter_kind == param->parameter_kind; });
+                         [&](const TemplateParam* other) { return fits(param, other); });
     }
-    if (next == given.size() || given[next]->parameter_kind != param->parameter_kind) return false;
+    if (next == given.size() || !fits(param, given[next])) return false;
     next += !given[next]->is_pack;
   }
   return next == given.size() || given[next]->is_pack || given[next]->default_arg;
@@ -65,6 +71,28 @@ TemplateArg convert_value(Sema& s, TemplateArg arg, QualType type, SourceLoc loc
                           type->kind == TypeKind::LValueRef;
   if (!is_allowed) return s.type_error(loc, Diag::TemplateValueType, type);
   return expr ? constant_argument(s, expr, type) : arg;
+}
+
+// [temp.param]p14. The parameters of a function may be deduced, so they can come in any order.
+void check_params(Sema& s, std::span<TemplateParam* const> params, bool is_function) {
+  bool follows_default = false;
+  for (const TemplateParam* param : params) {
+    if (param->default_arg) check_packs_expanded(s, param->default_arg->traits, param->loc);
+    if (param->value_type && !param->is_pack) check_packs_expanded(s, param->value_type->traits, param->loc);
+    if (param->is_pack && param->default_arg) s.report(param->loc, Diag::PackHasDefault);
+    if (is_function) continue;
+    if (param->is_pack && param != params.back()) s.report(param->loc, Diag::PackIsNotLast);
+    if (follows_default && !param->default_arg && !param->is_pack) s.report(param->loc, Diag::TemplateDefaultIsMissing);
+    follows_default |= static_cast<bool>(param->default_arg);
+  }
+}
+
+// A closure does not count.
+bool is_in_local_class(const Decl& decl) {
+  const Context* context = decl.parent;
+  if (!context->is<Record>() || context->as<Record>().info->lambda) return false;
+  while (context->is<Record>()) context = context->parent;
+  return context->is<Function>();
 }
 
 TemplateArgs refuse_count(Sema& s, const DiagInfo& diag, const Template& templ, SourceLoc loc) {
@@ -133,6 +161,12 @@ TemplateArgs own_arguments(Sema& s, std::span<TemplateParam* const> params) {
 }
 
 Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern) {
+  check_params(s, params, pattern.is<Function>());
+  if (is_in_local_class(pattern)) s.report(pattern.loc, Diag::TemplateInLocalClass);
+  return make_unchecked_template(s, params, depth, pattern);
+}
+
+Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern) {
   Template& templ = s.make_decl<Template>(pattern.name, pattern.loc, pattern.parent);
   templ.access = pattern.access;
   templ.is_templated = depth != 0;
@@ -162,6 +196,9 @@ TemplateArg convert_argument(Sema& s, const Template& templ, u32 index, u32 elem
                           kKindNames[static_cast<u8>(wanted)], arg);
     arg = name;
   }
+  if (arg->traits & kVariablyModified)
+    return s.type_error(loc, Diag::TemplateArgumentKind, index + element + 1, templ, "a type whose size is constant",
+                        arg);
   if (wanted == ParameterKind::Type || is_expansion(arg)) return arg;
   if (wanted == ParameterKind::Value) {
     QualType type = without_expansion(param.value_type);

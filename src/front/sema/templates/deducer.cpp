@@ -5,6 +5,7 @@
 #include "ast/type_printer.h"
 #include "diag/templates_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/deferred.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/types.h"
 
@@ -313,19 +314,29 @@ bool Deducer::match_expansion(QualType pattern, u32 count, MatchElement match_el
   return true;
 }
 
-bool Deducer::match_lists(std::span<const TemplateArg> ps, std::span<const TemplateArg> as) {
+bool Deducer::is_forwarding_reference(QualType p) const {
+  if (p->kind != TypeKind::RValueRef) return false;
+  const QualType referred = strip_aliases(s_, p.pointee());
+  return !referred.qualifiers() && referred->kind == TypeKind::Parameter &&
+         referred->as<ParameterType>().index >= templ_.info->class_param_count;
+}
+
+bool Deducer::match_lists(std::span<const TemplateArg> ps, std::span<const TemplateArg> as, bool forwards) {
+  const auto match_entry = [&](QualType p, QualType a) {
+    return match(forwards && a->kind == TypeKind::LValueRef && is_forwarding_reference(p) ? p.pointee() : p, a);
+  };
   if (!ps.empty() && std::any_of(ps.begin(), ps.end() - 1, is_expansion)) return skip();
   for (u32 index = 0; index < ps.size(); ++index) {
     if (is_expansion(ps[index])) {
       const QualType pattern = ps[index].pointee();
       const std::span<const TemplateArg> rest = as.subspan(index);
       return match_expansion(pattern, rest.size(), [&](u32 element) {
-        return match(pattern, without_expansion(rest[element])) ? std::optional(is_expansion(rest[element]))
-                                                                : std::nullopt;
+        return match_entry(pattern, without_expansion(rest[element])) ? std::optional(is_expansion(rest[element]))
+                                                                      : std::nullopt;
       });
     }
     if (index == as.size() || is_expansion(as[index])) return fail({}, {});
-    if (!match(ps[index], as[index])) return false;
+    if (!match_entry(ps[index], as[index])) return false;
   }
   return ps.size() == as.size() || fail({}, {});
 }
@@ -343,19 +354,20 @@ bool Deducer::match_braces(QualType p, const BracesExpr& list) {
 
 // Something is deduced only if exactly one of the functions fits.
 bool Deducer::match_overloads(QualType p, OverloadsExpr& set) {
-  if (set.explicit_args) {
-    Expr* lone = try_resolve_lone_function(s_, &set);
-    return !lone || lone->is_error() || match_type_of_argument(p, lone->type, lone->is_lvalue());
-  }
-  if (std::any_of(set.functions.begin(), set.functions.end(),
-                  [](const Found& found) { return found.decl->is<Template>(); }))
+  if (!set.explicit_args && std::any_of(set.functions.begin(), set.functions.end(),
+                                        [](const Found& found) { return found.decl->is<Template>(); }))
     return true;
   const ArgList before = deduced_;
   ArgList chosen = before;
   u32 matches = 0;
   for (const Found& found : set.functions) {
-    Function& function = found.decl->as<Function>();
-    if (function.has_this && !set.has_address) continue;
+    Template* templ = found.decl->try_as<Template>();
+    Function* meant = templ               ? deduce_for_type(s_, *templ, set.explicit_args, {}, loc_)
+                      : set.explicit_args ? nullptr
+                                          : &found.decl->as<Function>();
+    if (!meant || (meant->has_this && !set.has_address)) continue;
+    Function& function = *meant;
+    if (function.type->traits & kHasAuto) parse_deferred_body(s_, function, loc_);
     QualType type = type_with_noexcept(s_, function);
     if (set.has_address)
       type = function.has_this ? s_.types.member_pointer(type, function.owner()->type) : s_.types.pointer_to(type);
@@ -375,9 +387,7 @@ bool Deducer::match_type_of_argument(QualType p, QualType a, bool is_lvalue) {
     return match(p, s_.types.decay(a).unqualified(), kFewerQualifiers | kDerived | kPointsToDerived);
   }
   const QualType referred = strip_aliases(s_, p.pointee());
-  const auto* param = referred.qualifiers() ? nullptr : referred->try_as<ParameterType>();
-  const bool is_forwarding = p->kind == TypeKind::RValueRef && param && param->index >= templ_.info->class_param_count;
-  if (is_forwarding && is_lvalue) return match(referred, s_.types.lvalue_reference_to(a));
+  if (is_lvalue && is_forwarding_reference(p)) return match(referred, s_.types.lvalue_reference_to(a));
   return match(referred.non_reference(), a, kFewerQualifiers | kDerived | kPointsToDerived);
 }
 

@@ -23,9 +23,10 @@ class Deducer {
   u32 explicit_pack_length(QualType pattern);
 
   bool match(QualType p, QualType a, Leeway leeway = kExact);
-  // Of template arguments, or of a function's parameters.
-  bool match_lists(std::span<const TemplateArg> ps, std::span<const TemplateArg> as);
+  // Of template arguments, or of a function's parameters. With `forwards`, `T&&` can stand for an lvalue reference.
+  bool match_lists(std::span<const TemplateArg> ps, std::span<const TemplateArg> as, bool forwards = false);
   // [temp.deduct.call]
+
   bool match_argument(QualType p, Expr* arg);
   bool match_arguments(QualType pattern, std::span<Expr*> args);
 
@@ -44,6 +45,7 @@ class Deducer {
  private:
   bool fail(QualType p, QualType a);
   bool skip();
+  bool is_forwarding_reference(QualType p) const;
   bool record(u32 index, TemplateArg arg);
   bool match_parameter(QualType p, QualType a, Leeway leeway);
   bool match_array(QualType p, QualType a);

@@ -160,7 +160,7 @@ Function* FunctionDeduction::for_type(TemplateArgs explicit_args, QualType type)
     params.push_back(s_.types.decay(given).unqualified());
   }
   const bool compares_result = !((p.result->traits | a.result->traits) & kHasAuto);
-  if (!deducer_.match_lists(params, a.params) ||
+  if (!deducer_.match_lists(params, a.params, true) ||
       (compares_result && !deducer_.match(deducer_.with_explicit(p.result), a.result)))
     return nullptr;
   Function* function = specialize({});

@@ -48,7 +48,7 @@ std::span<TemplateParam*> substitute_params(Sema& s, std::span<TemplateParam*> p
 
 Function* substitute_function(Sema& s, const Function& pattern, Context& parent, Substituter& substituter) {
   Substituter::Parameters made;
-  const QualType type = substituter.function_type(pattern.signature(), made);
+  const QualType type = substituter.function_type(pattern.signature(), pattern.info->has_trailing_result, made);
   if (has_error(type)) return nullptr;
   Function& function = copy_decl(s, pattern, parent);
   function.type = type;

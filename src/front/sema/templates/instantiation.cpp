@@ -182,7 +182,7 @@ Template* MemberMaker::member_template(Template& pattern, Context& parent) {
   }
   if (!inner) return nullptr;
   inner->access = pattern.access;
-  Template& made = make_template(s_, params, 0, *inner);
+  Template& made = make_unchecked_template(s_, params, 0, *inner);
   made.instance = instance_from(pattern);
   return &made;
 }

@@ -48,7 +48,7 @@ bool is_at_least_as_specialized(Sema& s, const ArgList& as, const Template& gene
     p_list.truncate(std::min(p_list.size(), a_list.size()));
     a_list.truncate(p_list.size());
   }
-  if (!deducer.match_lists(p_list, a_list)) return false;
+  if (!deducer.match_lists(p_list, a_list, true)) return false;
   for (const u32 index : deducer.parameters_in(s.types.pack(p_list), false)) {
     if (!deducer.deduced()[index] && !general.params[index]->is_pack) return false;
   }

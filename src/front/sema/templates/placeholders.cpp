@@ -16,7 +16,7 @@ const Template& invented_template(Sema& s) {
   const std::span<TemplateParam*> params = s.arena.make_array<TemplateParam*>(1);
   params[0] = &s.make_decl<TemplateParam>(s.names.intern("auto"), {}, s.global);
   params[0]->arg = s.types.parameter(ParameterKind::Type, 0, 0, false);
-  return *(invented = &make_template(s, params, 0, s.make_decl<Typedef>(nullptr, {}, s.global)));
+  return *(invented = &make_unchecked_template(s, params, 0, s.make_decl<Typedef>(nullptr, {}, s.global)));
 }
 
 QualType replace_auto(Sema& s, QualType declared, QualType replacement, SourceLoc loc) {
@@ -40,6 +40,10 @@ QualType deduce_auto(Sema& s, QualType declared, Expr* value, SourceLoc loc) {
   if (deducer.match_argument(p, value) && deducer.deduced()[0]) return with_element(deducer.deduced()[0]);
   return is_list ? s.type_error(loc, Diag::PlaceholderNotFromList, declared)
                  : s.type_error(loc, Diag::PlaceholderMismatch, declared, value->type);
+}
+
+void register_guide(Sema& s, Template& templ, Decl& guide) {
+  templ.info->guides = s.arena.make<TemplateInfo::Guide>(&guide, templ.info->guides);
 }
 
 // Makes the guides that stand for a class template's constructors ([over.match.class.deduct]).
@@ -67,10 +71,10 @@ class GuideMaker {
     guide.has_this = guide.is_defaulted = false;
     guide.is_implicit = true;
     guide.access = Access::Public;
-    Template& made = make_template(s_, params, 0, guide);
+    Template& made = make_unchecked_template(s_, params, 0, guide);
     made.info->guide_kind = kind;
     made.info->class_param_count = templ_.params.size();
-    add_deduction_guide(s_, templ_, made);
+    register_guide(s_, templ_, made);
   }
 
   void add_plain(std::span<const QualType> params, GuideKind kind) {
@@ -177,7 +181,17 @@ QualType deduce_placeholder(Sema& s, QualType declared, const Initializer& init,
 }
 
 void add_deduction_guide(Sema& s, Template& class_template, Decl& guide) {
-  class_template.info->guides = s.arena.make<TemplateInfo::Guide>(&guide, class_template.info->guides);
+  const Function& function = *function_of(&guide);
+  const QualType result = function.signature().result;
+  if (has_error(result)) return;
+  const Record* record = result.record();
+  const auto* dependent = strip_aliases(s, result)->try_as<SpecializationType>();
+  const bool is_own = record ? record->instance && record->instance->primary == &class_template
+                             : dependent && dependent->name == s.types.template_name(&class_template);
+  if (!is_own) return void(s.report(guide.loc, Diag::GuideHasWrongResult, class_template, result));
+  if (guide.parent != class_template.parent) return void(s.report(guide.loc, Diag::GuideIsElsewhere, class_template));
+  if (function.is_defined || function.is_constexpr) s.report(guide.loc, Diag::GuideIsMoreThanDeclared);
+  register_guide(s, class_template, guide);
 }
 
 }  // namespace quern

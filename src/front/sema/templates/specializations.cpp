@@ -73,6 +73,9 @@ bool check_deducible(Sema& s, const Template& partial) {
 
 Decl* add_partial_specialization(Sema& s, Template& primary, std::span<TemplateParam*> params, u32 depth,
                                  TemplateArgs written, Decl& pattern, SourceLoc loc) {
+  if (!written->elements.empty() && std::any_of(written->elements.begin(), written->elements.end() - 1, is_expansion))
+    return s.report(loc, Diag::PackIsNotLast), nullptr;
+  if (!check_packs_expanded(s, written->traits, loc)) return nullptr;
   bool is_open = false;
   TemplateArgs args = convert_arguments(s, primary, written->elements, is_open, loc);
   if (is_open) args = written;
@@ -85,7 +88,7 @@ Decl* add_partial_specialization(Sema& s, Template& primary, std::span<TemplateP
         are_equivalent(s, earlier->info->specialized_args, args))
       return earlier->pattern;
   }
-  Template& partial = make_template(s, params, depth, pattern);
+  Template& partial = make_unchecked_template(s, params, depth, pattern);
   partial.info->specialized_args = args;
   if (Record* record = pattern.try_as<Record>())
     record->type = s.types.specialization(s.types.template_name(&primary), args, !is_open);

@@ -60,7 +60,8 @@ class Substituter {
     ArgList types;               // before they decay and lose their qualifiers
     SmallVector<u32, 8> counts;  // for each of the pattern's
   };
-  QualType function_type(const FunctionType& pattern, Parameters& made);
+  // Substitution goes in the order of the text, and stops at the first failure.
+  QualType function_type(const FunctionType& pattern, bool result_is_last, Parameters& made);
 
   Expr* expression(Expr* pattern, NameUse use = NameUse::Value);
 

@@ -225,9 +225,7 @@ QualType Substituter::array(const ArrayType& pattern) {
                                             : build_vector_type(s_, element, count, loc_);
 }
 
-QualType Substituter::function_type(const FunctionType& pattern, Parameters& made) {
-  // Substitution goes in the order of the text, where a result that is spelled with decltype nearly always comes last.
-  const bool result_is_last = pattern.result->kind == TypeKind::Decltype;
+QualType Substituter::function_type(const FunctionType& pattern, bool result_is_last, Parameters& made) {
   QualType result = result_is_last ? pattern.result : type(pattern.result);
   if (has_error(result)) return s_.types.error();
   ArgList& params = made.types;
@@ -329,7 +327,7 @@ TemplateArg Substituter::rebuild(TemplateArg pattern) {
   case TypeKind::Vector: return array(pattern->as<ArrayType>());
   case TypeKind::Function: {
     Parameters params;
-    return function_type(pattern->as<FunctionType>(), params);
+    return function_type(pattern->as<FunctionType>(), false, params);
   }
   case TypeKind::Record: return member_of_pattern(*pattern.record(), pattern);
   case TypeKind::Enum: return member_of_pattern(*pattern.enumeration(), pattern);

@@ -140,6 +140,8 @@ void flatten(std::span<const TemplateArg> args, ArgList& out);
 
 // arguments.cpp
 
+// make_template() without its checks.
+Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern);
 // The arguments that name each parameter: `<T, N, Rest...>`.
 TemplateArgs own_arguments(Sema& s, std::span<TemplateParam* const> params);
 // Converts one argument, or element `element` of a pack. `known` has those of the earlier parameters.
