@@ -57,6 +57,7 @@ void add_symmetric(Sema& s, CandidateSet& set, Operator op, QualType left, QualT
     if (op == Operator::Sub) return is_object_pointer(type);
     return type->is_pointer() || type->is_enum() || (is_equality && (type->is_member_pointer() || type->is_nullptr()));
   };
+  if (!is_equality && (left->is_nullptr() || right->is_nullptr())) return;
   const QualType composite = composite_pointer_type(s, result_of_type(left), result_of_type(right));
   for (const QualType type : {composite ? composite : left, composite ? composite : right}) {
     if (suits(type)) set.add_builtin(type, type);

@@ -12,6 +12,9 @@ namespace {
 using Flaw = Candidate::Flaw;
 using Role = Candidate::Role;
 
+// More library templates than this, when none can be deduced, are only counted.
+constexpr u32 kMostUnrelatedShown = 3;
+
 std::string operand_type_text(const Expr& operand) {
   if (operand.kind == ExprKind::Braces) return "{...}";
   if (operand.kind == ExprKind::Overloads) return format("<overloaded {}>", operand.as<OverloadsExpr>().name->text());
@@ -86,11 +89,18 @@ Expr* CandidateSet::report(const DiagInfo& no_match, const DiagInfo& ambiguous, 
   }
   std::sort(rejected_.begin(), rejected_.end(),
             [](const Rejected& a, const Rejected& b) { return a.declared->loc.raw < b.declared->loc.raw; });
+  const auto is_unrelated = [&](const Rejected& rejected) {
+    return rejected.flaw == Flaw::Deduction && s_.sources.is_system_header(rejected.declared->loc);
+  };
+  const u32 unrelated = std::count_if(rejected_.begin(), rejected_.end(), is_unrelated);
+  const bool folds = unrelated > kMostUnrelatedShown;
   for (const Rejected& rejected : rejected_) {
+    if (folds && is_unrelated(rejected)) continue;
     const Function& function = *function_of(rejected.declared);
     s_.diags.report(function.loc, Diag::NoteRejectedCandidate, declaration_to_string(function, true),
                     explain(rejected));
   }
+  if (folds) s_.diags.report(loc_, Diag::NoteUnrelatedCandidates, unrelated);
   return s_.make_error(loc_);
 }
 

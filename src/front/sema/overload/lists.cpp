@@ -103,8 +103,8 @@ Expr* construct_from_list(Sema& s, Record& record, BracesExpr& braces, bool is_d
   CandidateSet set(s, {&whole, 1}, braces.loc);
   const bool takes_whole_list = set.add_list_constructors(record);
   Expr* only = lone_item(braces);
-  if (!takes_whole_list && only && !only->is_glvalue() && only->type.record() == &record) {
-    return direct_initialize(s, record.type, only, {.kind = target.kind});
+  if (!takes_whole_list && only && only->type.record() == &record) {
+    return (is_direct ? direct_initialize : copy_initialize)(s, record.type, only, {.kind = target.kind});
   }
   Expr* value = construct_with_best(s, record, set, target, braces.loc);
   if (value->is_error()) return value;
@@ -227,7 +227,7 @@ bool check_narrowing(Sema& s, Expr* source, const Expr* converted) {
   if (converted->kind == ExprKind::Temporary) converted = converted->as<UnaryExpr>().operand;
   const QualType to = converted->type.unqualified();
   if (!to->is_real() || to == source->type.unqualified() || !s.language.cxx_at_least(2011)) return true;
-  if (s.trap && s.trap == overload_state(s).aggregate_trial) return true;
+  if (is_trying_aggregate(s)) return true;
   const Expr* value = nullptr;
   if (source->type->is_scalar()) {
     value = rvalue(s, source);

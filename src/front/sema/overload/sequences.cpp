@@ -1,6 +1,9 @@
 // Finding implicit conversion sequences.
 #include "front/sema/overload/sequences.h"
 
+#include <map>
+#include <tuple>
+
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/initializers.h"
@@ -9,10 +12,23 @@
 
 namespace quern {
 
+struct OverloadState {
+  const ErrorTrap* aggregate_trial = nullptr;
+  // What is known about the lists inside the one being examined, without which nesting would take exponential time.
+  std::map<std::tuple<const Expr*, const Type*, bool>, Sequence> inner_lists;
+  u32 list_depth = 0;
+};
+
 namespace {
 
 using Kind = Sequence::Kind;
 using Step = Sequence::Step;
+
+OverloadState& overload_state(Sema& s) {
+  std::shared_ptr<OverloadState>& state = s.cxx_state->overloads;
+  if (!state) state = std::make_shared<OverloadState>();
+  return *state;
+}
 
 Sequence standard(Step step, QualType from, QualType to, bool adjusts_qualifiers = false) {
   return {.kind = Kind::Standard, .step = step, .adjusts_qualifiers = adjusts_qualifiers, .from = from, .to = to};
@@ -155,7 +171,7 @@ Sequence list_sequence(Sema& s, BracesExpr& braces, QualType to, ConversionRules
     if (only && (to.pointee()->is_function() || is_reference_related(s, to.pointee(), only->type))) {
       return find_sequence(s, only, to, rules);
     }
-    return can_bind_rvalue(to) ? as_binding(list_sequence(s, braces, to.pointee(), rules), to, true) : Sequence{};
+    return can_bind_rvalue(to) ? as_binding(find_sequence(s, &braces, to.pointee(), rules), to, true) : Sequence{};
   }
   if (to->is_record() && !is_complete(s, to, braces.loc)) return {};
   const bool is_copy = only && is_same_or_derived(s, only->type, to);
@@ -183,13 +199,27 @@ Sequence list_sequence(Sema& s, BracesExpr& braces, QualType to, ConversionRules
   return only && only->kind != ExprKind::Braces ? find_sequence(s, only, to, rules) : Sequence{};
 }
 
+Sequence remembered_list_sequence(Sema& s, BracesExpr& braces, QualType to, ConversionRules rules) {
+  const auto is_list = [](const Expr* item) { return item->kind == ExprKind::Braces; };
+  if (!to->is_record() || std::none_of(braces.items.begin(), braces.items.end(), is_list)) {
+    return list_sequence(s, braces, to, rules);
+  }
+  OverloadState& state = overload_state(s);
+  const std::tuple key{&braces, to.type(), rules.allows_user};
+  if (const auto known = state.inner_lists.find(key); known != state.inner_lists.end()) return known->second;
+  const ScopedValue depth(state.list_depth, state.list_depth + 1);
+  const Sequence sequence = list_sequence(s, braces, to, rules);
+  if (state.list_depth == 1) {
+    state.inner_lists.clear();
+  } else {
+    state.inner_lists.emplace(key, sequence);
+  }
+  return sequence;
+}
+
 }  // namespace
 
-OverloadState& overload_state(Sema& s) {
-  std::shared_ptr<OverloadState>& state = s.cxx_state->overloads;
-  if (!state) state = std::make_shared<OverloadState>();
-  return *state;
-}
+bool is_trying_aggregate(Sema& s) { return s.trap && s.trap == overload_state(s).aggregate_trial; }
 
 Expr result_of_type(QualType type, SourceLoc loc) {
   Expr result{.kind = ExprKind::Uninitialized, .loc = loc, .type = type.non_reference()};
@@ -258,7 +288,7 @@ Sequence find_object_sequence(const Expr& object, FunctionFlags flags, const Rec
 }
 
 Sequence find_sequence(Sema& s, Expr* expr, QualType to, ConversionRules rules) {
-  if (expr->kind == ExprKind::Braces) return list_sequence(s, expr->as<BracesExpr>(), to, rules);
+  if (expr->kind == ExprKind::Braces) return remembered_list_sequence(s, expr->as<BracesExpr>(), to, rules);
   return to->is_reference() ? reference_sequence(s, expr, to, rules) : value_sequence(s, expr, to, rules);
 }
 

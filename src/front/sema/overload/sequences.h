@@ -6,12 +6,6 @@
 
 namespace quern {
 
-struct OverloadState {
-  // The trap under which an aggregate's initialization is being tried. Narrowing does not make that fail.
-  const ErrorTrap* aggregate_trial = nullptr;
-};
-OverloadState& overload_state(Sema& s);
-
 struct Sequence {
   // From best to worst. Any is the object of a static member function, which is neither better nor worse than another.
   enum class Kind : u8 { Standard, User, Ellipsis, None, Any };
@@ -62,6 +56,9 @@ Sequence find_object_sequence(const Expr& object, FunctionFlags flags, const Rec
 Sequence find_direct_binding(Sema& s, const Expr& expr, QualType reference);
 // Negative if `a` is better, positive if `b` is, and otherwise zero ([over.ics.rank]).
 int compare_sequences(Sema& s, const Sequence& a, const Sequence& b);
+
+// Whether an aggregate is being initialized only to see if that is possible. Narrowing does not make it fail.
+bool is_trying_aggregate(Sema& s);
 
 // An operand that has only a type and a category: what a function returning `type` gives.
 Expr result_of_type(QualType type, SourceLoc loc = {});
