@@ -96,9 +96,8 @@ Expr* CandidateSet::report(const DiagInfo& no_match, const DiagInfo& ambiguous, 
   const bool folds = unrelated > kMostUnrelatedShown;
   for (const Rejected& rejected : rejected_) {
     if (folds && is_unrelated(rejected)) continue;
-    const Function& function = *function_of(rejected.declared);
-    s_.diags.report(function.loc, Diag::NoteRejectedCandidate, declaration_to_string(function, true),
-                    explain(rejected));
+    s_.diags.report(function_of(rejected.declared)->loc, Diag::NoteRejectedCandidate,
+                    declaration_to_string(*rejected.declared, true), explain(rejected));
   }
   if (folds) s_.diags.report(loc_, Diag::NoteUnrelatedCandidates, unrelated);
   return s_.make_error(loc_);
