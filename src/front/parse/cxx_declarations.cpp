@@ -41,7 +41,7 @@ void Parser::parse_cxx_declaration() {
     StaticAssert& assertion = s.make_decl<StaticAssert>(nullptr, loc(), s.context());
     const Token* begin = at_;
     is_checked_at_once(assertion) ? parse_static_assert() : skip_statement();
-    assertion.text = defer(begin);
+    assertion.text = defer_in_place(begin);
     return add_member(s, s.context()->as<Record>(), assertion);
   }
   default: break;
@@ -132,7 +132,7 @@ void Parser::parse_variable_initializer(Decl* decl) {
   if (!variable || (variable->is_templated && !variable->parent->is<Function>())) {
     if (!has_initializer) return;
     variable&& is_checked_at_once(*variable) ? void(parse_cxx_initializer()) : skip_initializer();
-    if (variable) variable->deferred = defer(begin);
+    if (variable) variable->deferred = defer_in_place(begin);
     if (!decl || !decl->is<Field>()) return;
     decl->as<Field>().deferred = defer(begin);
     class_members_.push_back(decl);

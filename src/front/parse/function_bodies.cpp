@@ -40,9 +40,13 @@ void expand_member_initializer(Sema& s, const WrittenMemberInit& pattern, SmallV
 
 }  // namespace
 
+Deferred* Parser::defer_in_place(const Token* begin) {
+  return s.arena.make<Deferred>(begin, at_, s.scope, std::min(s.horizon, s.next_sequence), s.next_sequence, s.template_depth);
+}
+
 Deferred* Parser::defer(const Token* begin, std::span<Variable*> params) {
-  Deferred* text = s.arena.make<Deferred>(begin, at_, s.scope, std::min(s.horizon, s.next_sequence), s.next_sequence,
-                                          s.template_depth, nullptr, params);
+  Deferred* text = defer_in_place(begin);
+  text->params = params;
   if (class_depth_ != 0) {
     text->horizon = s.horizon;
     class_texts_.push_back(text);

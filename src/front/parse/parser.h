@@ -299,7 +299,9 @@ class Parser {
 
   // function_bodies.cpp
 
-  // The text from `begin` to the current token.
+  // The text from `begin` to the current token, which sees what has been declared so far.
+  Deferred* defer_in_place(const Token* begin);
+  // The same, but inside a class it sees the whole class.
   Deferred* defer(const Token* begin, std::span<Variable*> params = {});
   bool is_checked_at_once(const Decl& decl) const;
   void define_function(Function* function, DeclaratorPart& part);

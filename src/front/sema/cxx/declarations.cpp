@@ -65,6 +65,9 @@ Decl* declare_typedef(Sema& s, const Declaration& d) {
   if (const Decl* outer = find_unshadowable(d.scope, declarator.name)) return report_redeclaration(s, *outer, declarator.loc), nullptr;
   for (const Binding& binding : ScopeBindings(d.scope, declarator.name)) {
     if (binding.is_hidden) continue;
+    if (const auto* alias = binding.decl->try_as<Template>(); alias && d.is_template() && !d.is_in_class()) {
+      if (alias->pattern->is<Typedef>() && are_equivalent(s, alias->pattern->as<Typedef>().type, d.type)) return alias->pattern;
+    }
     const QualType earlier = d.head ? QualType() : type_of_decl(s, *binding.decl);
     const bool repeats_it =
         earlier && (earlier == d.type || earlier->is_dependent()) && (!d.is_in_class() || binding.is_tag());

@@ -185,7 +185,6 @@ class ClassSearch {
       search_bases(record, skips_dependent_bases, nullptr);
   }
 
- private:
   void search_bases(Record& record, bool skips_dependent_bases, const Record* virtual_root) {
     for (const Base& base : record.bases) {
       if (base.type->is_dependent()) result_.has_dependent_base = true;
@@ -207,6 +206,7 @@ class ClassSearch {
     }
   }
 
+ private:
   // The injected names of several instances of one template may stand for that template.
   bool are_alike(Decl* a, Decl* b) const {
     if (a == b || are_same_entity(s_, a, b)) return true;
@@ -238,6 +238,14 @@ class ClassSearch {
   const Record* found_root_ = nullptr;  // the virtual base that the result lies in
   SmallVector<const Record*, 4> visited_;
 };
+
+// A static member's initializer is parsed again for each instance, and must not see the members that follow it.
+bool is_declared_later(const Sema& s, const Record& record, const Name* name) {
+  const Decl* pattern = record.instance && record.instance->kind != InstanceKind::ExplicitSpecialization ? record.instance->pattern : nullptr;
+  const Binding* first = pattern && pattern->is<Record>() ? find_in_table(pattern->as<Record>().members, name) : nullptr;
+  while (first && first->next) first = first->next;
+  return first && first->sequence >= s.horizon;
+}
 
 // [namespace.udecl]p15: a class's own function hides one with the same parameters that it took from a base.
 void drop_hidden_inherited(Sema& s, Lookup& result) {
@@ -298,7 +306,8 @@ void lookup_unqualified(Sema& s, Name* name, Lookup& result, LookupKind kind) {
       if (const Binding* first = member_bindings(*scope->context, name)) collect(s, first, kind, ~u32{0}, result);
     } else if (kind != LookupKind::Operator && kind != LookupKind::Namespace) {
       Record& record = scope->context->as<Record>();
-      ClassSearch(s, name, kind, result).search(record, true);
+      ClassSearch search(s, name, kind, result);
+      is_declared_later(s, record, name) ? search.search_bases(record, true, nullptr) : search.search(record, true);
       if (!result.empty()) result.naming_class = &record;
     }
   }
