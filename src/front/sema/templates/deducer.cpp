@@ -102,6 +102,12 @@ QualType Deducer::with_explicit(QualType p) {
   return explicit_.empty() ? p : Substituter(s_, templ_, explicit_, loc_).type(p);
 }
 
+bool Deducer::is_settled(QualType p) {
+  if (explicit_.empty()) return false;
+  const SmallVector<u32, 8> deducible = parameters_in(p, true);
+  return std::all_of(deducible.begin(), deducible.end(), [&](u32 index) { return index < explicit_.size(); });
+}
+
 u32 Deducer::explicit_pack_length(QualType pattern) {
   const SmallVector<u32, 8> mentioned = parameters_in(pattern, false);
   return std::find(mentioned.begin(), mentioned.end(), explicit_pack_index_) != mentioned.end() ? explicit_pack_.size()
@@ -122,7 +128,8 @@ bool Deducer::skip() {
 
 std::string Deducer::explain() const {
   if (!failed_p_) return "the template arguments cannot be deduced";
-  const std::string p = "'" + type_to_string(failed_p_, true) + "'", a = "'" + type_to_string(failed_a_, true) + "'";
+  const std::string p = "'" + type_to_string(failed_p_, true, &templ_) + "'",
+                    a = "'" + type_to_string(failed_a_, true) + "'";
   return conflicting_ ? name_of(*conflicting_) + " would be both " + p + " and " + a
                       : a + " does not have the form " + p;
 }

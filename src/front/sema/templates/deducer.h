@@ -20,6 +20,8 @@ class Deducer {
   bool take_explicit(TemplateArgs written);
   // P with the explicit arguments in it.
   QualType with_explicit(QualType p);
+  // Whether the explicit arguments leave nothing to deduce from P.
+  bool is_settled(QualType p);
   u32 explicit_pack_length(QualType pattern);
 
   bool match(QualType p, QualType a, Leeway leeway = kExact);

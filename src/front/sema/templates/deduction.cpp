@@ -134,6 +134,10 @@ Function* FunctionDeduction::for_call(TemplateArgs explicit_args, std::span<Expr
   std::size_t next = 0;
   for (u32 index = 0; index < params.size(); ++index) {
     if (!is_expansion(params[index]) && next >= args.size()) continue;
+    if (!is_expansion(params[index]) && deducer_.is_settled(params[index])) {
+      ++next;
+      continue;
+    }
     const QualType p = deducer_.with_explicit(without_expansion(params[index]));
     if (has_error(p)) return nullptr;
     if (!is_expansion(params[index])) {

@@ -55,13 +55,18 @@ bool is_at_least_as_specialized(Sema& s, const ArgList& as, const Template& gene
   return true;
 }
 
-// [temp.deduct.partial]p9: whether some reference in `a` is more particular than its counterpart.
-bool has_narrower_reference(const ArgList& a, const ArgList& b) {
-  for (u32 index = 0; index < std::min(a.size(), b.size()); ++index) {
-    const QualType x = without_expansion(a[index]), y = without_expansion(b[index]);
+// [temp.deduct.partial]p9: whether some reference of `a` is more particular than a counterpart that is otherwise alike.
+bool has_narrower_reference(Sema& s, const Template& a, const ArgList& a_types, const Template& b,
+                            const ArgList& b_types) {
+  for (u32 index = 0; index < std::min(a_types.size(), b_types.size()); ++index) {
+    const QualType x = without_expansion(a_types[index]), y = without_expansion(b_types[index]);
     if (!x->is_reference() || !y->is_reference() || (!x->is_dependent() && !y->is_dependent())) continue;
     const Qualifiers own = x.pointee().qualifiers(), others = y.pointee().qualifiers();
-    if (x->kind != y->kind ? x->kind == TypeKind::LValueRef : own != others && (own & others) == others) return true;
+    const bool is_narrower =
+        x->kind != y->kind ? x->kind == TypeKind::LValueRef : own != others && (own & others) == others;
+    const QualType bare_x = stripped(s, x), bare_y = stripped(s, y);
+    if (is_narrower && Deducer(s, a, a.loc).match(bare_x, bare_y) && Deducer(s, b, b.loc).match(bare_y, bare_x))
+      return true;
   }
   return false;
 }
@@ -95,11 +100,10 @@ Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count) {
   const bool is_call = arg_count != kWholeType;
   const bool a_fits = is_at_least_as_specialized(s, a_types, b, b_types, is_call);
   const bool b_fits = is_at_least_as_specialized(s, b_types, a, a_types, is_call);
-  if (a_fits != b_fits) return winner(a_fits, b_fits);
-  if (a_fits) {
-    const bool a_is_narrower = has_narrower_reference(a_types, b_types),
-               b_is_narrower = has_narrower_reference(b_types, a_types);
-    if (a_is_narrower || b_is_narrower) return winner(a_is_narrower, b_is_narrower);
+  const bool a_leads = a_fits && !has_narrower_reference(s, b, b_types, a, a_types);
+  const bool b_leads = b_fits && !has_narrower_reference(s, a, a_types, b, b_types);
+  if (a_leads != b_leads) return winner(a_leads, b_leads);
+  if (a_leads) {
     if (has_trailing_pack(first) != has_trailing_pack(second)) return has_trailing_pack(first) ? &b : &a;
     if (has_trailing_pack(first) && first.params.size() != second.params.size())
       return first.params.size() > second.params.size() ? &a : &b;
