@@ -69,7 +69,7 @@ void ListWalker::open(Aggregate& aggregate) {
   u64 limit = ~u64{0};
   if (record) {
     limit = record->bases.size() + record->fields.size();
-  } else if (!has_unknown_bound(aggregate.type)) {
+  } else if (aggregate.type->as<ArrayType>().bound == ArrayBound::Fixed) {
     limit = aggregate.type->as<ArrayType>().count;
   }
   skip_padding(cursors_.push_back({&aggregate, 0, 1, limit}));
@@ -187,7 +187,7 @@ void ListWalker::end_run() {
 void ListWalker::place_braces(QualType type, BracesExpr& braces) {
   const bool is_braced_string =
       braces.items.size() == 1 && braces.designators.empty() && is_string_for(s_, type, braces.items[0]);
-  if (!has_parts(type) || is_braced_string || (s_.cxx && type->is_record()))
+  if (!has_parts(type) || is_braced_string || (s_.cxx && !type->is_array()))
     return store(initialize(s_, type, &braces), nullptr, false);
   Aggregate* inner = ListWalker(s_, builder_, braces).walk(type);
   is_valid_ &= inner != nullptr;

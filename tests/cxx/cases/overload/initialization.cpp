@@ -54,5 +54,7 @@ int main() {
   { Tracked&& t = alive ? Tracked(1) : Tracked(2); CHECK(alive == 1 && t.value == 2); }
   { Inherits i(6); CHECK(i.value == 6 && i.extra == 2); }
   { int n = 1; const long& copy = n; const int& same{n}; n = 2; CHECK(copy == 1 && same == 2); }
+  { int n = alive + 3; Tracked some[n] = {1}; int zeros[n] = {4}; CHECK(alive == 3 && some[2].value == 7 && zeros[2] == 0); }
+  { typedef int Lanes __attribute__((vector_size(16))); Lanes l{1, 2}; struct { Lanes l; } s = {{l}}; CHECK(s.l[1] == 2); }
   CHECK(alive == 0);
 }
