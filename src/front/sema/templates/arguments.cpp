@@ -266,6 +266,23 @@ QualType specialize_type(Sema& s, TemplateArg name, TemplateArgs written, Source
   return specialize_type(s, name, args, loc);
 }
 
+TemplateArgs add_parameter_defaults(Sema& s, const Decl& named, TemplateArgs written, SourceLoc loc) {
+  const TemplateParam* param = named.try_as<TemplateParam>();
+  if (!param || written->elements.size() >= param->params.size() ||
+      std::any_of(written->elements.begin(), written->elements.end(), is_expansion))
+    return written;
+  Template head{};
+  head.depth = param->params[0]->arg->as<ParameterType>().depth;
+  ArgList args(written->elements);
+  for (const TemplateParam* inner : param->params.subspan(args.size())) {
+    const TemplateArg arg = Substituter(s, head, args, loc).type(inner->default_arg);
+    // In an instance, a default that names the enclosing template's parameters gives way to the argument's own.
+    if (!arg || (arg->is_dependent() && !s.in_template() && !written->is_dependent())) break;
+    args.push_back(arg);
+  }
+  return s.types.pack(args);
+}
+
 QualType expand_alias(Sema& s, QualType type) {
   Template* alias = alias_of(type);
   if (!alias || !type->as<SpecializationType>().is_converted) return type;

@@ -52,7 +52,9 @@ TemplateArg constant_argument(Sema& s, Expr* expr, QualType type);
 Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern);
 // `name<written>` for a class or alias template, a template parameter or a DependentName. Nothing is instantiated.
 QualType specialize_type(Sema& s, TemplateArg name, TemplateArgs written, SourceLoc loc);
-// The same for a variable template, with arguments that are not dependent. Null after an error.
+// If `named` is a template template parameter, adds the default arguments of its own parameter list.
+TemplateArgs add_parameter_defaults(Sema& s, const Decl& named, TemplateArgs written, SourceLoc loc);
+// specialize_type() for a variable template, with arguments that are not dependent. Null after an error.
 Variable* specialize_variable(Sema& s, Template& templ, TemplateArgs written, SourceLoc loc);
 
 // substitution.cpp
