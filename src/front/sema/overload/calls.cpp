@@ -137,14 +137,6 @@ Expr* call_indirectly(Sema& s, Expr* callee, const FunctionType& signature, std:
   return make_call(s, callee, nullptr, signature.result, *converted, loc);
 }
 
-Expr* call_through_member_pointer(Sema& s, BinaryExpr& access, std::span<Expr*> args, SourceLoc loc) {
-  const FunctionType& signature = access.right->type.pointee()->as<FunctionType>();
-  if (!find_object_sequence(*access.left, signature.flags, *access.left->type.record())) {
-    return s.error(loc, Diag::ObjectDoesNotFitMember, QualType(&signature), describe_operand(*access.left));
-  }
-  return call_indirectly(s, &access, signature, args, loc);
-}
-
 Expr* assign_trivially(Sema& s, Expr* object, Expr* source, SourceLoc loc) {
   const QualType type = object->type.unqualified();
   Expr* assignment = s.make_binary(ExprKind::Assign, Operator::Assign, type, loc, object,
@@ -222,7 +214,7 @@ Expr* build_cxx_call(Sema& s, Expr* callee, std::span<Expr*> args, SourceLoc loc
     return build_direct_call(s, *callee->as<FunctionExpr>().function, nullptr, args, false, loc);
   }
   if (callee->kind == ExprKind::MemberPointerAccess && callee->as<BinaryExpr>().right->type.pointee()->is_function()) {
-    return call_through_member_pointer(s, callee->as<BinaryExpr>(), args, loc);
+    return call_indirectly(s, callee, callee->as<BinaryExpr>().right->type.pointee()->as<FunctionType>(), args, loc);
   }
   if (callee->type->is_record()) return call_object(s, callee, args, loc);
   callee = rvalue(s, callee);
