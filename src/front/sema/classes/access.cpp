@@ -42,6 +42,14 @@ const Template* template_behind(const Decl& decl) {
   return function.info ? function.info->described_template : nullptr;
 }
 
+// Whether a friend like `template<class T> friend void A<T>::f();` names this member of some instance.
+bool names_member_of_instances(const Friend& declaration, const Decl& member) {
+  const auto* owner = declaration.qualifier_type ? declaration.qualifier_type->try_as<SpecializationType>() : nullptr;
+  const auto* name = owner ? owner->name->try_as<TemplateNameType>() : nullptr;
+  return name && declaration.name == member.name && member.parent->is<Record>() &&
+         template_behind(*member.parent) == name->decl;
+}
+
 // The rights of one place in the program: those of every class and function around it.
 class Rights {
  public:
@@ -79,6 +87,7 @@ bool Rights::is_befriended(Record& record, const Decl& user) const {
   for (const Friend* candidate = record.info->friends; candidate; candidate = candidate->next) {
     const Decl* named = candidate->type ? candidate->type.record() : candidate->decl;
     if (named && (named == &user || named == templ)) return true;
+    if (names_member_of_instances(*candidate, user)) return true;
   }
   return false;
 }

@@ -257,6 +257,7 @@ void complete_class(Sema& s, Record& record) {
   if (!record.is_templated) {
     check_flexible_arrays(s, record);
     derive_properties(s, record);
+    if (may_override(s, record, operator_name(s, Operator::Assign))) declare_assignments_early(s, record);
     SmallVector<Function*, 32> virtuals;
     for (Decl* member : record.info->members) {
       if (member->is<Function>() && member->as<Function>().is_virtual) virtuals.push_back(&member->as<Function>());

@@ -38,6 +38,7 @@ struct ClassInfo {
   bool is_plain = false;
   bool has_all_constructors = false;  // the implicit ones have been declared
   bool has_all_assignments = false;
+  bool has_early_assignments = false;
   bool has_settled_destructor = false;
   std::optional<bool> is_trivially_copyable;
   std::optional<bool> is_literal;

@@ -212,6 +212,11 @@ Function& ensure_destructor(Sema& s, Record& record) {
   return *record.destructor;
 }
 
+void declare_assignments_early(Sema& s, Record& record) {
+  record.info->has_early_assignments = true;
+  declare_missing(s, record, Special::CopyAssignment);
+}
+
 void declare_implicit_members(Sema& s, Record& record, Name* name) {
   if (!record.is_complete || record.is_templated) return;
   if (!record.info) record.info = s.arena.make<ClassInfo>(ClassInfo{.is_plain = true});
@@ -226,7 +231,7 @@ void declare_implicit_members(Sema& s, Record& record, Name* name) {
   const FreshPosition fresh(s);
   if (is_destructor) {
     ensure_destructor(s, record);
-  } else {
+  } else if (is_constructor || !info.has_early_assignments) {
     declare_missing(s, record, is_constructor ? Special::CopyConstructor : Special::CopyAssignment);
   }
   for (Function* function : declared_special_members(s, record, name)) {

@@ -40,6 +40,8 @@ SmallVector<Function*, 4> declared_special_members(Sema& s, Record& record, Name
 SmallVector<Function*, 4> special_members(Sema& s, Record& record, Special kind);
 // Whether a copy constructor or copy assignment can take a const object.
 bool copies_from_const(const Function& function);
+// Declares the implicit assignments of a class that is being completed, since they may override something.
+void declare_assignments_early(Sema& s, Record& record);
 // Declares a destructor, if the class has none. It is neither deleted nor settled.
 Function& ensure_destructor(Sema& s, Record& record);
 

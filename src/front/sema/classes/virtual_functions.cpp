@@ -103,7 +103,9 @@ void find_overridden(Sema& s, Record& record, Function& function) {
 }
 
 void check_virtual_functions(Sema& s, Record& record) {
-  if (record.destructor && record.destructor->is_virtual) destructor_of(s, record);  // it may turn out deleted
+  // Implicit members that are virtual may turn out deleted.
+  if (record.destructor && record.destructor->is_virtual) destructor_of(s, record);
+  if (record.info->has_early_assignments) declare_implicit_members(s, record, operator_name(s, Operator::Assign));
   // Checking a result type can instantiate classes, and so add members.
   for (u32 index = 0; index < record.info->members.size(); ++index) {
     Function* function = record.info->members[index]->try_as<Function>();

@@ -59,6 +59,14 @@ struct Ordered {
   Ordered() : second(first + 1), first(1) {}
 };
 
+struct Overriding;
+struct Assignable {
+  virtual Assignable& operator=(const Overriding&) { return note('=', 'b'), *this; }
+};
+struct Overriding : Assignable {
+  Noisy<'o'> member;
+};
+
 int main() {
   {
     Whole one;
@@ -78,7 +86,11 @@ int main() {
   long five = 5;
   CHECK(Middle(1).twice == 22);
   CHECK(happened("+i-i"));
-  CHECK(Last(&five).twice == 10 && Last(1, 2).n == 10);
+  CHECK(Last(&five).twice == 10);
+  CHECK(Last(1, 2).n == 10);
+  Overriding target;
+  static_cast<Assignable&>(target) = target;
+  CHECK(happened("+i-i+i-i+o=o"));
   Late late, copy = late;
   CHECK(copy.n == 4 && Ordered().second == 2);
 }
