@@ -9,7 +9,7 @@ namespace quern {
 
 // An expression, or a declaration, which is added to the open block.
 Expr* Parser::parse_cxx_condition() {
-  if (!starts_declaration()) return parse_expression();
+  if (!starts_attribute() && !starts_declaration()) return parse_expression();
   DeclSpec spec;
   parse_specifiers(spec, Specifiers::Declaration);
   Declarator declarator(DeclaratorUse::Ordinary);
@@ -38,12 +38,12 @@ Variable* Parser::take_condition_variable(u32 first) {
 bool Parser::starts_cxx_selection() {
   if (!peek().is(TokenKind::LParen)) return peek().is(TokenKind::KwConstexpr);
   const ScopedValue inside(at_, at_ + 2);
-  return find_clause_end()->is(TokenKind::Semicolon) || starts_declaration();
+  return find_clause_end()->is(TokenKind::Semicolon) || starts_attribute() || starts_declaration();
 }
 
 void Parser::parse_init_statement() {
   if (!find_clause_end()->is(TokenKind::Semicolon)) return;
-  starts_declaration() ? parse_declaration() : void(s.statements.push_back(parse_statement()));
+  starts_attribute() || starts_declaration() ? parse_declaration() : void(s.statements.push_back(parse_statement()));
 }
 
 Stmt* Parser::parse_cxx_if() {

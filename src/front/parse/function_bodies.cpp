@@ -216,6 +216,13 @@ Expr* Parser::parse_lambda() {
     declarator.loc = where;
     declarator.name = id.name;
     declarator.id = &id;
+    if (accept(TokenKind::Less)) {
+      ++s.template_depth;
+      const ScopedValue closes(greater_is_operator_, false);
+      do invented_params_.push_back(parse_template_parameter(invented_params_.size()));
+      while (!is_recovering_ && accept(TokenKind::Comma));
+      expect(TokenKind::Greater);
+    }
     parse_attributes(declarator.attributes);
     if (accept(TokenKind::LParen)) {
       parse_cxx_function_part(declarator, &spec);

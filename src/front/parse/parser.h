@@ -366,7 +366,7 @@ class Parser {
   u32 class_depth_ = 0;
   const Token* named_at_ = nullptr;
   ParsedName named_;
-  // The parameters of a generic lambda, one for each `auto`, while its parameters are read.
+  // A generic lambda's template parameters while it is read: those written, then one for each `auto`.
   SmallVector<TemplateParam*, 2> invented_params_;
   // What waits for the end of the outermost class.
   FlatVector<Deferred*> class_texts_;

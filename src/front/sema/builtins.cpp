@@ -2,6 +2,7 @@
 // builtins.def, or ordinary nodes.
 #include "front/eval/evaluator.h"
 #include "front/sema/builtin_call.h"
+#include "front/sema/cxx/state.h"
 #include "front/sema/library.h"
 #include "front/sema/types.h"
 
@@ -103,6 +104,17 @@ Expr* string_pointer(BuiltinCall& call, std::string_view text) {
   const QualType type = s.types.array_of(s.types.char_type().with(kConst), text.size() + 1);
   return rvalue(s, s.make_expr<BytesExpr>(ExprKind::Bytes, Category::LValue, type, call.loc,
                                           std::string_view(copy.data(), copy.size() + 1)));
+}
+
+Expr* describe_source(BuiltinCall& call) {
+  Sema& s = call.s;
+  const CallSite* site = s.cxx ? consult_call_site(s) : nullptr;
+  if (call.builtin == Builtin::SourceFunction) {
+    const Function* function = site ? site->caller : current_function(s);
+    return string_pointer(call, function && function->name ? function->name->text() : "");
+  }
+  const PresumedLoc place = s.sources.presumed(site ? site->loc : call.loc);
+  return call.builtin == Builtin::SourceLine ? call.integer(place.line) : string_pointer(call, place.file);
 }
 
 // libgcc's `__cpu_model` is three words that name the processor, then one bit for each of these.
@@ -233,12 +245,9 @@ Expr* check_intrinsic(BuiltinCall& call) {
     return call.after(args[1], args.size() == 3 ? call.after(args[2], pointer) : pointer);
   }
   case Builtin::ClassifyType: return call.takes(1) ? call.integer(classify(args[0]->type, s.cxx)) : call.failed();
-  case Builtin::SourceLine: return call.integer(s.sources.presumed(call.loc).line);
-  case Builtin::SourceFileName: return string_pointer(call, s.sources.presumed(call.loc).file);
-  case Builtin::SourceFunction: {
-    const Function* function = current_function(s);
-    return string_pointer(call, function && function->name ? function->name->text() : "");
-  }
+  case Builtin::SourceLine:
+  case Builtin::SourceFileName:
+  case Builtin::SourceFunction: return describe_source(call);
   case Builtin::CpuInit: return call.to_void(call.call_runtime("__cpu_indicator_init", s.types.int_type(), {}));
   case Builtin::CpuSupports: return check_cpu_supports(call);
   case Builtin::Shuffle: return check_shuffle(call);

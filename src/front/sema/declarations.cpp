@@ -283,6 +283,7 @@ void apply_symbol_attributes(Sema& s, Decl& decl, const DeclSpec& spec, const De
   }
   if (decl.has(Attr::Weak) && linkage_of(decl) <= Linkage::Internal)
     s.report(declarator.loc, Diag::WeakNotPublic, decl);
+  if (is_alias() && !was_alias && decl.is<Variable>() && spec.storage == StorageClass::None) s.report(declarator.loc, Diag::AliasIsDefined, decl);
   if (is_alias() && !was_alias) s.definitions->add_alias(decl);
 }
 

@@ -35,8 +35,8 @@ void set_value(Sema& s, const EnumBody& body, Enumerator& enumerator, Expr* valu
   const Enum& enumeration = body.enumeration;
   enumerator.type = s.types.int_type();
   if (value) {
-    if (s.cxx)
-      value = enumeration.has_fixed_type ? convert_constant(s, value, enumeration.underlying)
+    if (value->is_dependent()) value = s.error(value->loc, Diag::NotConstant, "the value of an enumerator");
+    if (s.cxx) value = enumeration.has_fixed_type ? convert_constant(s, value, enumeration.underlying)
                                          : convert_to_integer(s, value);
     if (!s.cxx || value->type->is_enum()) value = promote(s, value);
     const std::optional<i128> number = require_integer_constant(s, value, "the value of an enumerator");

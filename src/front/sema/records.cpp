@@ -93,6 +93,7 @@ Tag& declare_tag(Sema& s, DeclKind kind, RecordKey key, Name* name, TagUse use, 
   Tag* tag = binding ? &binding->decl->as<Tag>() : nullptr;
   if (tag && !is_same_kind(*tag, kind, key)) {
     if (s.report(loc, Diag::WrongKindOfTag, name)) s.report(tag->loc, Diag::NoteDeclaredHere, tag);
+    name = nullptr;
     tag = nullptr;
   }
   if (tag && use == TagUse::Definition) {

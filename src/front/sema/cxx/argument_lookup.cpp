@@ -119,7 +119,7 @@ void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, Small
     if (record->info->lazy_members) instantiate_friends(s, *record, name);
     for (const Friend* befriended = record->info->friends; befriended; befriended = befriended->next) {
       Decl* decl = befriended->decl;
-      if (!decl || decl->name != name || !decl->parent->is<Namespace>()) continue;
+      if (!decl || decl->name != name || !decl->parent->is<Namespace>() || befriended->qualifier_context) continue;
       // A friend that is a specialization is found through its template.
       if (!(decl->is<Function>() && decl->as<Function>().instance && decl->as<Function>().instance->primary))
         add(decl, true);

@@ -169,9 +169,7 @@ Variable* specialize_declared_variable(Sema& s, const Declaration& d, Decl* earl
     variable = specialize_variable(s, *templ, d.template_args(), loc);
   if (!variable || !variable->instance) return s.report(loc, Diag::NothingToSpecialize, d.declarator.name), nullptr;
   if (d.is_instantiation()) {
-    if (variable->instance->kind == InstanceKind::ExplicitSpecialization) return nullptr;
-    variable->instance->kind = *d.spec.heads->instantiation;
-    instantiate_explicitly(s, *variable, loc);
+    request_instantiation(s, *variable, *variable->instance, *d.spec.heads, loc);
     return nullptr;
   }
   if (variable->instance->kind != InstanceKind::ExplicitSpecialization) {
@@ -364,6 +362,8 @@ void finish_empty_cxx_declaration(Sema& s, const DeclSpec& spec, Access access) 
     field.access = access;
     apply_attributes(s, field, spec.attributes);
     add_member(s, scope.context->as<Record>(), field);
+  } else if (inner->is_union() && !scope.is_local() && spec.storage != StorageClass::Static && !is_in_unnamed_namespace(*scope.context)) {
+    s.report(spec.loc, Diag::AnonymousUnionNotStatic);
   } else if (!inner->is_union()) {
     s.report(spec.loc, Diag::NothingDeclared);
   } else {

@@ -35,6 +35,8 @@ const TemplateHead* own_head(const TemplateHeads* heads, const Context* qualifie
 void enter_declared_context(Sema& s, Context& context, const TemplateHeads* heads);
 // Gives the earlier parameters the new declaration's default arguments, and the new ones the earlier's.
 void merge_default_arguments(Sema& s, std::span<TemplateParam*> earlier, std::span<TemplateParam*> added);
+// `template ...;` or `extern template ...;` names this instance.
+void request_instantiation(Sema& s, Decl& decl, Instance& instance, const TemplateHeads& heads, SourceLoc loc);
 // Makes a pattern of a new declaration, and returns the template.
 Template& declare_template(Sema& s, const TemplateHead& head, Decl& pattern);
 

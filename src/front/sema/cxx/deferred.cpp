@@ -247,8 +247,20 @@ void parse_deferred_initializer(Sema& s, Variable& variable, SourceLoc point) {
   finish_cxx_variable(s, variable, s.cxx_state->reparser->parse_initializer(*text));
 }
 
+CallSite* consult_call_site(Sema& s) {
+  CallSite* site = s.cxx_state->call_site;
+  if (!site || s.function || s.access_context != site->callee) return nullptr;
+  site->is_consulted = true;
+  return site;
+}
+
 Expr* default_argument(Sema& s, Function& function, u32 index, SourceLoc point) {
   Variable& param = *function.params[index];
+  // Inside another default argument, the outer call is the one that counts.
+  CallSite* const outer = s.cxx_state->call_site;
+  const bool is_nested = outer && !s.function && s.access_context == outer->callee;
+  CallSite site{&function, is_nested ? outer->caller : s.function ? s.function->function : nullptr, is_nested ? outer->loc : point};
+  const ScopedValue current(s.cxx_state->call_site, &site);
   bool needs_cleanups = false;
   Expr* value = parse_once(s, param.initializer, needs_cleanups, point, [&] {
     const EnteredText entered(s, *param.deferred, function, point);
@@ -257,6 +269,8 @@ Expr* default_argument(Sema& s, Function& function, u32 index, SourceLoc point) 
     return convert_initializer(s, function.signature().params[index],
                                s.cxx_state->reparser->parse_initializer(*param.deferred), target);
   });
+  if (site.is_consulted) param.initializer = nullptr;
+  if (is_nested) outer->is_consulted |= site.is_consulted;
   s.needs_cleanups |= needs_cleanups;
   return value;
 }

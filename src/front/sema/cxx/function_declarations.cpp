@@ -170,11 +170,7 @@ Function* declare_specialization(Sema& s, Function& added, std::span<Decl* const
     return s.report(added.loc, Diag::NothingToSpecialize, added.name), nullptr;
   if (!d.is_instantiation()) return specialize_function(s, *function, added, d);
   if (d.end != FunctionEnd::Nothing) s.report(added.loc, Diag::NotAllowedOnFunction, "a definition", function);
-  const InstanceKind kind = function->instance->kind;
-  if (kind != InstanceKind::ExplicitSpecialization && kind != InstanceKind::ExplicitInstantiation) {
-    function->instance->kind = *d.spec.heads->instantiation;
-    instantiate_explicitly(s, *function, added.loc);
-  }
+  request_instantiation(s, *function, *function->instance, *d.spec.heads, added.loc);
   return nullptr;
 }
 

@@ -303,6 +303,8 @@ void lookup_unqualified(Sema& s, Name* name, Lookup& result, LookupKind kind) {
       nominations.add(space.directives);
       nominations.take_inside(space, search);
     } else if (scope->kind == ScopeKind::Enum) {
+      // An unscoped enumeration's names are members of its class too, and in a template must be found as such.
+      if (!scope->context->as<Enum>().is_scoped && scope->context->parent->is<Record>()) continue;
       if (const Binding* first = member_bindings(*scope->context, name)) collect(s, first, kind, ~u32{0}, result);
     } else if (kind != LookupKind::Operator && kind != LookupKind::Namespace) {
       Record& record = scope->context->as<Record>();

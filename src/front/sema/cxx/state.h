@@ -11,6 +11,14 @@ struct ExpressionState;
 struct OverloadState;
 struct TemplateState;
 
+// The call that a default argument is being checked for, which __builtin_LINE and its kin describe.
+struct CallSite {
+  const Function* callee;
+  const Function* caller;
+  SourceLoc loc;
+  bool is_consulted = false;  // so the argument serves only this call
+};
+
 struct CxxState {
   explicit CxxState(Sema& s);
 
@@ -22,6 +30,7 @@ struct CxxState {
   std::array<Name*, std::size(kOperatorSpellings)> operator_names;  // "operator+" for both Add and Plus
 
   Reparser* reparser = nullptr;
+  CallSite* call_site = nullptr;
   bool has_declared_allocators = false;
   FlatVector<u32> tag_counts;  // for Tag::discriminator
   // Each part of the checker defines its own, and makes it on first use.
@@ -30,6 +39,9 @@ struct CxxState {
   std::shared_ptr<OverloadState> overloads;
   std::shared_ptr<TemplateState> templates;
 };
+
+// The call whose default argument the checker stands in, now noted as consulted; or null.
+CallSite* consult_call_site(Sema& s);
 
 inline Name* operator_name(const Sema& s, Operator op) { return s.cxx_state->operator_names[static_cast<u8>(op)]; }
 

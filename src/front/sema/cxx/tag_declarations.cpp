@@ -188,10 +188,7 @@ Tag* TagDeclarer::redeclare(Decl& earlier) {
   if (syntax_.heads && syntax_.heads->instantiation) {
     if (!instance || syntax_.use == TagUse::Definition)
       return s_.report(loc_, Diag::NothingToSpecialize, name_), nullptr;
-    if (instance->kind == InstanceKind::Implicit || instance->kind == InstanceKind::ExternTemplate) {
-      instance->kind = *syntax_.heads->instantiation;
-      instantiate_explicitly(s_, *tag, loc_);
-    }
+    request_instantiation(s_, *tag, *instance, *syntax_.heads, loc_);
     return tag;
   }
   if (instance && syntax_.heads && instance->kind != InstanceKind::ExplicitSpecialization) {

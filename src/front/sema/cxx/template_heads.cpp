@@ -3,6 +3,7 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/state.h"
+#include "front/sema/cxx/statements.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {
@@ -95,6 +96,17 @@ void merge_default_arguments(Sema& s, std::span<TemplateParam*> earlier, std::sp
     if (kept && given) s.report(added[i]->loc, Diag::DefaultArgumentAgain);
     kept = given = kept ? kept : given;
   }
+}
+
+void request_instantiation(Sema& s, Decl& decl, Instance& instance, const TemplateHeads& heads, SourceLoc loc) {
+  if (instance.kind == InstanceKind::ExplicitSpecialization) return;
+  if (instance.kind == InstanceKind::ExplicitInstantiation) {
+    // A member may have been instantiated with its class.
+    if (heads.instantiation == instance.kind && instance.primary) s.report(loc, Diag::InstantiatedTwice, decl);
+    return;
+  }
+  instance.kind = *heads.instantiation;
+  instantiate_explicitly(s, decl, loc);
 }
 
 Template& declare_template(Sema& s, const TemplateHead& head, Decl& pattern) {
