@@ -41,7 +41,8 @@ void expand_member_initializer(Sema& s, const WrittenMemberInit& pattern, SmallV
 }  // namespace
 
 Deferred* Parser::defer_in_place(const Token* begin) {
-  return s.arena.make<Deferred>(begin, at_, s.scope, std::min(s.horizon, s.next_sequence), s.next_sequence, s.template_depth);
+  return s.arena.make<Deferred>(begin, at_, s.scope, std::min(s.horizon, s.next_sequence), s.next_sequence,
+                                s.template_depth);
 }
 
 Deferred* Parser::defer(const Token* begin, std::span<Variable*> params) {
@@ -71,7 +72,7 @@ void Parser::define_function(Function* function, DeclaratorPart& part) {
   {
     const ScopedValue in_parameters(s.scope, part.scope);
     function->info->body = defer(begin, part.params);
- function->info->body->exception_list = part.exception_list;
+    function->info->body->exception_list = part.exception_list;
   }
   check_deferred_parts(*function);
 }
@@ -111,7 +112,7 @@ void Parser::finish_outermost_class(u32 first_text, u32 first_member) {
   for (Deferred* text : std::span(class_texts_).subspan(first_text))
     text->horizon = std::min(s.horizon, s.next_sequence);
   class_texts_.truncate(first_text);
-  const SmallVector<Decl*, 32> members(std::span(class_members_).subspan(first_member));
+  const SmallVector<Decl*, 32> members(std::span<Decl* const>(class_members_).subspan(first_member));
   class_members_.truncate(first_member);
   for (Decl* member : members) check_deferred_parts(*member);
 }
@@ -273,7 +274,9 @@ auto DeferredParser::parse(const Deferred& text, Parse parse) {
   parser.at_ = text.begin;
   parser.limit_ = stream_.limit();
   parser.is_instantiating_ = text.template_depth != sema_.template_depth;
-  const auto has = [&](TokenKind kind) { return std::any_of(text.begin, text.end, [&](const Token& token) { return token.is(kind); }); };
+  const auto has = [&](TokenKind kind) {
+    return std::any_of(text.begin, text.end, [&](const Token& token) { return token.is(kind); });
+  };
   parser.may_expand_lambdas_ = parser.is_instantiating_ && has(TokenKind::Ellipsis) && has(TokenKind::LBracket);
   return parse(parser);
 }
@@ -284,7 +287,8 @@ void DeferredParser::parse_body(Function& function, const Deferred& text) {
       const ScopedValue list(parser.at_, text.exception_list);
       function.allowed_exceptions = parser.parse_exception_list();
     }
-    parser.parse_function_body(function); });
+    parser.parse_function_body(function);
+  });
 }
 
 Initializer DeferredParser::parse_initializer(const Deferred& text) {

@@ -105,7 +105,8 @@ void Parser::resolve(ParsedName& out, const Expr* object) {
   if (is(TokenKind::Less) && (name.has_template_keyword || has_template(s, out.lookup))) {
     name.args = parse_template_arguments();
     const TemplateArg templ = decl ? template_of_decl(s, *decl) : TemplateArg();
-    if (templ && !is_variable_template(templ)) out.type = specialize_type(s, templ, name.args, name.loc);
+    if (templ && !is_variable_template(templ))
+      out.type = specialize_type(s, templ, add_parameter_defaults(s, *decl, name.args, name.loc), name.loc);
   } else if (decl) {
     out.type = type_of_decl(s, *decl);
     if (!out.type) out.templ = template_of_decl(s, *decl);

@@ -64,7 +64,8 @@ Decl* declare_in_namespace(Sema& s, Record& record, Decl& declared) {
     return binding.decl;
   }
   // What each instance of a class template defines for itself need not slow down lookup in the namespace.
-  const bool is_own = function.is_defined && record.instance && declared.is<Function>() && s.sources.is_system_header(function.loc);
+  const bool is_own =
+      function.is_defined && record.instance && declared.is<Function>() && s.sources.is_system_header(function.loc);
   if (!is_own) bind_member(s, space, declared).is_hidden = true;
   return &declared;
 }
@@ -107,7 +108,10 @@ Function* declare_friend_function(Sema& s, const Declaration& d) {
     declaration.qualifier_type = qualifier.type;
     declaration.qualifier_context = qualifier.type ? nullptr : qualifier.context;
     // A member of every instance of a template: `template<class T> friend void A<T>::f();`
-    if (d.head && qualifier.is_dependent() && !record->is_templated) return nullptr;
+    if (d.head && qualifier.is_dependent() && !record->is_templated) {
+      declaration.next = std::exchange(record->info->friends, &declaration);
+      return nullptr;
+    }
   }
   record_friend(s, *record, declaration);
   return declaration.decl ? function_of(declaration.decl) : nullptr;
