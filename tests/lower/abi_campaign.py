@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks the C++ ABI against g++ with generated programs.
 
-Each program has random class hierarchies and function signatures, and is split over two files. It is built by g++
+Each program has random class hierarchies, signatures and names, and is split over two files. It is built by g++
 alone, and then with each file in turn built by Quern. All three must print the same, and both
 compilers must define the same thunks.
 """
@@ -19,6 +19,27 @@ PRELUDE = 'extern "C" int printf(const char*, ...);\nnamespace std { class type_
     'const char* name; }; }\n'
 SCALARS = ["char", "short", "int", "long", "float", "double", "long double", "unsigned __int128", "bool"]
 METHODS = ["f0", "f1", "f2", "f3", "self"]
+NAMES = """
+template <class...> struct List { struct In; template <class> struct Deep; };
+namespace std { template <class> struct allocator; struct plain; }
+namespace outer {
+struct Nest { typedef Nest type; template <class> struct Member; static const int value = 3; enum E {}; };
+namespace inner { struct Leaf; template <class, long> struct Pair; }
+inline namespace v2 __attribute__((abi_tag("v2"))) { struct Tagged; }
+}
+template <class T> using Pointer = T*;
+template <class T> using ToConst = const T*;
+template <class T> using ToArray = T (*)[3];
+template <class R, class... A> using ToFunction = R (*)(A&...);
+template <class R, class A> using ToMethod = R (outer::Nest::*)(A*) const;
+template <class T> using ToField = T outer::inner::Leaf::*;
+"""
+LEAVES = ["int", "char", "outer::Nest", "outer::Nest::E", "outer::inner::Leaf*", "std::plain*", "outer::Tagged*"]
+DEPENDENT_LEAVES = ["T", "T", "typename T::type", "List<P...>", "List<P*..., T>", "outer::inner::Pair<T, N>*",
+                    "outer::inner::Pair<int, N + T::value>*", "typename T::template Member<T>*", "decltype(T())"]
+COMPOUNDS = ["Pointer<@>", "ToConst<@>", "ToArray<@>", "ToFunction<@*, @, @>", "ToMethod<@*, @>", "ToField<@>", "List<>",
+             "List<@, @>", "typename List<@>::In*", "typename List<@>::template Deep<@>*", "std::allocator<@>*",
+             "outer::inner::Pair<@, -1>*"]
 
 
 @dataclass
@@ -135,6 +156,29 @@ def add_signatures(rng: random.Random, header: list[str], files: list[list[str]]
         main.append(f'{{ {filled}{result} r = {call}; {show("r", result)}printf("\\n"); }}')
 
 
+def random_type(rng: random.Random, leaves: list[str], depth: int) -> str:
+    """An object type. The aliases of NAMES keep the spelling free of declarators."""
+    if depth == 0 or rng.random() < 0.2:
+        return rng.choice(leaves)
+    return re.sub("@", lambda _: random_type(rng, leaves, depth - 1), rng.choice(COMPOUNDS))
+
+
+def add_names(rng: random.Random, header: list[str], files: list[list[str]], main: list[str]) -> None:
+    """Functions that one file defines and the other refers to, so that a difference in mangling fails to link."""
+    header.append(NAMES)
+    for index in range(20):
+        is_template = rng.random() < 0.5
+        leaves = LEAVES + (DEPENDENT_LEAVES if is_template else [])
+        result, *params = (random_type(rng, leaves, 3) for _ in range(rng.randrange(2, 6)))
+        scope = rng.choice(["outer", "outer::inner", "std"])
+        template = "template <class T, int N, class... P> " if is_template else ""
+        head = f"{template}{result}* n{index}({', '.join(param + rng.choice(['&', '*', '&&']) for param in params)})"
+        header.append(f"namespace {scope} {{ {head}; }}")
+        name = f"{scope}::n{index}" + ("<outer::Nest, 2, int, outer::Nest>" if is_template else "")
+        files[0].append(f"namespace {scope} {{ {head} {{ return 0; }} }}\nauto kept{index} = &{name};")
+        main.append(f"{{ auto volatile used = &{name}; }}")
+
+
 def write_program(seed: int, folder: Path) -> None:
     rng = random.Random(seed)
     header = [PRELUDE]
@@ -142,6 +186,7 @@ def write_program(seed: int, folder: Path) -> None:
     main: list[str] = []
     add_hierarchy(rng, header, files, main)
     add_signatures(rng, header, files, main)
+    add_names(rng, header, files, main)
     files[1] += ["int main() {", *main, "}"]
     for name, lines in [("program.h", header), ("0.cpp", files[0]), ("1.cpp", files[1])]:
         (folder / name).write_text("\n".join(lines) + "\n")

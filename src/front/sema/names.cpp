@@ -69,7 +69,7 @@ Expr* build_function_name(Sema& s, bool is_pretty, SourceLoc loc) {
     const bool is_destructor = function.function_kind == FunctionKind::Destructor;
     const Name* name =
         is_destructor || function.function_kind == FunctionKind::Constructor ? function.parent->name : function.name;
-    text = is_pretty && s.cxx ? declaration_to_string(function, true)
+    text = is_pretty && s.cxx ? pretty_function_name(function)
                               : (is_destructor ? "~" : "") + std::string(name ? name->text() : "");
   }
   const std::string_view bytes = s.arena.copy_string(text);

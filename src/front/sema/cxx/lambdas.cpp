@@ -46,8 +46,11 @@ Capture& add_capture(Sema& s, LambdaState& lambda, Capture capture, QualType typ
 Capture& capture_variable(Sema& s, LambdaState& lambda, Variable& variable, Expr* source, bool by_reference,
                           SourceLoc loc) {
   QualType type = variable.type.non_reference();
-  if (is_variable_length(type)) {
-    source = s.error(loc, Diag::NotImplemented, "capturing a variable-length array");
+  if (type->traits & kVariablyModified) {
+    // The bound stays behind in the enclosing function.
+    const bool is_simple = by_reference && type->is_array() && !(type.element()->traits & kVariablyModified);
+    if (!is_simple) source = s.error(loc, Diag::NotImplemented, "capturing a variably modified type in this way");
+    if (is_simple) type = s.types.lvalue_reference_to(s.types.unbounded_array_of(source->type.element()));
   } else if (by_reference || type->is_function()) {
     type = s.types.lvalue_reference_to(source->type);
     by_reference = true;

@@ -36,6 +36,10 @@ int main() {
   constexpr auto square = [](int n) { return n * n; };
   static_assert(square(3) == 9);
 
+  int variable_length[b];
+  [&] { [&] { variable_length[2] = 7; }(); }();
+  CHECK(variable_length[2] == 7);
+
   Counter counter;
   CHECK(counter.twice == 2 && counter.by_copy()() == 2 && counter.count == 1);
   CHECK(counter.by_pointer()() == 4 && counter.generic()(1) == 12);
