@@ -40,7 +40,9 @@ struct Failure {
 // What one thread at a time compiles with, and what it has made.
 struct Worker {
   Worker(ir::Module& module, const Options& options, const mc::OutputOptions& output)
-      : emitter(module, options, output), compiler(x86_64::make_baseline_compiler(emitter)) {}
+      : emitter(module, options, output),
+        compiler(options.optimize ? x86_64::make_optimizing_compiler(emitter)
+                                  : x86_64::make_baseline_compiler(emitter)) {}
 
   x86_64::Emitter emitter;
   std::unique_ptr<x86_64::FunctionCompiler> compiler;

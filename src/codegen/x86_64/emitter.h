@@ -134,5 +134,6 @@ class FunctionCompiler {
 };
 
 std::unique_ptr<FunctionCompiler> make_baseline_compiler(Emitter& emitter);
+std::unique_ptr<FunctionCompiler> make_optimizing_compiler(Emitter& emitter);
 
 }  // namespace quern::codegen::x86_64

@@ -1,0 +1,314 @@
+// The choice of a register for each bundle, and the splitting of those that get none.
+#include "codegen/x86_64/optimizing/allocator.h"
+
+namespace quern::codegen::x86_64::optimizing {
+namespace {
+
+constexpr u32 kRegisterRows = 32;
+constexpr u32 kMaxSharedHomes = 32;
+// Of the push and the pop, where a run of the entry block is 1.
+constexpr float kCalleeSavedCost = 0.6f;
+// A save or a restore also takes room, however seldom it runs.
+constexpr float kCostPerCall = 0.02f;
+constexpr float kMoveCost = 0.5f;
+
+// Those with short encodings and no other duties first.
+constexpr Reg kGeneralOrder[] = {Reg::Rax, Reg::Rdx, Reg::Rcx, Reg::Rsi, Reg::Rdi, Reg::R8,  Reg::R9,
+                                 Reg::R10, Reg::Rbx, Reg::Rbp, Reg::R14, Reg::R15, Reg::R12, Reg::R13};
+
+// Calls visit(word, mask) until that returns true, and returns whether it did.
+template <class Visit>
+bool any_word(std::span<const Segment> segments, const Visit& visit) {
+  for (const auto [start, end] : segments) {
+    const u32 last = (end - 1) / 64;
+    u64 mask = ~u64{0} << start % 64;
+    for (u32 word = start / 64; word <= last; ++word, mask = ~u64{0}) {
+      if (visit(word, word == last ? mask & ~u64{0} >> (63 - (end - 1) % 64) : mask)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool Allocator::overlaps(u32 row, std::span<const Segment> segments) const {
+  const u64* words = rows_.data() + std::size_t{row} * row_size_;
+  return any_word(segments, [words](u32 word, u64 mask) { return (words[word] & mask) != 0; });
+}
+
+void Allocator::occupy(u32 row, std::span<const Segment> segments) {
+  u64* words = rows_.data() + std::size_t{row} * row_size_;
+  any_word(segments, [words](u32 word, u64 mask) {
+    words[word] |= mask;
+    return false;
+  });
+}
+
+void Allocator::run(RegSet frame_regs, RegSet withheld, Position frame_start) {
+  function_ = emitter_.function;
+  frame_regs_ = frame_regs;
+  available_ =
+      (kGeneralRegs | kVectorRegs) & ~(frame_regs | withheld | reg_set(kScratch, kVectorScratch, kOtherVectorScratch));
+  used_ = 0;
+  arena_.reset();
+  home_sizes_.clear();
+  row_size_ = liveness_.end() / 64 + 1;
+  rows_.assign(std::size_t{kRegisterRows} * row_size_, 0);
+  weigh_positions();
+  make_bundles();
+  const auto block_out = [&](RegSet regs, Segment segment) {
+    for (regs &= available_; regs != 0; regs &= regs - 1) occupy(row_of(first_reg(regs)), {&segment, 1});
+  };
+  for (const Clobber& clobber : clobbers_) block_out(clobber.regs, {clobber.position, clobber.position + 1});
+  if (frame_start != 0) block_out(kCalleeSavedRegs, {0, frame_start});
+
+  queue_.clear();
+  for (u32 index = 0; index < bundles_.size(); ++index) {
+    if (bundles_[index].first) enqueue(index);
+  }
+  while (!queue_.empty()) {
+    std::pop_heap(queue_.begin(), queue_.end());
+    assign(queue_.pop_back().bundle);
+  }
+  index_results();
+}
+
+void Allocator::weigh_positions() {
+  calls_before_.assign(1, 0);
+  time_before_.assign(1, 0);
+  call_weight_before_.assign(1, 0);
+  for (const BlockId block : function_->layout) {
+    if (!cfg_.is_reachable(block)) continue;
+    const double frequency = liveness_.frequency(block);
+    const auto add = [&](bool is_call) {
+      calls_before_.push_back(calls_before_.back() + is_call);
+      time_before_.push_back(time_before_.back() + frequency);
+      if (is_call) call_weight_before_.push_back(call_weight_before_.back() + frequency + kCostPerCall);
+    };
+    add(false);
+    for (const InstId id : function_->insts_of(block)) {
+      if (selection_[id].form != Form::Skipped) add(is_returning_call(emitter_, (*function_)[id]));
+    }
+  }
+  calls_before_.push_back(calls_before_.back());
+}
+
+// The priority is the benefit for each instruction that runs while the register is held.
+void Allocator::enqueue(u32 bundle) {
+  double time = 0;
+  for (const auto [start, end] : bundles_[bundle].segments)
+    time += time_before_[(end - 1) / kInstStep + 1] - time_before_[start / kInstStep];
+  queue_.push_back({static_cast<float>(bundles_[bundle].benefit / std::max(time, 1e-9)), bundle});
+  std::push_heap(queue_.begin(), queue_.end());
+}
+
+void Allocator::assign(u32 index) {
+  Bundle& bundle = bundles_[index];
+  const Type type = (*function_)[bundle.first].type;
+  float call_weight = 0;
+  for (const Segment segment : bundle.segments) {
+    const Segment calls = calls_within(segment);
+    call_weight += static_cast<float>(call_weight_before_[calls.end] - call_weight_before_[calls.start]);
+  }
+  const float save_cost = bundle.is_cache ? 0 : std::min(call_weight, bundle.definition_weight);
+
+  std::array<float, kRegisterRows> gains = {};
+  for (InstId member = bundle.first; member; member = bundle.is_cache ? InstId() : next_members_[member.index]) {
+    for (const Hint& hint : hints_[member.index]) {
+      const Reg reg = hint.other ? bundle_of(hint.other).reg : hint.reg;
+      if (reg != Reg::None) gains[row_of(reg)] += hint.weight * kMoveCost;
+      // The other will want its own fixed register, if it is still to be placed.
+      if (reg != Reg::None || !hint.other || hints_[hint.other.index].size() > 8) continue;
+      for (const Hint& onward : hints_[hint.other.index]) {
+        if (!onward.other) gains[row_of(onward.reg)] += std::min(hint.weight, onward.weight) * kMoveCost / 2;
+      }
+    }
+  }
+  float best_cost = 0;
+  const auto consider = [&](Reg reg) {
+    const bool is_preserved = bit(reg) & kCalleeSavedRegs;
+    const float cost = !is_preserved ? call_weight + save_cost : used_ & bit(reg) ? 0 : kCalleeSavedCost;
+    // A register that is saved once may go on to serve others.
+    if (!(available_ & bit(reg)) || cost > bundle.benefit * (is_preserved && !bundle.is_cache ? 4 : 1)) return;
+    const float net_cost = cost - gains[row_of(reg)];
+    if ((bundle.reg != Reg::None && net_cost >= best_cost) || overlaps(row_of(reg), bundle.segments)) return;
+    bundle.reg = reg;
+    best_cost = net_cost;
+  };
+  if (is_word(type)) {
+    for (const Reg reg : kGeneralOrder) consider(reg);
+  } else if (type != Type::F80) {
+    for (u32 number = 0; number < 16; ++number) consider(xmm(number));
+  }
+
+  if (bundle.reg != Reg::None) {
+    occupy(row_of(bundle.reg), bundle.segments);
+    used_ |= bit(bundle.reg);
+    if (bundle.is_cache || call_weight == 0 || (bit(bundle.reg) & kCalleeSavedRegs)) return;
+    bundle.stores_definitions = bundle.definition_weight <= call_weight;
+    return give_home(bundle);
+  }
+  const Bundle failed = bundle;
+  if (!failed.is_cache) {
+    bundle.stores_definitions = true;
+    give_home(bundle);
+    for (InstId member = failed.first; member && type != Type::F80; member = next_members_[member.index])
+      add_caches(member);
+  } else if (failed.loop) {
+    SmallVector<Use, 32> inside;
+    for (const Use& use : liveness_.uses(failed.first)) {
+      if (loops_.loop_of(use.block) == failed.loop) inside.push_back(use);
+    }
+    add_local_caches(failed.first, inside, false);
+  }
+}
+
+void Allocator::give_home(Bundle& bundle) {
+  const u8 size = std::max(size_of((*function_)[bundle.first].type), 8u);
+  const u32 shared_count = std::min(home_sizes_.size(), kMaxSharedHomes);
+  u32 home = 0;
+  while (home < shared_count && (home_sizes_[home] != size || overlaps(kRegisterRows + home, bundle.segments))) ++home;
+  if (home == shared_count) {
+    home = home_sizes_.size();
+    home_sizes_.push_back(size);
+    if (home < kMaxSharedHomes) rows_.resize(rows_.size() + row_size_);
+  }
+  if (home < kMaxSharedHomes) occupy(kRegisterRows + home, bundle.segments);
+  bundle.home = home;
+}
+
+// The cache is filled on the edges into the header, so those must be able to hold code.
+bool Allocator::can_cache_through(ir::LoopId loop, InstId value) const {
+  if (!loop || !loops_[loop].is_innermost || loops_.contains(loop, liveness_.definition(value).block)) return false;
+  const Op entry = function_->terminator(cfg_.predecessors(loops_[loop].header)[0]).op;
+  return entry != Op::Invoke && !(*function_)[loops_[loop].header].label;
+}
+
+void Allocator::add_caches(InstId value) {
+  struct LoopUse {
+    ir::LoopId loop;
+    float weight;
+  };
+  SmallVector<Use, 32> others;
+  SmallVector<LoopUse, 32> in_loops;
+  for (const Use& use : liveness_.uses(value)) {
+    const ir::LoopId loop = loops_.loop_of(use.block);
+    if (can_cache_through(loop, value)) {
+      in_loops.push_back({loop, use.is_copy ? 0 : liveness_.frequency(use.block)});
+    } else {
+      others.push_back(use);
+    }
+  }
+  std::ranges::stable_sort(in_loops, {}, &LoopUse::loop);
+  for (u32 next = 0; next < in_loops.size();) {
+    const ir::LoopId loop = in_loops[next].loop;
+    float benefit = -liveness_.frequency(loops_[loop].header) / 8;
+    for (; next < in_loops.size() && in_loops[next].loop == loop; ++next) benefit += in_loops[next].weight;
+    SmallVector<Segment, 32> segments;
+    for (const BlockId block : loops_.blocks(loop)) segments.push_back(liveness_.extent(block));
+    std::ranges::sort(segments, {}, &Segment::start);
+    if (benefit > 0) add_cache(value, segments, benefit, loop);
+  }
+  add_local_caches(value, others, !liveness_.definition(value).is_copy);
+}
+
+// One for each run of two or more mentions within a block and between calls.
+void Allocator::add_local_caches(InstId value, std::span<const Use> uses, bool may_start_at_definition) {
+  Use first = liveness_.definition(value);
+  Position end = first.position + 1;
+  u32 count = may_start_at_definition;
+  const auto close = [&] {
+    const Segment segment{first.position, end};
+    if (count > 1)
+      add_cache(value, {&segment, 1}, static_cast<float>(count - 1) * liveness_.frequency(first.block), {});
+  };
+  for (const Use& use : uses) {
+    if (use.position + 1 == liveness_.extent(use.block).end || (count > 0 && use.position + 1 == end)) continue;
+    const Segment calls = calls_within({first.position, use.position + 1});
+    if (count == 0 || use.block != first.block || calls.start != calls.end) {
+      close();
+      first = {use.position / kInstStep * kInstStep, use.block, false};
+      count = 0;
+    }
+    end = use.position + 1;
+    ++count;
+  }
+  close();
+}
+
+void Allocator::add_cache(InstId value, std::span<const Segment> segments, float benefit, ir::LoopId loop) {
+  bundles_.push_back({.segments = arena_.copy(segments),
+                      .first = value,
+                      .home = bundle_of(value).home,
+                      .stores_definitions = true,
+                      .is_cache = true,
+                      .loop = loop,
+                      .benefit = benefit});
+  enqueue(bundles_.size() - 1);
+}
+
+void Allocator::index_results() {
+  const auto for_each_placed = [&](const auto& visit) {
+    for (u32 index = 0; index < bundles_.size(); ++index) {
+      if (bundles_[index].reg != Reg::None && bundles_[index].home != Bundle::kNoHome) visit(index, bundles_[index]);
+    }
+  };
+  held_across_.build(call_weight_before_.size(), [&](auto add) {
+    for_each_placed([&](u32 index, const Bundle& bundle) {
+      if (bit(bundle.reg) & kCalleeSavedRegs) return;
+      for (const Segment segment : bundle.segments) {
+        for (Segment calls = calls_within(segment); calls.start < calls.end; ++calls.start) add(calls.start, index);
+      }
+    });
+  });
+  loop_caches_.build(loops_.count(), [&](auto add) {
+    for_each_placed([&](u32 index, const Bundle& bundle) {
+      if (bundle.loop) add(bundle.loop.index, index);
+    });
+  });
+  local_caches_.build(liveness_.end() / kInstStep, [&](auto add) {
+    for_each_placed([&](u32 index, const Bundle& bundle) {
+      if (bundle.is_cache && !bundle.loop) add(bundle.segments[0].start / kInstStep, index);
+    });
+  });
+}
+
+// It goes by each value's own segments, and so trusts neither the bundles nor the rows.
+void Allocator::check() const {
+  struct Claim {
+    u32 place;
+    Position start;
+    Position end;
+
+    auto operator<=>(const Claim&) const = default;
+  };
+  FlatVector<Claim> claims;
+  const auto claim = [&](u32 place, std::span<const Segment> segments) {
+    for (const auto [start, end] : segments) claims.push_back({place, start, end});
+  };
+  for (const InstId value : liveness_.values()) {
+    const Bundle& bundle = bundle_of(value);
+    const bool has_home = bundle.home != Bundle::kNoHome;
+    if (bundle.reg != Reg::None) claim(row_of(bundle.reg), liveness_.segments(value));
+    if (has_home) claim(kRegisterRows + bundle.home, liveness_.segments(value));
+    for (const Segment segment : liveness_.segments(value)) {
+      const Segment calls = calls_within(segment);
+      QUERN_CHECK(has_home ||
+                  (bundle.reg != Reg::None && (calls.start == calls.end || (bit(bundle.reg) & kCalleeSavedRegs))));
+    }
+  }
+  for (const Bundle& bundle : bundles_) {
+    if (bundle.is_cache && bundle.reg != Reg::None) claim(row_of(bundle.reg), bundle.segments);
+  }
+  for (const Clobber& clobber : clobbers_) {
+    for (RegSet regs = clobber.regs & available_; regs != 0; regs &= regs - 1) {
+      claims.push_back({row_of(first_reg(regs)), clobber.position, clobber.position + 1});
+    }
+  }
+  std::ranges::sort(claims);
+  for (u32 index = 1; index < claims.size(); ++index) {
+    QUERN_CHECK(claims[index - 1].place != claims[index].place || claims[index - 1].end <= claims[index].start);
+  }
+}
+
+}  // namespace quern::codegen::x86_64::optimizing

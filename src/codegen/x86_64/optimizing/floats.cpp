@@ -1,0 +1,112 @@
+// Code for floating-point and vector operations. An F80 lives in its home, and is on the x87 stack only within one
+// instruction.
+#include "codegen/x86_64/optimizing/compiler.h"
+#include "codegen/x86_64/vector_instructions.h"
+
+namespace quern::codegen::x86_64::optimizing {
+
+using enum Mnemonic;
+
+void Compiler::push_x87(const Place& place, Type type) {
+  code_.emit(is_word(type) ? Fild : Fld, memory_size(type), in_memory(place, type));
+}
+
+void Compiler::define_from_x87(InstId id) {
+  if (!id || !selection_[id].is_needed) return code_.emit(Fstp, Size::None, Reg::St0);
+  const Type type = (*function_)[id].type;
+  const Mem to = type == Type::F80 ? result_place(id).memory : frame_.at(x87_bytes_);
+  code_.emit(Fstp, memory_size(type), to);
+  define(id, to);
+}
+
+// Also all arithmetic on vectors.
+void Compiler::emit_float_operation(InstId id, const Inst& inst, const Node& node) {
+  const bool is_unary = operand_count(inst.op) == 1;
+  if (inst.type == Type::F80) {
+    constexpr Mnemonic kMnemonics[] = {Faddp, Fsubp, Fmulp, Fdivp, Fchs, Fabs, Fsqrt};
+    const Mnemonic mnemonic = kMnemonics[static_cast<u8>(inst.op) - static_cast<u8>(Op::FAdd)];
+    for (u32 index = 0; index < operand_count(inst.op); ++index) push_x87(operand(node, index), inst.type);
+    code_.emit(mnemonic, Size::None, is_unary ? Operand() : Operand(Reg::St1),
+               is_unary ? Operand() : Operand(Reg::St0));
+    return define_from_x87(id);
+  }
+  const bool shifts = inst.op >= Op::Shl && inst.op <= Op::AShr;
+  if (!is_unary && !shifts) {
+    const VectorInstruction found = *find_vector_instruction(*function_, inst);
+    const Place a = operand(node, found.swap_operands);
+    const Place b = operand(node, !found.swap_operands);
+    return emit_two_address(id, found.mnemonic, Size::None, a, b, has_trait(inst.op, ir::kCommutative),
+                            found.immediate);
+  }
+  const Reg result = result_register(id);
+  load(result, operand(node, 0), inst.type);
+  if (shifts) {
+    const VectorInstruction shift = *find_vector_shift(*function_, inst);
+    code_.emit(shift.mnemonic, Size::None, result, Imm{*shift.immediate});
+  } else if (inst.op == Op::FNeg || inst.op == Op::FAbs) {
+    emitter_.change_sign(inst.op, inst.type, result);
+  } else {
+    code_.emit(find_vector_instruction(*function_, inst)->mnemonic, Size::None, result, result);
+  }
+  define(id, result);
+}
+
+// Selection has put the operands in the order that the condition wants.
+FloatCondition Compiler::emit_float_test(const Node& node) {
+  const bool signals = signals_on_nan(node.cond);
+  if (node.type == Type::F80) {
+    for (const u32 index : {1, 0}) push_x87(operand(node, index), node.type);
+    code_.emit(signals ? Fcomip : Fucomip, Size::None, Reg::St0, Reg::St1);
+    code_.emit(Fstp, Size::None, Reg::St0);
+  } else {
+    const Mnemonic mnemonic = node.type == Type::F32 ? (signals ? Comiss : Ucomiss) : (signals ? Comisd : Ucomisd);
+    const Reg left = in_register(operand(node, 0), node.type);
+    apply(mnemonic, Size::None, left, operand(node, 1), node.type);
+  }
+  return float_condition(node.cond);
+}
+
+void Compiler::emit_float_conversion(InstId id, const Inst& inst, const Node& node) {
+  const Type from = node.type;
+  if (is_vector(from)) return emit_float_operation(id, inst, node);
+  Place source = operand(node, 0);
+  if (from == Type::F80 || inst.type == Type::F80) {
+    push_x87(source, from);
+    if (inst.op != Op::FToSI) return define_from_x87(id);
+    emitter_.x87_to_integer(inst.type, frame_.at(x87_bytes_));
+    return define(id, frame_.at(x87_bytes_));
+  }
+  if (source.is_constant()) source = in_register(source, from);
+  const Reg result = result_register(id);
+  if (inst.op == Op::FToSI) {
+    apply(from == Type::F32 ? Cvttss2si : Cvttsd2si, exact_size(inst.type), result, source, from);
+    return define(id, result);
+  }
+  // Clearing the register ends the wait for whatever last wrote the part that a conversion keeps.
+  if (source.reg != result) code_.emit(Xorps, Size::None, result, result);
+  const bool to_single = inst.type == Type::F32;
+  const Mnemonic mnemonic = inst.op == Op::SIToF ? (to_single ? Cvtsi2ss : Cvtsi2sd) : to_single ? Cvtsd2ss : Cvtss2sd;
+  apply(mnemonic, is_word(from) ? exact_size(from) : Size::None, result, source, from);
+  define(id, result);
+}
+
+// Also Bitcast, between the two kinds of register.
+void Compiler::emit_lane_operation(InstId id, const Inst& inst, const Node& node) {
+  if (inst.op == Op::Shuffle) {
+    const ShuffleInstruction found = *find_shuffle(*function_, inst);
+    return emit_two_address(id, found.mnemonic, Size::None, operand(node, found.first), operand(node, found.second),
+                            false, found.immediate);
+  }
+  const Reg source = in_register(operand(node, 0), node.type);
+  const Reg result = result_register(id);
+  if (inst.op == Op::Splat) {
+    emitter_.splat(inst.type, result, source);
+  } else if (inst.op == Op::Bitcast) {
+    emitter_.move(inst.type, result, source);
+  } else {
+    emitter_.extract_lane(inst.type, inst.imm, result, source, kOtherVectorScratch);
+  }
+  define(id, result);
+}
+
+}  // namespace quern::codegen::x86_64::optimizing
