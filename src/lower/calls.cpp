@@ -67,6 +67,8 @@ Value FunctionLowering::argument(const Expr& expr, QualType type, bool copies) {
     return scalar(expr);
   }
   if (is_passed_by_address(expr.type)) {
+    // An inheriting constructor and the invoker of a lambda pass on their own parameter.
+    if (expr.is_glvalue()) return address(expr);
     const Value object = materialize(expr).first;
     if (destructible_class(expr.type)) {
       push_conditional_cleanup({.kind = Cleanup::Kind::Destroy, .address = object, .type = expr.type});

@@ -37,9 +37,9 @@ template <class T> using ToField = T outer::inner::Leaf::*;
 LEAVES = ["int", "char", "outer::Nest", "outer::Nest::E", "outer::inner::Leaf*", "std::plain*", "outer::Tagged*"]
 DEPENDENT_LEAVES = ["T", "T", "typename T::type", "List<P...>", "List<P*..., T>", "outer::inner::Pair<T, N>*",
                     "outer::inner::Pair<int, N + T::value>*", "typename T::template Member<T>*", "decltype(T())"]
-COMPOUNDS = ["Pointer<@>", "ToConst<@>", "ToArray<@>", "ToFunction<@*, @, @>", "ToMethod<@*, @>", "ToField<@>", "List<>",
-             "List<@, @>", "typename List<@>::In*", "typename List<@>::template Deep<@>*", "std::allocator<@>*",
-             "outer::inner::Pair<@, -1>*"]
+COMPOUNDS = ["Pointer<@>", "ToConst<@>", "ToArray<@>", "ToFunction<@*, @, @>", "ToMethod<@*, @>", "ToField<@>",
+             "List<>", "List<@, @>", "typename List<@>::In*", "typename List<@>::template Deep<@>*",
+             "std::allocator<@>*", "outer::inner::Pair<@, -1>*"]
 
 
 @dataclass

@@ -9,7 +9,9 @@ namespace quern {
 LambdaState* lambda_of(const Function* function);
 
 // An automatic variable of another function than the current one. It is captured, if that is needed.
-Expr* refer_to_outer_local(Sema& s, Variable& variable, bool needs_address, SourceLoc loc);
+Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc);
+// At the end of a lambda's body: captures the constants whose addresses it took.
+void capture_used_constants(Sema& s);
 // `this`, where Sema::this_type is set and not dependent.
 Expr* refer_to_this(Sema& s, SourceLoc loc);
 bool can_reach_this(Sema& s);

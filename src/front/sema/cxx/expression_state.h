@@ -17,12 +17,20 @@ struct LambdaState {
     bool is_initializer;  // `source` already initializes the field
   };
 
+  // A constant of the enclosing code, named in the body. The node has room to become a MemberExpr.
+  struct ConstantUse {
+    Expr* node;
+    Variable* variable;
+    bool was_address_taken;
+  };
+
   Record* closure;
   Function* enclosing;  // null outside functions
   QualType this_type;   // as the enclosing code has it
   CaptureDefault by_default;
   bool is_finished = false;
   SmallVector<Capture, 4> captures;
+  SmallVector<ConstantUse, 4> constants;
 };
 
 struct ExpressionState {

@@ -70,22 +70,6 @@ Expr* refer_to_parameter_in_signature(Sema& s, Variable& param, SourceLoc loc) {
   return nullptr;
 }
 
-Expr* refer_to_any_variable(Sema& s, Variable& variable, bool needs_address, SourceLoc loc) {
-  const Function* current = s.function ? s.function->function : nullptr;
-  const bool is_own = !variable.is_automatic() || (current && variable.parent == current);
-  if (s.in_template()) {
-    variable.is_used = true;
-    if (variable.storage == Storage::Parameter && !is_parameter_of_body(variable)) {
-      if (Expr* param = refer_to_parameter_in_signature(s, variable, loc)) return param;
-    }
-    if (has_dependent_type_or_value(variable)) {
-      if (!is_own && lambda_of(current) && !s.is_unevaluated) refer_to_outer_local(s, variable, needs_address, loc);
-      return dependent_local(s, variable, loc);
-    }
-  }
-  return is_own ? refer_to_variable(s, variable, loc) : refer_to_outer_local(s, variable, needs_address, loc);
-}
-
 Expr* refer_to_binding(Sema& s, NamedExpr& binding, SourceLoc loc) {
   binding.is_used = true;
   if (binding.is_invalid) return s.make_error(loc);
@@ -239,7 +223,7 @@ Expr* refer_to_variable_template(Sema& s, Template& templ, const QualifiedName& 
 }
 
 // Anything but a function or a member that needs an object.
-Expr* refer_to_entity(Sema& s, const QualifiedName& name, const Lookup& lookup, bool needs_address) {
+Expr* refer_to_entity(Sema& s, const QualifiedName& name, const Lookup& lookup) {
   const SourceLoc loc = name.loc;
   Decl& decl = *lookup.found[0].decl;
   if (lookup.naming_class && !check_access(s, *lookup.naming_class, *lookup.found_in, lookup.found[0], nullptr, loc)) {
@@ -248,7 +232,7 @@ Expr* refer_to_entity(Sema& s, const QualifiedName& name, const Lookup& lookup, 
   if (decl.attrs) warn_if_deprecated(s, decl, loc);
   if (name.args && !decl.is<Template>()) return s.error(loc, Diag::ArgumentsOnNonTemplate, decl);
   switch (decl.kind) {
-  case DeclKind::Variable: return refer_to_any_variable(s, decl.as<Variable>(), needs_address, loc);
+  case DeclKind::Variable: return refer_to_local(s, decl.as<Variable>(), loc);
   case DeclKind::Enumerator: {
     const Enumerator& enumerator = decl.as<Enumerator>();
     if (enumerator.is_templated && (enumerator.dependent_value || enumerator.type->is_dependent())) {
@@ -346,11 +330,23 @@ Expr* build_id_expression(Sema& s, const QualifiedName& name, Lookup& lookup, Na
     return s.make_error(loc);
   }
   if (needs_object(*lookup.found[0].decl)) return refer_to_implicit_field(s, name, lookup, use);
-  return finish(refer_to_entity(s, name, lookup, use == NameUse::Address));
+  return finish(refer_to_entity(s, name, lookup));
 }
 
 Expr* refer_to_local(Sema& s, Variable& variable, SourceLoc loc) {
-  return refer_to_any_variable(s, variable, false, loc);
+  const Function* current = s.function ? s.function->function : nullptr;
+  const bool is_own = !variable.is_automatic() || (current && variable.parent == current);
+  if (s.in_template()) {
+    variable.is_used = true;
+    if (variable.storage == Storage::Parameter && !is_parameter_of_body(variable)) {
+      if (Expr* param = refer_to_parameter_in_signature(s, variable, loc)) return param;
+    }
+    if (has_dependent_type_or_value(variable)) {
+      if (!is_own && lambda_of(current) && !s.is_unevaluated) refer_to_outer_local(s, variable, loc);
+      return dependent_local(s, variable, loc);
+    }
+  }
+  return is_own ? refer_to_variable(s, variable, loc) : refer_to_outer_local(s, variable, loc);
 }
 
 Expr* build_this(Sema& s, SourceLoc loc) {
@@ -417,8 +413,7 @@ Expr* build_member_access(Sema& s, Expr* object, bool is_arrow, const QualifiedN
   if (lookup.has_functions() && (use == NameUse::Call || !lone || lone->has_this)) {
     return refer_to_functions(s, name, lookup, object, use == NameUse::Call ? use : NameUse::Value);
   }
-  Expr* member =
-      lone ? refer_to_functions(s, name, lookup, nullptr, NameUse::Value) : refer_to_entity(s, name, lookup, false);
+  Expr* member = lone ? refer_to_functions(s, name, lookup, nullptr, NameUse::Value) : refer_to_entity(s, name, lookup);
   if (member->is_error() || s.is_unevaluated || !has_side_effects(*object)) return member;
   Expr* both = s.make_binary(ExprKind::Comma, Operator::Comma, member->type, loc, object, member);
   both->category = member->category;

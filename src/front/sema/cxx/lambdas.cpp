@@ -242,6 +242,28 @@ void declare_conversion_to_pointer(Sema& s, Record& closure, SourceLoc loc) {
   add_member(s, closure, member);
 }
 
+// The arguments are glvalues of the parameters. Objects that are passed by address go on as they are.
+Expr* forward_to_call_operator(Sema& s, Record& closure, std::span<Expr*> args, SourceLoc loc) {
+  Function* call = closure.call_operator;
+  if (Template* generic = call->info->described_template) call = deduce_for_call(s, *generic, nullptr, args, loc);
+  if (!call) return s.error(loc, Diag::NotImplemented, "this conversion of a generic lambda");
+  Expr* callee = refer_to_function(s, *call, loc);
+  if (callee->is_error()) return callee;
+  const FunctionType& signature = call->signature();
+  for (u32 index = 0; index < args.size(); ++index) {
+    const QualType param = signature.params[index];
+    if (param->is_reference() || (param->is_record() && !param.record()->is_trivial_for_calls)) continue;
+    args[index] = s.make_convert(Conversion::Load, args[index], param);
+  }
+  const QualType result = signature.result;
+  const Category category = !result->is_reference()               ? Category::PRValue
+                            : result->kind == TypeKind::LValueRef ? Category::LValue
+                                                                  : Category::XValue;
+  Expr* object = materialize(s, s.make_expr<Expr>(ExprKind::Zero, Category::PRValue, closure.type, loc));
+  return s.make_expr<CallExpr>(ExprKind::Call, category, result.non_reference(), loc, callee, object,
+                               s.nodes.copy(args));
+}
+
 }  // namespace
 
 LambdaState* lambda_of(const Function* function) {
@@ -249,16 +271,34 @@ LambdaState* lambda_of(const Function* function) {
   return owner && owner->info ? owner->info->lambda : nullptr;
 }
 
-Expr* refer_to_outer_local(Sema& s, Variable& variable, bool needs_address, SourceLoc loc) {
+Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc) {
   const Function* function = current_function(s);
-  // Reading a constant is no use of the variable. Lowering gives it an object of its own where it needs one.
-  const bool is_constant = variable.value && !(needs_address && can_reach(function, &variable));
-  if (!s.is_unevaluated && !is_constant) return reach_variable(s, function, variable, loc);
+  if (!s.is_unevaluated && !variable.value) return reach_variable(s, function, variable, loc);
   Expr* plain = refer_to_variable(s, variable, loc);
   if (!plain->is_error() && !plain->type->is_function() && is_constant_copy(function, variable)) {
     plain->type = plain->type.with(kConst);
   }
-  return plain;
+  if (s.is_unevaluated || s.in_template() || plain->is_error() || !can_reach(function, &variable)) return plain;
+  // Reading a constant does not capture it, and whether its address is taken is known only later.
+  void* room = s.nodes.allocate(sizeof(MemberExpr), alignof(MemberExpr));
+  Expr* node = new (room) VariableExpr(plain->as<VariableExpr>());
+  LambdaState& lambda = *lambda_of(function);
+  const bool is_first = std::none_of(lambda.constants.begin(), lambda.constants.end(),
+                                     [&](const LambdaState::ConstantUse& use) { return use.variable == &variable; });
+  lambda.constants.push_back({node, &variable, is_first && variable.is_address_taken});
+  if (is_first) variable.is_address_taken = false;
+  return node;
+}
+
+void capture_used_constants(Sema& s) {
+  const Function* function = current_function(s);
+  const SmallVector<LambdaState::ConstantUse, 4> uses = std::move(lambda_of(function)->constants);
+  for (const LambdaState::ConstantUse& use : uses) {
+    if (!use.variable->is_address_taken) continue;
+    const Expr* member = reach_variable(s, function, *use.variable, use.node->loc);
+    if (member->kind == ExprKind::Member) new (use.node) MemberExpr(member->as<MemberExpr>());
+  }
+  for (const LambdaState::ConstantUse& use : uses) use.variable->is_address_taken |= use.was_address_taken;
 }
 
 Expr* refer_to_this(Sema& s, SourceLoc loc) {
@@ -368,8 +408,7 @@ void synthesize_closure_helper(Sema& s, Function& function) {
       const QualType forwarded = s.types.rvalue_reference_to(param->type);
       args.push_back(build_cxx_cast(s, Form::StaticCast, forwarded, refer_to_variable(s, *param, loc), loc));
     }
-    Expr* object = s.make_expr<Expr>(ExprKind::Zero, Category::PRValue, closure.type, loc);
-    result = build_call(s, materialize(s, object), args, loc);
+    result = forward_to_call_operator(s, closure, args, loc);
   }
   s.statements.push_back(build_return(s, result, loc));
   finish_cxx_function(s, finish_block(s, first, loc, loc));

@@ -131,6 +131,7 @@ void finish_cxx_function(Sema& s, Stmt* body) {
   finish_labels(s);
   if (!s.in_template()) {
     if (function.signature().result->traits & kHasAuto) deduce_result(s, function, nullptr, function.loc);
+    if (state.lambda) capture_used_constants(s);
     if (state.returned_variable) state.returned_variable->is_named_result = true;
   }
   function.body = body;

@@ -36,6 +36,13 @@ int main() {
   constexpr auto square = [](int n) { return n * n; };
   static_assert(square(3) == 9);
 
+  CHECK([&] { return &constant; }() == &constant && [&] { return [&] { return &constant; }(); }() == &constant);
+  auto reads_only = [&] { int sized[constant]; return sizeof sized + constant; };
+  static_assert(sizeof reads_only == 1);
+  struct Pinned { Pinned* self = this; Pinned() = default; Pinned(Pinned&&) = delete; };
+  bool (*in_place)(Pinned) = [](Pinned pinned) { return pinned.self == &pinned; };
+  CHECK(in_place({}) && reads_only() == 25);
+
   int variable_length[b];
   [&] { [&] { variable_length[2] = 7; }(); }();
   CHECK(variable_length[2] == 7);
