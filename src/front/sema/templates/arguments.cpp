@@ -28,6 +28,15 @@ std::optional<ParameterKind> kind_of(TemplateArg arg) {
   }
 }
 
+// The common cases, which are told at a glance.
+bool needs_no_conversion(const TemplateParam* param, TemplateArg arg) {
+  if (param->is_pack || (arg->traits & (kHasAuto | kHasError | kVariablyModified))) return false;
+  if (param->parameter_kind != ParameterKind::Type)
+    return arg->kind == TypeKind::Value && arg->as<ValueType>().type == param->value_type;
+  return arg->kind < TypeKind::Value || arg->kind == TypeKind::Specialization ||
+         (arg->kind == TypeKind::Parameter && arg->as<ParameterType>().parameter_kind == ParameterKind::Type);
+}
+
 // What the parser took for a type may be a template's name: an injected class name, or one that awaits deduction.
 TemplateArg as_template(Sema& s, TemplateArg arg) {
   if (const auto* placeholder = arg->try_as<AutoType>()) return placeholder->deduced_template;
@@ -219,9 +228,15 @@ TemplateArg default_template_argument(Sema& s, const Template& templ, u32 index,
 
 TemplateArgs convert_arguments(Sema& s, const Template& templ, std::span<const TemplateArg> written, bool& is_open,
                                SourceLoc loc) {
+  if (std::equal(templ.params.begin(), templ.params.end(), written.begin(), written.end(), needs_no_conversion))
+    return s.types.pack(written);
   ArgList args;
   std::size_t next = 0;
   for (const TemplateParam* param : templ.params) {
+    if (next < written.size() && needs_no_conversion(param, written[next])) {
+      args.push_back(written[next++]);
+      continue;
+    }
     const u32 index = args.size();
     TemplateArg arg;
     if (param->is_pack) {

@@ -205,7 +205,7 @@ bool Deducer::match_specialization(const SpecializationType& p, QualType a) {
   flatten(p.args->elements, ps);
   flatten((dependent ? dependent->args : instance->args)->elements, as);
   if (!known) is_exact_ = false;
-  if (!known && !dependent && ps.size() < as.size() && std::none_of(ps.begin(), ps.end(), is_expansion)) {
+  if (!known && ps.size() < as.size() && std::none_of(ps.begin(), ps.end(), is_expansion)) {
     // The template's remaining arguments may be its defaults.
     const Attempt attempt(s_, nullptr);
     if (specialize_type(s_, name, std::span(as).first(ps.size()), loc_) == a.unqualified()) as.truncate(ps.size());

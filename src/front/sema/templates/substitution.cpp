@@ -146,6 +146,9 @@ TemplateArg Substituter::element(TemplateArg pattern, u32 index) {
 bool Substituter::append(TemplateArg pattern, ArgList& out) {
   if (!is_expansion(pattern) || !(pattern->traits & wanted_)) return !has_error(out.push_back(type(pattern)));
   pattern = pattern.pointee();
+  const auto* param = pattern.qualifiers() ? nullptr : pattern->try_as<ParameterType>();
+  if (const TemplateArg pack = param ? argument_for(*param) : TemplateArg())
+    return out.append(pack->as<PackType>().elements), true;
   const Packs packs = packs_in(pattern);
   if (packs.is_error) return false;
   if (!packs.is_known) {
@@ -163,6 +166,11 @@ bool Substituter::append(TemplateArg pattern, ArgList& out) {
 
 bool Substituter::append_all(std::span<const TemplateArg> patterns, ArgList& out) {
   for (const TemplateArg pattern : patterns) {
+    const auto* param = pattern.qualifiers() ? nullptr : pattern->try_as<ParameterType>();
+    if (const TemplateArg arg = param && !param->is_pack ? argument_for(*param) : TemplateArg()) {
+      out.push_back(arg);
+      continue;
+    }
     const auto* pack = pattern->try_as<PackType>();
     if (!(pack ? append_all(pack->elements, out) : append(pattern, out))) return false;
   }

@@ -8,11 +8,13 @@ void PairTable::set(const void* first, const void* second, void* value) {
   slot = {first, second, value};
   if (count_ * 3 < slots_.size() * 2) return;
   const FlatVector<Slot> old = std::move(slots_);
-  slots_.assign(old.size() * 4, {});
+  slots_.assign(old.size() * 2, {});
   for (const Slot& kept : old) {
     if (kept.first) slot_for(kept.first, kept.second) = kept;
   }
 }
+
+TemplateState& make_template_state(Sema& s) { return *(s.cxx_state->templates = std::make_shared<TemplateState>()); }
 
 Scope* shared_scope_of(Sema& s, Context& context) {
   PairTable& table = template_state(s).derived;

@@ -23,7 +23,7 @@ class PairTable {
   void set(const void* first, const void* second, QualType value) { set(first, second, std::bit_cast<void*>(value)); }
 
  private:
-  static constexpr u32 kFirstCapacity = 256;
+  static constexpr u32 kFirstCapacity = 512;
   struct Slot {
     const void* first = nullptr;
     const void* second = nullptr;
@@ -89,11 +89,9 @@ struct TemplateState {
   Template* invented_template = nullptr;  // for deducing `auto`
 };
 
+[[gnu::cold]] TemplateState& make_template_state(Sema& s);
 inline TemplateState& template_state(Sema& s) {
-  std::shared_ptr<TemplateState>& state = s.cxx_state->templates;
-  if (!state) [[unlikely]]
-    state = std::make_shared<TemplateState>();
-  return *state;
+  return s.cxx_state->templates ? *s.cxx_state->templates : make_template_state(s);
 }
 
 // A fresh position in which errors are substitution failures.

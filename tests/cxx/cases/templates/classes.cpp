@@ -84,3 +84,10 @@ int main() {
   if (static_cast<Animal&>(dog).legs() != 4 || dog.twice() != 8) return 3;
   return addresses<&global, global, get, &Point::y, &Point::sum, 'a'>() != 7 + 7 + 8 + 9 + 10 + 'a';
 }
+
+// A template with default arguments fits a parameter that has fewer, in ordering too.
+template <class T, int N = 0> struct Defaulted {};
+template <class T> struct Fits;
+template <template <class> class F, class T> struct Fits<F<T>> { static constexpr int id = 0; };
+template <class T> struct Fits<Defaulted<T>> { static constexpr int id = 1; };
+static_assert(Fits<Defaulted<int>>::id == 1 && Fits<Injected<int>>::id == 0);
