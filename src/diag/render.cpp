@@ -65,14 +65,19 @@ void DiagRenderer::render(SourceLoc loc, DiagLabel label, std::string_view messa
   if (loc.in_macro() && !sources_->is_system_header(loc)) {
     while (loc.in_macro() && !is_users_text(loc)) loc = sources_->expansion(loc).call;
   }
-  render_in_file(loc.in_macro() ? sources_->spelling_loc(loc) : loc, label, message, option);
+  // A list of candidates would be lost among the include trails of its notes.
+  const auto render_step = [&](SourceLoc place, DiagLabel step_label, std::string_view text, std::string_view name) {
+    if (place && label != DiagLabel::Note) render_include_trail(place);
+    render_in_file(place, step_label, text, name);
+  };
+  render_step(loc.in_macro() ? sources_->spelling_loc(loc) : loc, label, message, option);
 
   std::vector<MacroExpansion> trail;
   for (; loc.in_macro(); loc = trail.back().call) trail.push_back(sources_->expansion(loc));
   for (std::size_t i = 0; i < trail.size(); ++i) {
     if (i >= kTrailEndSteps && i + kTrailEndSteps < trail.size()) continue;
-    render_in_file(sources_->spelling_loc(trail[i].call), DiagLabel::Note,
-                   format("in expansion of macro '{}'", sources_->macro_name(trail[i])), {});
+    render_step(sources_->spelling_loc(trail[i].call), DiagLabel::Note,
+                format("in expansion of macro '{}'", sources_->macro_name(trail[i])), {});
   }
 }
 
@@ -84,10 +89,7 @@ bool DiagRenderer::is_users_text(SourceLoc loc) const {
 void DiagRenderer::render_in_file(SourceLoc loc, DiagLabel label, std::string_view message, std::string_view option) {
   const LabelStyle& style = kLabelStyles[static_cast<u8>(label)];
   PresumedLoc place{.file = options_.program_name};
-  if (loc) {
-    render_include_trail(loc);
-    place = sources_->presumed(loc);
-  }
+  if (loc) place = sources_->presumed(loc);
   std::string heading;
   append_printable(heading, place.file);
   if (place.column) {
