@@ -171,6 +171,7 @@ TemplateArgs own_arguments(Sema& s, std::span<TemplateParam* const> params) {
 
 Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern) {
   check_params(s, params, pattern.is<Function>());
+  if (s.has_c_linkage && pattern.parent->is<Namespace>()) s.report(pattern.loc, Diag::TemplateHasCLinkage);
   if (is_in_local_class(pattern)) s.report(pattern.loc, Diag::TemplateInLocalClass);
   return make_unchecked_template(s, params, depth, pattern);
 }

@@ -229,7 +229,10 @@ bool Deducer::match_base(const SpecializationType& p, Record& derived) {
       }
     }
     for (const Base& base : record->bases) {
-      if (std::find(reached.begin(), reached.end(), &base.record()) == reached.end()) reached.push_back(&base.record());
+      // Meeting a class twice costs little when it has no bases, and there may be thousands of those.
+      const bool is_new =
+          base.record().bases.empty() || std::find(reached.begin(), reached.end(), &base.record()) == reached.end();
+      if (is_new) reached.push_back(&base.record());
     }
   }
   Record* chosen = nullptr;
@@ -237,7 +240,8 @@ bool Deducer::match_base(const SpecializationType& p, Record& derived) {
     if (std::any_of(matches.begin(), matches.end(),
                     [&](Record* other) { return is_derived_from(s_, *other, *record); }))
       continue;
-    if (std::exchange(chosen, record)) return false;
+    if (chosen && chosen != record) return false;
+    chosen = record;
   }
   return chosen && match_specialization(p, chosen->type);
 }
@@ -248,6 +252,8 @@ bool Deducer::match(QualType p, QualType a, Leeway leeway) {
     p = strip_aliases(s_, p);
   }
   if (!p->is_dependent()) {
+    if (p->is_function() && a->is_function())
+      return match_function(p->as<FunctionType>(), a->as<FunctionType>(), leeway);
     // Where there is leeway, the conversion that follows decides.
     const bool is_value = p->kind == TypeKind::Value && a->kind == TypeKind::Value && !p->as<ValueType>().decl &&
                           !a->as<ValueType>().decl;

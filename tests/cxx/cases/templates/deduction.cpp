@@ -79,3 +79,8 @@ int main() {
   static_assert(same<decltype(copy), Pair<int, char>> && same<decltype(guided), Pair<bool, long>>);
   return address(2) != 4 || twice('a') != 'x' || number != 1 || pointer || sum(1, 2) != 3 || three.b != 'a';
 }
+
+// Only the class is deduced, from the one member whose type fits.
+struct Overloaded { int f(int) noexcept; int f(char); };
+template <class T> T owner(int (T::*)(int));
+static_assert(same<decltype(owner(&Overloaded::f)), Overloaded>);

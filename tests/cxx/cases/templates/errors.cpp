@@ -37,3 +37,4 @@ void use() {
   alike(1, 2.0);              // error: no matching function
   Holder<int> holder;         // note: in 'Holder<int>', needed here
 }
+extern "C" template <class T> void unlinked();  // error: cannot have C linkage
