@@ -7,15 +7,22 @@
 
 namespace quern::link {
 
+// A section .gnu.warning.NAME holds a message for those who use NAME.
+constexpr std::string_view kWarningSectionPrefix = ".gnu.warning.";
+
 struct InputFile {
   // "path" or "archive(member)".
   std::string name() const;
+  std::string_view warned_name(u32 section) const {
+    return std::string_view(elf.name(elf.sections()[section])).substr(kWarningSectionPrefix.size());
+  }
 
   std::string_view path;
   std::string_view member_name;
   std::span<const u8> bytes;
   object::ElfFile elf;
   object::ElfSymbolTable table;
+  FlatVector<u32> warning_sections;
   bool is_shared = false;
 };
 
@@ -138,7 +145,6 @@ struct ObjectFile : InputFile {
   FlatVector<MergedSection> merged;
   FlatVector<FrameRecord> frames;
   SmallVector<Property, 2> properties;
-  FlatVector<u32> warning_sections;
   bool wants_executable_stack = false;
   bool has_unallocated_groups = false;
 

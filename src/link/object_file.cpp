@@ -125,7 +125,7 @@ bool SectionReader::is_consumed(u32 index, std::string_view name) {
   if (name.starts_with(".debug") || name.starts_with(".stab")) return linker_.options.strip != Strip::None;
   if (name.starts_with(".zdebug")) throw_format_error(".zdebug sections are not supported; compile with -gz=zlib");
   if (linker_.options.is_relocatable()) return false;
-  if (name.starts_with(".gnu.warning.")) file_.warning_sections.push_back(index);
+  if (name.starts_with(kWarningSectionPrefix)) file_.warning_sections.push_back(index);
   return name.starts_with(".gnu.warning") || name.starts_with(".gnu.glibc-stub.") || name.starts_with(".note.GNU-");
 }
 

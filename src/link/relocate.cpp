@@ -67,8 +67,8 @@ void report_overflow(Linker& linker, const Site& site, i64 value) {
   const Symbol* symbol = site.section->file->symbol(site.relocation->symbol);
   if (symbol && symbol->is_undefined()) return;
   linker.error(
-      "{}: out of range: {:#x} does not fit in {} bits\n  fix: if the program is larger than 2 GiB, compile it with "
-      "-mcmodel=medium or -mcmodel=large",
+      "{}: out of range: {:#x} does not fit in {} bits\n  fix: if the program is larger than 2 GiB, allocate its "
+      "largest arrays at run time",
       describe_relocation(linker, site), value, linker.architecture.relocation(site.relocation->type).size * 8);
 }
 

@@ -15,11 +15,17 @@ constexpr std::size_t kLookahead = 4;
 
 void set_shared_flag(bool& flag) { __atomic_store_n(&flag, true, __ATOMIC_RELAXED); }
 
-// A section .gnu.warning.NAME holds a message for those who use NAME.
 void mark_warned_symbols(Linker& linker) {
   for (const ObjectFile* file : linker.objects) {
     for (const u32 index : file->warning_sections) {
-      if (Symbol* symbol = linker.symbols.find(warned_name(*file, index))) symbol->has_warning = true;
+      if (Symbol* symbol = linker.symbols.find(file->warned_name(index))) symbol->has_warning = true;
+    }
+  }
+  // A library speaks only for the symbols that it supplies.
+  for (const SharedFile* file : linker.needed_files) {
+    for (const u32 index : file->warning_sections) {
+      Symbol* symbol = linker.symbols.find(file->warned_name(index));
+      if (symbol && symbol->file == file) symbol->has_warning = true;
     }
   }
 }

@@ -23,6 +23,10 @@ void SharedFile::read() {
       object::throw_format_error("this is an executable, which cannot be an input of a link");
     }
   }
+  for (u32 index = 1; index < elf.sections().size(); ++index) {
+    if (std::string_view(elf.name(elf.sections()[index])).starts_with(kWarningSectionPrefix))
+      warning_sections.push_back(index);
+  }
 
   first_hashed_ = table.entries.size();
   if (const ElfSection* section = elf.find_section(SHT_GNU_HASH)) return read_hash_table(*section);

@@ -133,12 +133,18 @@ void Reporter::report_discarded(const Uses& uses) {
 }
 
 void Reporter::report_warning(const Uses& uses) {
-  for (const ObjectFile* file : linker_.objects) {
+  const auto warn_for = [&](const InputFile* file) {
     for (const u32 index : file->warning_sections) {
-      if (warned_name(*file, index) != uses.symbol->name() || uses.sites[0].section->file == file) continue;
+      if (file->warned_name(index) != uses.symbol->name() || uses.sites[0].section->file == file) continue;
       const std::string_view text = object::as_text(file->elf.contents(file->elf.sections()[index]));
-      return linker_.warn("{}{}", text.substr(0, text.find('\0')), describe_uses(uses, true));
+      linker_.warn("{}{}", text.substr(0, text.find('\0')), describe_uses(uses, true));
+      return true;
     }
+    return false;
+  };
+  if (uses.symbol->kind == SymbolKind::Shared && warn_for(uses.symbol->file)) return;
+  for (const ObjectFile* file : linker_.objects) {
+    if (warn_for(file)) return;
   }
 }
 

@@ -14,9 +14,4 @@ void print_reasons(Linker& linker);
 // "PLACE: relocation TYPE against 'SYMBOL'".
 std::string describe_relocation(Linker& linker, const Site& site);
 
-// The symbol that a section .gnu.warning.NAME is about.
-inline std::string_view warned_name(const ObjectFile& file, u32 section) {
-  return std::string_view(file.elf.name(file.elf.sections()[section])).substr(std::string_view(".gnu.warning.").size());
-}
-
 }  // namespace quern::link
