@@ -232,6 +232,7 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
     }
     if (function) check_deferred_parts(*function);
     if (!function) parse_variable_initializer(decl);
+    if (spec.is_constinit && decl) check_constinit(s, *decl);
   } while (!heads && accept(TokenKind::Comma));
   end_statement();
 }

@@ -81,7 +81,6 @@ bool Parser::parse_cxx_specifier(DeclSpec& spec, TypeKeywords& keywords, Specifi
   case TokenKind::KwUnion:
   case TokenKind::KwEnum: parse_cxx_tag(spec, keywords, allowed); return true;
   case TokenKind::KwConsteval:
-  case TokenKind::KwConstinit:
   case TokenKind::KwConcept: s.report(loc(), Diag::NotImplemented, at_->name); return advance(), true;
   default: return false;
   }

@@ -28,6 +28,7 @@ bool may_have_known_type(const Expr& object) {
   const DependentExpr& node = object.as<DependentExpr>();
   if (node.form == Form::Local)
     return node.decl->is<Variable>() && (node.decl->as<Variable>().type->traits & kDependent) == 0;
+  if (node.form >= Form::CStyleCast && node.form <= Form::Construct) return !node.operand_type->is_dependent();
   if (node.form == Form::Name || node.form == Form::This || node.form == Form::Call) return true;
   return node.operands.empty()
              ? !node.operand_type || !node.operand_type->is_dependent()

@@ -77,6 +77,7 @@ bool Parser::starts_specifiers(const Token& token) {
   case TokenKind::KwNoreturn:
   case TokenKind::KwThread:
   case TokenKind::KwThreadLocal:
+  case TokenKind::KwConstinit:
   case TokenKind::KwFriend:
   case TokenKind::KwVirtual:
   case TokenKind::KwExplicit:
@@ -91,6 +92,7 @@ bool Parser::parse_declaration_specifier(DeclSpec& spec) {
   case TokenKind::KwInline: spec.is_inline = true; break;
   case TokenKind::KwNoreturn: spec.is_noreturn = true; break;
   case TokenKind::KwConstexpr: spec.is_constexpr = true; break;
+  case TokenKind::KwConstinit: spec.is_constinit = true; break;
   case TokenKind::KwFriend: spec.is_friend = true; break;
   case TokenKind::KwVirtual: spec.is_virtual = true; break;
   case TokenKind::KwExplicit: spec.is_explicit = true; break;

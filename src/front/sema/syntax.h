@@ -41,6 +41,7 @@ struct DeclSpec {
   bool is_constexpr = false;
   bool is_noreturn = false;
   bool has_auto = false;  // where that may ask for the type to be deduced
+  bool is_constinit = false;
   bool is_virtual = false;
   bool is_explicit = false;
   bool is_friend = false;

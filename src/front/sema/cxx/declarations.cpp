@@ -379,6 +379,15 @@ void finish_empty_cxx_declaration(Sema& s, const DeclSpec& spec, Access access) 
   }
 }
 
+void check_constinit(Sema& s, const Decl& decl) {
+  const auto* variable = decl.try_as<Variable>();
+  if (!variable || variable->is_automatic()) {
+    s.report(decl.loc, Diag::ConstinitNotStatic);
+  } else if (variable->initializer && !variable->value && !variable->is_templated && !variable->is_invalid) {
+    s.report(decl.loc, Diag::NotConstant, "the initializer of a constinit variable");
+  }
+}
+
 Variable& declare_structured_binding(Sema& s, const Declaration& d, std::span<NamedExpr*> names) {
   if (d.type.non_reference()->kind != TypeKind::Auto || d.scope.kind == ScopeKind::Class)
     s.report(d.declarator.loc, Diag::BadStructuredBinding);
