@@ -124,7 +124,7 @@ class Layout {
   void set_offset(Base& base, u64 offset);
   void collect_empties(EmptyCollector& empties, const Base& base, u64 offset) const;
   template <class Collect>
-  u64 find_room(bool is_empty, u32 alignment, Collect collect);
+  u64 find_room(bool is_empty, u32 alignment, u32 step, Collect collect);
   void place_field(Field& field);
   void place_bit_field(Field& field);
   void occupy(u64 offset, u64 size);
@@ -274,7 +274,7 @@ void Layout::place_bases() {
 void Layout::place_base(Base& base) {
   const Record& record = base.record();
   const u32 alignment = record.is_empty ? record.non_virtual_alignment : capped(record.non_virtual_alignment, record_);
-  set_offset(base, find_room(record.is_empty, alignment,
+  set_offset(base, find_room(record.is_empty, alignment, alignment,
                              [&](EmptyCollector& empties, u64 offset) { collect_empties(empties, base, offset); }));
   alignment_ = std::max(alignment_, alignment);
   record.is_empty ? extend_to(base.offset + base.type->size) : occupy(base.offset, record.non_virtual_size);
@@ -299,7 +299,7 @@ void Layout::collect_empties(EmptyCollector& empties, const Base& base, u64 offs
 
 // The first offset at which a component's empty subobjects, listed by `collect`, meet none of their own type.
 template <class Collect>
-u64 Layout::find_room(bool is_empty, u32 alignment, Collect collect) {
+u64 Layout::find_room(bool is_empty, u32 alignment, u32 step, Collect collect) {
   const u64 after_data = align_up(bytes_for(data_bits_), alignment);
   if (largest_empty_ == 0 || record_.is_union()) return after_data;
   const auto conflicts = [&](u64 offset) {
@@ -310,7 +310,7 @@ u64 Layout::find_room(bool is_empty, u32 alignment, Collect collect) {
   };
   u64 offset = 0;
   if (!is_empty || conflicts(0)) {
-    for (offset = after_data; conflicts(offset);) offset += alignment;
+    for (offset = after_data; conflicts(offset);) offset = align_up(offset + step, alignment);
   }
   EmptyCollector placed{is_empty ? kNoLimit : largest_empty_};
   collect(placed, offset);
@@ -323,7 +323,7 @@ void Layout::place_field(Field& field) {
   const bool is_empty = takes_no_storage(field);
   // g++ places an empty member as it would a base, whatever the member's own attributes ask for.
   const u32 alignment = is_empty ? field.type->alignment : field_alignment(field);
-  field.offset = find_room(is_empty, alignment,
+  field.offset = find_room(is_empty, alignment, align_of(field.type),
                            [&](EmptyCollector& empties, u64 offset) { empties.add_object(field.type, offset); });
   alignment_ = std::max({alignment_, alignment, field_alignment(field)});
   if (is_empty) return extend_to(field.offset + field.type->size);

@@ -51,6 +51,7 @@ bool initialization_can_throw(Sema& s, const Expr& expr) {
 
 bool is_implied_noexcept(Sema& s, Function& function) {
   if (function.function_kind == FunctionKind::Destructor) {
+    if (!function.is_implicit && !s.language.cxx_at_least(2011)) return false;
     const SmallVector<Part> parts = parts_of(*function.owner(), false);
     return std::none_of(parts.begin(), parts.end(),
                         [&](const Part& part) { return !part.is_variant && destruction_can_throw(s, part.type); });
