@@ -11,14 +11,21 @@ constexpr u32 kMostFramesShown = 8;
 
 using Frame = TemplateState::Frame;
 using Backtrace = TemplateState::Backtrace;
+using Request = TemplateState::Request;
 
 std::string describe(const Frame& frame) {
   return frame.what->is<Function>() ? declaration_to_string(*frame.what, true) : qualified_name(*frame.what);
 }
 
+// What led to the outermost frame.
+Request outer_request(TemplateState& state) {
+  const Request* request = state.frames.empty() ? nullptr : state.requests.find<Request>(state.frames[0].what, nullptr);
+  return request ? *request : Request{};
+}
+
 Backtrace* current_backtrace(Sema& s) {
   TemplateState& state = template_state(s);
-  Backtrace* trace = state.frames.empty() ? nullptr : state.backtraces.find<Backtrace>(state.frames[0].what, nullptr);
+  Backtrace* trace = outer_request(state).backtrace;
   for (const Frame& frame : state.frames) {
     const bool is_repeated = trace && (trace->frame.what == frame.what || trace->frame.point == frame.point);
     if (frame.point && !is_repeated && !s.sources.is_system_header(frame.point))
@@ -42,7 +49,12 @@ Instantiating::Instantiating(Sema& s, const Decl& what, SourceLoc point) : sema_
 Instantiating::~Instantiating() { template_state(sema_).frames.pop_back(); }
 
 void remember_backtrace(Sema& s, const Decl& instance) {
-  if (Backtrace* trace = current_backtrace(s)) template_state(s).backtraces.set(&instance, nullptr, trace);
+  TemplateState& state = template_state(s);
+  if (state.frames.empty()) return;
+  const u32 depth = outer_request(state).depth + 1;
+  if (depth > s.options.template_depth)
+    s.diags.fatal(instance.loc, Diag::InstantiationTooDeep, s.options.template_depth, instance.name);
+  state.requests.set(&instance, nullptr, s.arena.make<Request>(current_backtrace(s), depth));
 }
 
 bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::span<const DiagArg> args) {

@@ -5,6 +5,7 @@
 // member that is wrong for the arguments is reported whether it is used or not.
 #include "diag/front_diags.h"
 #include "diag/templates_diags.h"
+#include "front/sema/attributes.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/members.h"
@@ -40,6 +41,19 @@ bool is_needed_at_once(Sema& s, Record& record, const Decl& member) {
   }
 }
 
+void check_distinct(Sema& s, const Record& record, const Function& function) {
+  const FunctionType& own = function.signature();
+  for (const Binding& binding : ScopeBindings(record, function.name)) {
+    const Function* other = binding.is_using ? nullptr : binding.decl->try_as<Function>();
+    if (!other || other->is_implicit || other->signature().flags != own.flags) continue;
+    const bool results_differ =
+        function.function_kind == FunctionKind::Conversion && other->signature().result != own.result;
+    const std::span<const QualType> params = other->signature().params;
+    if (results_differ || !std::equal(params.begin(), params.end(), own.params.begin(), own.params.end())) continue;
+    return void(s.report(function.loc, Diag::MembersBecomeAlike, function));
+  }
+}
+
 // Declares members of one class. It stands inside that class while it lives.
 class MemberMaker {
  public:
@@ -57,6 +71,7 @@ class MemberMaker {
   Substituter substituter(const Decl& pattern) const { return {s_, levels_, pattern.loc}; }
   Instance* instance_from(Decl& pattern) const { return make_instance(s_, pattern, levels_); }
   void set_bases_from(const Record& pattern);
+  void take_typedef_alignment(Decl& decl, QualType written, Substituter& types);
   Decl* make(Decl& pattern);
   Typedef& alias(const Typedef& pattern);
   Field& field(const Field& pattern);
@@ -116,11 +131,26 @@ void MemberMaker::define_class(const Record& pattern) {
   complete_class(s_, record_);
 }
 
+// A typedef's alignment is no part of its type, so for `typename T::name` it has to be fetched from the member.
+void MemberMaker::take_typedef_alignment(Decl& decl, QualType written, Substituter& types) {
+  const auto* name = written.base_element()->try_as<DependentNameType>();
+  Record* owner = name ? types.type(name->qualifier).record() : nullptr;
+  if (!owner) return;
+  Lookup lookup;
+  lookup_qualified(s_, *owner, name->name, lookup);
+  const Decl* member = lookup.single();
+  if (!member || !member->is<Typedef>() || member->attr_values->alignment <= decl.attr_values->alignment) return;
+  AttrValues& values = edit_values(s_, decl);
+  values.alignment = member->attr_values->alignment;
+  values.alignment_is_exact = true;
+}
+
 Typedef& MemberMaker::alias(const Typedef& pattern) {
   Typedef& made = s_.make_decl<Typedef>(pattern.name, pattern.loc, &record_);
   Substituter types = substituter(pattern);
   made.type = types.type(pattern.type);
   substitute_attributes(s_, made, pattern, types);
+  if (!has_error(made.type)) take_typedef_alignment(made, pattern.type, types);
   return made;
 }
 
@@ -132,6 +162,7 @@ Field& MemberMaker::field(const Field& pattern) {
   Substituter types = substituter(pattern);
   made.type = types.type(pattern.type);
   substitute_attributes(s_, made, pattern, types);
+  if (!has_error(made.type)) take_typedef_alignment(made, pattern.type, types);
   if (pattern.dependent_width) {
     const std::optional<i128> width =
         require_integer_constant(s_, types.expression(pattern.dependent_width), "the width of a bit-field");
@@ -239,6 +270,7 @@ Decl* MemberMaker::member(Decl& pattern) {
   }
   made->access = pattern.access;
   table.set(&record_, &pattern, made);
+  if (made->is<Function>() && !record_.info->lazy_members) check_distinct(s_, record_, made->as<Function>());
   add_member(s_, record_, *made);
   if (Enum* nested = made->try_as<Enum>(); nested && !nested->is_scoped) instantiate_enum(s_, *nested, pattern.loc);
   if (Function* defaulted = made->try_as<Function>();

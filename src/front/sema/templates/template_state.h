@@ -79,11 +79,15 @@ struct TemplateState {
     Frame frame;
     Backtrace* outer;
   };
+  struct Request {
+    Backtrace* backtrace;
+    u32 depth;  // how many instances, each defined later than the one that needed it, led here
+  };
 
   PairTable specializations;  // by template and arguments
   PairTable members;          // by class and the member of its pattern; by class and name, once those are declared
   PairTable derived;          // by one thing: an alias specialization's expansion, or a context's scope
-  PairTable backtraces;       // by an instance that is defined later
+  PairTable requests;         // by an instance that is defined later
   FlatVector<Frame> frames;
   FlatVector<SourceLoc> blamed;           // the user's lines at which errors in a library have been reported
   Template* invented_template = nullptr;  // for deducing `auto`

@@ -91,3 +91,9 @@ template <class T> struct Fits;
 template <template <class> class F, class T> struct Fits<F<T>> { static constexpr int id = 0; };
 template <class T> struct Fits<Defaulted<T>> { static constexpr int id = 1; };
 static_assert(Fits<Defaulted<int>>::id == 1 && Fits<Injected<int>>::id == 0);
+
+// A typedef's alignment reaches a member that names it through a parameter.
+template <int N> struct Storage { typedef char type __attribute__((aligned(N))); };
+template <int N> struct Stored { typedef typename Storage<N>::type type; };
+template <class T> struct Store { typename T::type first; };
+static_assert(alignof(Store<Storage<16>>) == 16 && alignof(Store<Stored<8>>) == 8);

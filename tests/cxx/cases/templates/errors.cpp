@@ -38,3 +38,8 @@ void use() {
   Holder<int> holder;         // note: in 'Holder<int>', needed here
 }
 extern "C" template <class T> void unlinked();  // error: cannot have C linkage
+template <class T> struct Twice {
+  void f(T);
+  void f(int);  // error: the same parameters
+};
+Twice<int> twice;
