@@ -146,8 +146,8 @@ void append_standard_macros(std::string& out, const LanguageOptions& language) {
     return;
   }
   if (language.year >= 2011 || (language.year == 1999 && language.gnu)) out += "__STDC_UTF_16__ 1\n__STDC_UTF_32__ 1\n";
-  // The values for 2023 are those of gcc 12's drafts.
-  constexpr u32 kCVersions[] = {199409, 199901, 201112, 201710, 202000};
+  // C++23's value is that of gcc 12's draft. C23's is the final one, since we have its keywords and gcc 12 does not.
+  constexpr u32 kCVersions[] = {199409, 199901, 201112, 201710, 202311};
   constexpr u32 kCxxVersions[] = {199711, 201103, 201402, 201703, 202002, 202100};
   u32 version = 0;
   for (const u32 value : language.is_cxx() ? std::span<const u32>(kCxxVersions) : std::span<const u32>(kCVersions)) {

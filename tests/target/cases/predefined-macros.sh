@@ -1,9 +1,11 @@
 # The predefined macros are gcc 12's, less those of features that Quern lacks.
 absent='__DEC(32|64|128|_EVAL|IMAL_BID)|__SEG_|__HAVE_SPECULATION'
 added='__quern__|__STDC_EMBED_'
+final_c23='s/__STDC_VERSION__ 202000L/__STDC_VERSION__ 202311L/'
 [[ $(gcc -dumpfullversion) == 12.2.0 ]] || exit 0
 while read -r options; do
-  diff <(quern cc -dM -E $options /dev/null | grep -Ev "$added" | sort) <(gcc -dM -E $options /dev/null | grep -Ev "$absent" | sort)
+  diff <(quern cc -dM -E $options /dev/null | grep -Ev "$added" | sort) \
+    <(gcc -dM -E $options /dev/null | grep -Ev "$absent" | sed "$final_c23" | sort)
 done <<'END'
 -xc
 -xc -std=c89
