@@ -1,9 +1,20 @@
 #include "front/sema/aggregate_builder.h"
 
+#include "diag/front_diags.h"
+#include "front/eval/evaluator.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
+
+namespace {
+
+bool has_effects(const Aggregate::Entry& entry) {
+  if (!entry.parts) return entry.value && has_side_effects(*entry.value);
+  return std::any_of(entry.parts->entries, entry.parts->entries + entry.parts->size, has_effects);
+}
+
+}  // namespace
 
 QualType part_type(QualType aggregate, u64 index) {
   const Record* record = aggregate.record();
@@ -44,6 +55,10 @@ AggregateBuilder::Entry AggregateBuilder::slice(const Entry& entry, u64 index, u
   Entry piece = entry;
   piece.index = index;
   piece.count = count;
+  if (count != entry.count && index == entry.index && has_effects(entry)) {
+    s_.report(entry.parts ? entry.parts->loc : entry.value->loc, Diag::NotImplemented,
+              "overriding part of a range whose initializer has side effects");
+  }
   if (entry.is_run && count != entry.count) {
     const QualType element = entry.value->type.element();
     const std::string_view bytes = entry.value->as<BytesExpr>().bytes;

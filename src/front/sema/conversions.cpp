@@ -200,6 +200,10 @@ const Field* bit_field_of(const Expr* expr) {
     case ExprKind::Assign:
     case ExprKind::Update: expr = expr->as<BinaryExpr>().left; break;
     case ExprKind::Comma: expr = expr->as<BinaryExpr>().right; break;
+    case ExprKind::Statements:
+      expr = expr->as<StatementsExpr>().result;
+      if (!expr) return nullptr;
+      break;
     case ExprKind::Conditional:
       if (!expr->is_glvalue()) return nullptr;
       if (const Field* field = bit_field_of(expr->as<ConditionalExpr>().if_true)) return field;
@@ -248,17 +252,18 @@ QualType common_arithmetic_type(Sema& s, QualType left, QualType right) {
 Expr* convert_scalar(Sema& s, Expr* value, QualType to) {
   const QualType from = value->type;
   if (from == to || value->is_error()) return value;
+  const bool to_bool = to->is_bool() || (to->is_enum() && to.enumeration()->underlying->is_bool());
   if (value->kind == ExprKind::Integer && from->is_integer()) {
     const i128 number = value->as<IntegerExpr>().value();
-    if (to->is_bool()) return s.make_integer(to, number != 0, value->loc);
+    if (to_bool) return s.make_integer(to, number != 0, value->loc);
     if (to->is_integer()) return s.make_integer(to, integer_format(to).wrap(number), value->loc);
     if (to->is_pointer() && number == 0) return s.make_integer(to, 0, value->loc);
   }
-  if (!s.cxx && from->is_floating() && to->is_integer() && !to->is_bool()) {
+  if (!s.cxx && from->is_floating() && to->is_integer() && !to_bool) {
     if (Expr* limit = saturated_constant(s, *value, to)) return limit;
   }
   Conversion conversion = Conversion::Arithmetic;
-  if (to->is_bool() || (to->is_enum() && to.enumeration()->underlying->is_bool())) {
+  if (to_bool) {
     conversion = Conversion::ToBool;
   } else if (from->is_nullptr() && !to->is_integer()) {
     conversion = Conversion::Null;

@@ -1,5 +1,6 @@
 // The built-in unary and binary operators (C17 6.5, C++17 [expr]).
 #include "diag/front_diags.h"
+#include "front/eval/evaluator.h"
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
@@ -144,7 +145,15 @@ Expr* build_subscript(Sema& s, Expr* base, Expr* index, SourceLoc loc) {
   const bool is_expiring = s.cxx && base->type->is_array() && !base->is_lvalue();
   base = promote(s, base);
   index = promote(s, index);
-  if (index->type->is_pointer()) std::swap(base, index);
+  if (index->type->is_pointer()) {
+    if (s.cxx && is_integral(base->type) && (has_side_effects(*base) || has_side_effects(*index))) {
+      // The operand before the bracket is evaluated first.
+      Variable& saved = make_hidden_variable(s, base->type, base, loc);
+      Expr* use = s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, base->type, loc, &saved);
+      return build_let(s, saved, build_subscript(s, index, use, loc));
+    }
+    std::swap(base, index);
+  }
   if (!base->type->is_pointer() || base->type.pointee()->is_function()) {
     return index->is_error() ? index : s.error(loc, Diag::SubscriptNotPointer, base->type);
   }

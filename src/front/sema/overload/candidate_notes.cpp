@@ -14,6 +14,8 @@ using Role = Candidate::Role;
 
 // More library templates than this, when none can be deduced, are only counted.
 constexpr u32 kMostUnrelatedShown = 3;
+// So are the library's other candidates after this many.
+constexpr u32 kMostLibraryShown = 8;
 
 std::string operand_type_text(const Expr& operand) {
   if (operand.kind == ExprKind::Braces) return "{...}";
@@ -94,12 +96,17 @@ Expr* CandidateSet::report(const DiagInfo& no_match, const DiagInfo& ambiguous, 
   };
   const u32 unrelated = std::count_if(rejected_.begin(), rejected_.end(), is_unrelated);
   const bool folds = unrelated > kMostUnrelatedShown;
+  u32 library_count = 0, hidden_count = 0;
   for (const Rejected& rejected : rejected_) {
-    if (folds && is_unrelated(rejected)) continue;
+    if ((folds && is_unrelated(rejected)) ||
+        (s_.sources.is_system_header(rejected.declared->loc) && ++library_count > kMostLibraryShown)) {
+      ++hidden_count;
+      continue;
+    }
     s_.diags.report(function_of(rejected.declared)->loc, Diag::NoteRejectedCandidate,
                     declaration_to_string(*rejected.declared, true), explain(rejected));
   }
-  if (folds) s_.diags.report(loc_, Diag::NoteUnrelatedCandidates, unrelated);
+  if (hidden_count != 0) s_.diags.report(loc_, Diag::NoteLibraryCandidates, hidden_count);
   return s_.make_error(loc_);
 }
 

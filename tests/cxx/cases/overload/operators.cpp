@@ -62,4 +62,8 @@ int main() {
   CHECK(space::Tag() * 2 == 3 && (space::Tag(), space::Tag()) == 9 && (space::Tag(), 1) == 1);
   left() = right();
   CHECK(order == 21);
+  order = 0;
+  CHECK(right()[(left(), items)] == 1 && order == 21);
+  enum Switch : bool { kOff, kOn };
+  CHECK(static_cast<Switch>(2) == kOn);
 }
