@@ -64,7 +64,7 @@ bool Interpreter::fetch_contents(Object& object, SourceLoc loc) {
   const bool is_const = type.is_const() && !type.is_volatile() && !variable.has(Attr::Weak);
   bool is_usable = variable.is_constexpr || type->is_reference();
   if (language_.is_c()) {
-    is_usable |= rules_.reads_const && (is_const || !variable.name);  // the latter is a compound literal
+    is_usable |= (rules_.reads_const && is_const) || !variable.name;  // the latter is a compound literal
   } else {
     is_usable |= is_const && (type->is_integer() || !rules_.is_required);
   }

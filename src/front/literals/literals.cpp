@@ -97,6 +97,7 @@ QualType LiteralBuilder::character_type(LiteralEncoding encoding) const {
   case LiteralEncoding::Utf32: return types_.character(TypeKind::Char32);
   case LiteralEncoding::Utf8:
     if (language_.char8) return types_.character(TypeKind::Char8);
+    if (language_.c_at_least(2023)) return types_.basic(TypeKind::UChar);
     break;
   case LiteralEncoding::Narrow: break;
   }

@@ -122,8 +122,9 @@ Expr* AtomicCall::operate(Builtin operation, BuiltinCall::Operands operands) {
 
 // The lvalue of the bits that a pointer points to. They are accessed as volatile, since the object has another type.
 Expr* AtomicCall::in_buffer(Expr* pointer) {
-  const bool is_own_type = pointer->type.pointee()->is_integer() && !pointer->type.pointee()->is_bool();
-  const QualType object = is_own_type ? pointer->type.pointee().unqualified() : bits_.with(kVolatile);
+  const QualType pointee = pointer->type.pointee();
+  const bool is_own_type = pointee->between(TypeKind::Char, TypeKind::UInt128);
+  const QualType object = is_own_type ? pointee.unqualified() : bits_.with(kVolatile);
   return call_.unary(Operator::Deref, convert_scalar(s, pointer, s.types.pointer_to(object)));
 }
 

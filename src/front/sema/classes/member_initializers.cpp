@@ -1,5 +1,6 @@
 // The steps that a constructor takes before its body ([class.base.init]).
 #include "diag/classes_diags.h"
+#include "diag/warn_diags.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/expressions.h"
@@ -47,8 +48,11 @@ class Steps {
     const Field* field;
     const Initializer* initializer;
     Expr* value;
+
+    const Decl* initialized() const { return field ? static_cast<const Decl*>(field) : &base->record(); }
   };
 
+  std::pair<MemberInit::Kind, u64> position(const Given& given) const;
   const Base* find_base(QualType type) const;
   void delegate(const WrittenMemberInit& written);
   Expr* initialize(QualType type, const Initializer& initializer, InitTarget::Kind kind);
@@ -77,6 +81,13 @@ const Base* Steps::find_base(QualType type) const {
     if (base.type == type) return &base;
   }
   return nullptr;
+}
+
+// In the order of execution.
+std::pair<MemberInit::Kind, u64> Steps::position(const Given& given) const {
+  if (given.field) return {MemberInit::Kind::Field, given.field->parent == &record_ ? given.field->index : 0};
+  if (given.base->is_virtual) return {MemberInit::Kind::VirtualBase, given.base - record_.virtual_bases.data()};
+  return {MemberInit::Kind::Base, given.base - record_.bases.data()};
 }
 
 Expr* Steps::initialize(QualType type, const Initializer& initializer, InitTarget::Kind kind) {
@@ -114,8 +125,11 @@ void Steps::take_written(std::span<const WrittenMemberInit> written) {
     if (!given.base && !given.field) continue;
     if (std::any_of(given_.begin(), given_.end(),
                     [&](const Given& g) { return g.base == given.base && g.field == given.field; })) {
-      s_.report(loc, Diag::InitializedTwice,
-                given.field ? static_cast<const Decl*>(given.field) : &given.base->record());
+      s_.report(loc, Diag::InitializedTwice, given.initialized());
+    }
+    const bool is_anonymous = item.member && item.member->is<IndirectField>();
+    if (!given_.empty() && !is_anonymous && !constructor_.instance && position(given) < position(given_.back())) {
+      s_.report(loc, Diag::WarnReorder, given.initialized(), given_.back().initialized());
     }
     given_.push_back(given);
   }

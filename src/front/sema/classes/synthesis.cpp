@@ -103,7 +103,7 @@ void Synthesizer::assign_members() {
   }
 }
 
-// An argument that is passed by value is moved on.
+// A class that is passed through a hidden pointer stays where it is, as nothing may be seen to copy it.
 void Synthesizer::forward_arguments() {
   if (function_.signature().flags.is_variadic)
     s_.report(loc_, Diag::NotImplemented, "inheriting a constructor with '...'");
@@ -111,7 +111,8 @@ void Synthesizer::forward_arguments() {
   for (u32 index = 0; index < args.size(); ++index) {
     const QualType type = function_.params[index]->type;
     args[index] = parameter(index);
-    if (!type->is_reference()) args[index] = initialize_by_copy(s_, type, args[index], {InitTarget::Kind::Argument});
+    if (type->is_reference() || (type->is_record() && !type.record()->is_trivial_for_calls)) continue;
+    args[index] = initialize_by_copy(s_, type, args[index], {InitTarget::Kind::Argument});
   }
   set_inheriting_initializers(s_, function_, args);
 }

@@ -59,6 +59,13 @@ struct Ordered {
   Ordered() : second(first + 1), first(1) {}
 };
 
+struct Taker {
+  Taker(Noisy<'t'>) {}
+};
+struct Passer : Taker {
+  using Taker::Taker;
+};
+
 struct Overriding;
 struct Assignable {
   virtual Assignable& operator=(const Overriding&) { return note('=', 'b'), *this; }
@@ -91,6 +98,8 @@ int main() {
   Overriding target;
   static_cast<Assignable&>(target) = target;
   CHECK(happened("+i-i+i-i+o=o"));
+  Passer passer(Noisy<'t'>{});
+  CHECK(happened("+t-t"));
   Late late, copy = late;
   CHECK(copy.n == 4 && Ordered().second == 2);
 }

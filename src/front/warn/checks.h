@@ -1,0 +1,36 @@
+// The checks that the walk over a function applies to its parts.
+#pragma once
+
+#include "diag/warn_diags.h"
+#include "front/warn/warnings.h"
+
+namespace quern::warn {
+
+inline bool is_conversion(const Expr& expr, Conversion conversion) {
+  return expr.kind == ExprKind::Convert && expr.as<ConvertExpr>().conversion == conversion;
+}
+inline const Expr& operand_of(const Expr& expr) { return *expr.as<UnaryExpr>().operand; }
+
+// expressions.cpp
+
+// Looks through what the checker wrapped around the expression that was written.
+const Expr& as_written(const Expr& expr);
+const DiagInfo& sign_compare_warning(const Sema& s);
+// One node, without its operands.
+void check_node(Sema& s, const Expr& expr);
+void check_condition(Sema& s, const Expr& condition);
+void check_discarded(Sema& s, const Expr& expr);
+void check_result(Sema& s, const Function& function, const Expr& result);
+// An enumerator of the condition's type that no case names; null if there is none, or it is no enumeration.
+const Enumerator* first_missing_case(const SwitchStmt& stmt);
+const Enum* switched_enumeration(const SwitchStmt& stmt);
+
+// formats.cpp
+
+void check_format(Sema& s, const CallExpr& call);
+
+// unused.cpp
+
+void check_unused(Sema& s, const Variable& variable);
+
+}  // namespace quern::warn

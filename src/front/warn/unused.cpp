@@ -1,0 +1,68 @@
+// Variables, parameters and static functions that nothing names.
+#include "front/warn/checks.h"
+
+#include "front/sema/classes/classes.h"
+
+namespace quern {
+namespace {
+
+bool is_unused(const Decl& decl) {
+  constexpr u32 kExcuses =
+      attr_bit(Attr::Unused) | attr_bit(Attr::Used) | attr_bit(Attr::Constructor) | attr_bit(Attr::Destructor);
+  const AttrValues& values = *decl.attr_values;
+  return decl.name && !decl.is_used && !decl.is_implicit && !(decl.attrs & kExcuses) && !values.cleanup &&
+         values.alias.empty() && values.asm_label.empty();
+}
+
+// An object may exist only for what its constructor or destructor does.
+bool exists_for_effect(Sema& s, const Variable& variable) {
+  const QualType type = variable.type.non_reference().base_element();
+  if (type->is_enum()) return type.enumeration()->has(Attr::Unused);
+  const Record* record = type.record();
+  return record && (record->has(Attr::Unused) || (s.cxx && (!record->is_complete || !is_trivial(s, type))));
+}
+
+}  // namespace
+
+void warn::check_unused(Sema& s, const Variable& variable) {
+  if (!is_unused(variable) || variable.is_decomposed) return;
+  const bool is_parameter = variable.storage == Storage::Parameter;
+  const DiagInfo& diag = is_parameter ? Diag::WarnUnusedParameter : Diag::WarnUnusedVariable;
+  if (s.diags.is_enabled(diag, variable.loc) && (is_parameter || !exists_for_effect(s, variable))) {
+    s.report(variable.loc, diag, variable.name);
+  }
+}
+
+void warn_about_unused_statics(Sema& s) {
+  if (s.diags.has_errors() ||
+      (!s.diags.is_enabled(Diag::WarnUnusedFunction) && !s.diags.is_enabled(Diag::WarnUnusedVariable))) {
+    return;
+  }
+  SmallVector<const Decl*> unused;
+  for (const Name* name : s.names.all()) {
+    for (const Binding* binding = name->global; binding; binding = binding->next) {
+      const Decl& decl = *binding->decl;
+      if (binding->is_using || !is_unused(decl)) continue;
+      const auto is_idle = [](const auto* entity) {
+        return entity && entity->linkage == Linkage::Internal && entity->is_defined && !entity->is_inline &&
+               !entity->is_needed;
+      };
+      const auto* function = decl.try_as<Function>();
+      const auto* variable = decl.try_as<Variable>();
+      // Headers define constants for whoever may want them.
+      if ((is_idle(function) && !function->is_deleted) ||
+          (is_idle(variable) && !variable->type.is_const() && !variable->type.is_volatile() &&
+           !variable->type->is_reference())) {
+        unused.push_back(&decl);
+      }
+    }
+  }
+  std::stable_sort(unused.begin(), unused.end(),
+                   [&](const Decl* a, const Decl* b) { return s.sources.is_before(a->loc, b->loc); });
+  for (const Decl* decl : unused) {
+    decl->is<Function>() ? void(s.report(decl->loc, Diag::WarnUnusedFunction, decl->name))
+                         : warn::check_unused(s, decl->as<Variable>());
+  }
+}
+
+}  // namespace quern
