@@ -315,7 +315,9 @@ std::optional<bool> Conditions::compare_addresses(Cond cond, Value a, Value b) c
     return place.base.is_slot() || (!body_.facts[place.base.global()].shares_address &&
                                     body_.module[place.base.global()].linkage != Linkage::Private);
   };
-  if (is_inside(left) && is_inside(right)) return cond == Cond::Ne;
+  // Two names that are both defined elsewhere may be aliases.
+  const auto is_here = [&](Value base) { return base.is_slot() || body_.module[base.global()].is_defined; };
+  if (is_inside(left) && is_inside(right) && (is_here(left.base) || is_here(right.base))) return cond == Cond::Ne;
   return std::nullopt;
 }
 

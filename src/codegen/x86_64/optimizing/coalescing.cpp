@@ -133,6 +133,7 @@ void Allocator::find_constraints(InstId id) {
     used_ |= plan.used;
     return clobber(plan.used);
   }
+  case Op::Copy: return connect(id, node.operands[0], weight, false);
   case Op::Switch:
   case Op::MemCopy:
   case Op::AtomicCas: return clobber(bit(Reg::Rax));

@@ -2,6 +2,7 @@
 #include "codegen/x86_64/optimizing/compiler.h"
 
 #include "codegen/legalize.h"
+#include "codegen/x86_64/optimizing/shrink_wrap.h"
 
 namespace quern::codegen::x86_64 {
 
@@ -42,10 +43,7 @@ bool Compiler::prepare() {
   if ((emitter_.attributes & (ir::kAttrNaked | ir::kAttrNoOptimize)) || emitter_.options.general_registers_only)
     return false;
   legalize(emitter_.module, *function_, emitter_.options.optimize_size);
-  cfg_.compute(*function_);
-  dominators_.compute(cfg_);
-  loops_.compute(*function_, cfg_, dominators_);
-  selection_.run(emitter_, cfg_);
+  analyze();
   if (selection_.needs().returns_twice) return false;
   frame_regs_ = frame_.begin(selection_.needs(), !emitter_.options.omit_frame_pointer);
   uses_x87_ = false;
@@ -64,14 +62,42 @@ bool Compiler::prepare() {
     }
     if (phi_count > kMaxPhis) return false;
   }
+  const bool may_wrap = frame_regs_ == 0 && !selection_.needs().has_va_start && !emitter_.options.optimize_size &&
+                        emitter_.options.stack_protector == StackProtector::None;
+  frame_block_ = may_wrap ? shrink_wrap(emitter_, cfg_, dominators_, loops_) : BlockId();
+  if (frame_block_) {
+    analyze();
+  } else {
+    frame_block_ = function_->entry();
+  }
   return liveness_.run(emitter_, cfg_, loops_, selection_);
 }
 
-bool Compiler::try_compile(RegSet withheld) {
-  allocator_.run(frame_regs_, withheld, 0);
+void Compiler::analyze() {
+  cfg_.compute(*function_);
+  dominators_.compute(cfg_);
+  loops_.compute(*function_, cfg_, dominators_);
+  selection_.run(emitter_, cfg_);
+}
+
+// The prologue goes back to the entry if the code in front of it runs out of registers.
+void Compiler::allocate(RegSet withheld) {
+  const Position frame_start = liveness_.extent(frame_block_).start;
+  allocator_.run(frame_regs_, withheld, frame_start);
+  const auto needs_home_early = [&](InstId value) {
+    return liveness_.definition(value).position < frame_start && allocator_.bundle_of(value).home != Bundle::kNoHome;
+  };
+  if (std::ranges::any_of(liveness_.values(), needs_home_early)) {
+    frame_block_ = function_->entry();
+    allocator_.run(frame_regs_, withheld, 0);
+  }
 #ifndef NDEBUG
   allocator_.check();
 #endif
+}
+
+bool Compiler::try_compile(RegSet withheld) {
+  allocate(withheld);
   emitter_.begin();
   frame_.begin(selection_.needs(), !emitter_.options.omit_frame_pointer);
   frame_.save_registers(allocator_.used_registers());
@@ -83,8 +109,7 @@ bool Compiler::try_compile(RegSet withheld) {
   cached_.assign(function_->insts.size(), {});
   lacks_temporary_ = false;
   epilogue_ = {};
-  frame_.emit_prologue();
-  has_frame_ = !frame_.is_empty();
+  has_frame_ = false;
 
   const std::span<const BlockId> layout = function_->layout;
   for (u32 index = 0; index < layout.size(); ++index) {
@@ -108,6 +133,10 @@ void Compiler::enter_block(BlockId block) {
   const bool is_hot_loop = loops_.is_header(block) && loops_[loop].is_innermost && !(*function_)[block].is_cold;
   if (is_hot_loop && !emitter_.options.optimize_size) code_.align(kLoopAlignment, kMaxLoopPadding);
   emitter_.bind_block(block);
+  if (block == frame_block_) {
+    frame_.emit_prologue();
+    has_frame_ = !frame_.is_empty();
+  }
   block_ = block;
   position_ = extent.start;
   temporaries_ = 0;
@@ -153,6 +182,7 @@ void Compiler::emit_inst(InstId id, const Inst& inst, const Node& node) {
   if (op >= Op::Neg && op <= Op::ByteSwap) return emit_unary(id, inst, node);
   if (op >= Op::SAddOverflow && op <= Op::FCmp) return emit_truth(id, emit_test(node));
   switch (op) {
+  case Op::Copy: return define(id, operand(node, 0));
   case Op::Select: return emit_select(id, inst, node);
   case Op::ZExt:
   case Op::SExt: return emit_extension(id, op == Op::ZExt ? Movzx : Movsx, inst.type, node.type, operand(node, 0));
@@ -260,7 +290,8 @@ void Compiler::emit_stubs() {
 void Compiler::leave_for(BlockId target, Moves& moves) {
   keeps_flags_ = false;
   move_all(moves);
-  if (target == next_block_) return;
+  // The unwind records of a stub must agree with those of its edge.
+  if (target == next_block_ && (target != frame_block_ || stubs_.empty())) return;
   // Each computed goto gets its own copy of the jump, which the processor then predicts apart from the others.
   const InstId exit = (*function_)[target].last;
   const Value destination = selection_[exit].operands[0];

@@ -61,6 +61,8 @@ class Compiler final : public FunctionCompiler {
 
   // compiler.cpp
   bool prepare();
+  void analyze();
+  void allocate(RegSet withheld);
   bool try_compile(RegSet withheld);
   void emit_block(BlockId block);
   void emit_inst(InstId id, const Inst& inst, const Node& node);
@@ -153,6 +155,7 @@ class Compiler final : public FunctionCompiler {
   FlatVector<i32> home_offsets_;
   i32 x87_bytes_ = 0;  // 16 bytes of frame for conversions
   bool uses_x87_ = false;
+  BlockId frame_block_;     // where the prologue is
   bool has_frame_ = false;  // at this point of the code
   Label epilogue_;
 

@@ -5,6 +5,7 @@ namespace quern::codegen::x86_64::optimizing {
 namespace {
 
 bool is_overflow_test(Op op) { return op >= Op::SAddOverflow && op <= Op::UMulOverflow; }
+bool is_mere_name(const Inst& inst) { return inst.op == Op::Copy && !inst.has(kRealCopy); }
 bool is_scalar_sse(Type type) { return type == Type::F32 || type == Type::F64; }
 
 // Whether the code for it leaves zeros in the register above its type.
@@ -48,11 +49,11 @@ void Selection::survey(const ir::Cfg& cfg) {
       if (!is_tail_call(emitter_->module, inst)) needs_.note(*emitter_, inst);
       const bool is_access = inst.op == Op::Load || inst.op == Op::Store;
       function_->for_each_operand(inst, [&](Value& operand) {
-        while (operand.is_inst() && (*function_)[operand.inst()].op == Op::Copy)
+        while (operand.is_inst() && is_mere_name((*function_)[operand.inst()]))
           operand = (*function_)[operand.inst()].args[0];
         const bool is_address = is_access && &operand == inst.args;
         needs_.has_escaping_slot |= operand.is_slot() && !is_address;
-        if (!operand.is_inst() || inst.op == Op::Copy) return;
+        if (!operand.is_inst() || is_mere_name(inst)) return;
         ++usage_[operand.index()].count;
         usage_[operand.index()].as_address += is_address;
       });
@@ -68,7 +69,7 @@ Value Selection::find_root(InstId id) {
   const Value source = inst.args[0];
   switch (inst.op) {
   case Op::Undef: return {};
-  case Op::Copy:
+  case Op::Copy: return is_mere_name(inst) ? root(source) : id;
   case Op::Trunc: return root(source);
   case Op::Bitcast: return is_word(inst.type) == is_word(function_->type_of(source)) ? root(source) : id;
   case Op::ZExt:
@@ -280,6 +281,13 @@ void Selection::select(InstId id) {
   if ((inst.op >= Op::Add && inst.op <= Op::Xor) || (inst.op >= Op::FAdd && inst.op <= Op::FDiv))
     return select_arithmetic(node, inst);
   if (inst.op == Op::Store) return select_store(node, inst);
+  if (inst.op >= Op::Shl && inst.op <= Op::RotR && (inst.type == Type::I32 || inst.type == Type::I64)) {
+    // The machine masks the count itself.
+    const Inst count = definition(inst.args[1]);
+    const bool is_masked =
+        count.op == Op::And && count.args[1] == Value::small(count.type, static_cast<i32>(bits_of(inst.type)) - 1);
+    return select_operands(node, inst.args[0], is_masked ? count.args[0] : inst.args[1], false, false);
+  }
   if (operand_count(inst.op) > 0) node.type = function_->type_of(inst.args[0]);
   if (inst.op == Op::SExt || inst.op == Op::FConvert || inst.op == Op::SIToF || inst.op == Op::FToSI) {
     return select_operands(node, inst.args[0], {}, true, false);

@@ -18,6 +18,9 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
+// A flag for a Copy whose result is to have a place of its own.
+inline constexpr u8 kRealCopy = 1;
+
 // The base may be a slot or a global.
 struct Address {
   Value base = {};

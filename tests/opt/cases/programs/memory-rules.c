@@ -57,11 +57,13 @@ OPAQUE static int across_longjmp(int kept) {
   return 0;
 }
 
+extern char **environ, **__environ;
+
 int main(int argc, char** argv) {
   union word w;
   int x;
   if (through_union(&w, &w) != 0x3f800000) return 1;
   if (through_may_alias(&x, (any_short*)&x) != 5 || through_bytes(&x, (char*)&x) != 1) return 2;
-  if (through_alias() != 3 || sign_of(-argc) != 1) return 3;
+  if (through_alias() != 3 || &environ != &__environ || sign_of(-argc) != 1) return 3;
   return across_longjmp(1) == 111 ? 0 : 4;
 }
