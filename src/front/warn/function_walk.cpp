@@ -137,6 +137,11 @@ void Walk::follow(const Expr& expr, u32 depth) {
   if (depth == kMaxDepth) return;
   switch (expr.kind) {
   case ExprKind::Call:
+    // Types do not record GNU C's `noreturn` on a pointer to function.
+    if (mode_ == Mode::Doubtful && !s_.cxx && expr.type->is_void() &&
+        expr.as<CallExpr>().callee->kind != ExprKind::Function) {
+      is_reachable_ = false;
+    }
     // As in `condition ? void() : Log(fatal).stream() << x`.
     if (mode_ == Mode::Doubtful && any_subexpression(expr, never_returns)) is_reachable_ = false;
     return;

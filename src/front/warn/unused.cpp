@@ -22,6 +22,11 @@ bool exists_for_effect(Sema& s, const Variable& variable) {
   return record && (record->has(Attr::Unused) || (s.cxx && (!record->is_complete || !is_trivial(s, type))));
 }
 
+// Headers define constants for whoever may want them, and an initializer that runs may be there to register something.
+bool is_plain_state(const Variable& variable) {
+  return !variable.type.qualifiers() && !variable.type->is_reference() && (variable.value || !variable.initializer);
+}
+
 }  // namespace
 
 void warn::check_unused(Sema& s, const Variable& variable) {
@@ -49,10 +54,7 @@ void warn_about_unused_statics(Sema& s) {
       };
       const auto* function = decl.try_as<Function>();
       const auto* variable = decl.try_as<Variable>();
-      // Headers define constants for whoever may want them.
-      if ((is_idle(function) && !function->is_deleted) ||
-          (is_idle(variable) && !variable->type.is_const() && !variable->type.is_volatile() &&
-           !variable->type->is_reference())) {
+      if ((is_idle(function) && !function->is_deleted) || (is_idle(variable) && is_plain_state(*variable))) {
         unused.push_back(&decl);
       }
     }
