@@ -17,9 +17,11 @@ BlockId make_preheader(Body& body, const Cfg& cfg, const LoopView& loop) {
   function[preheader].is_cold = function[loop.header].is_cold;
   body.jump(preheader, loop.header);
   if (entries.size() == 1) return preheader;
-  // The ways in come first among the predecessors.
+  // The first predecessor is always a way in. Within a cycle that is not a loop, another may come after the latches.
   for (const InstId phi : body.phis_of(loop.header)) {
-    const Table<Value> inputs(function.list(body[phi]).first(entries.size()));
+    Table<Value> inputs;
+    for (const BlockId from : entries)
+      inputs.push_back(function.list(body[phi])[body.predecessor_index(loop.header, from)]);
     const bool agree = std::ranges::all_of(inputs, [&](Value input) { return input == inputs[0]; });
     const Value merged = agree ? inputs[0] : body.insert_phi(preheader, body[phi].type, entries, inputs);
     function.list(body[phi])[0] = merged;
