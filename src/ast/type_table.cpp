@@ -63,6 +63,7 @@ TypeTable::TypeTable(Arena& arena, const TypeModel& model) : arena_(arena), mode
   }
   basic_[static_cast<u8>(TypeKind::Char)].is_signed = model.char_is_signed;
   basic_[static_cast<u8>(TypeKind::WChar)].is_signed = model.wchar_is_signed;
+  set_storage(basic_[static_cast<u8>(TypeKind::WChar)], model.wchar_size, model.wchar_size);
   basic_[static_cast<u8>(TypeKind::Error)].traits = kHasError;
   basic_[static_cast<u8>(TypeKind::Unknown)].traits = kDependent;
   slots_.assign(kFirstCapacity, nullptr);

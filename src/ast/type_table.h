@@ -15,6 +15,7 @@ struct TypeModel {
   bool is_cxx = false;
   bool char_is_signed = true;
   bool wchar_is_signed = true;
+  u8 wchar_size = 4;
   FloatFormat long_double_format = FloatFormat::X87;
 };
 

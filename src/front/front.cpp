@@ -15,7 +15,8 @@ TypeModel type_model(const FrontContext& context) {
   const bool is_x87 = context.target.long_double_format == LongDoubleFormat::X87;
   return {.is_cxx = context.language.is_cxx(),
           .char_is_signed = context.language.char_is_signed,
-          .wchar_is_signed = context.target.wchar_is_signed,
+          .wchar_is_signed = context.target.wchar_is_signed && !context.language.short_wchar,
+ .wchar_size = context.language.short_wchar ? context.target.short_size : context.target.wchar_size,
           .long_double_format = is_x87 ? FloatFormat::X87 : FloatFormat::Quad};
 }
 
@@ -43,6 +44,8 @@ struct FrontEnd::Parts {
     if (!sema.cxx) return;
     sema.cxx_state = &cxx_state.emplace(sema);
     cxx_state->reparser = &reparser;
+    // As with g++, `using namespace std;` needs no header.
+    declare_namespace(sema, context.names.intern("std"), false, {}, {});
   }
 
   Sema sema;

@@ -5,6 +5,7 @@
 #include "front/parse/parser.h"
 #include "front/parse/type_keywords.h"
 #include "front/sema/attributes.h"
+#include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/templates/templates.h"
 
@@ -137,6 +138,9 @@ void Parser::parse_bases(Record& record) {
       resolve(parsed, nullptr);
     }
     const QualType type = require_type(parsed).unqualified();
+    PlaceSet& dependent_bases = s.cxx_state->dependent_bases;
+    if (s.function && type->is_dependent() && !is_instantiating_) dependent_bases.add(base.loc);
+    base.was_dependent = is_instantiating_ && dependent_bases.has(base.loc);
     ArgList types;
     is(TokenKind::Ellipsis) ? expand_pack(s, type, types, advance()) : void(types.push_back(type));
     for (const QualType each : types) {

@@ -187,7 +187,7 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
   if (leading_attributes_end_ == stream_.position(at_)) spec.attributes = leading_attributes_;
   parse_specifiers(spec, Specifiers::Declaration);
   if (is_extern && spec.storage == StorageClass::None) spec.storage = StorageClass::Extern;
-  if (is(TokenKind::Semicolon)) {
+  if (is(TokenKind::Semicolon) || spec.lacks_semicolon) {
     finish_access(spec.tag);
     if (spec.has_type) finish_empty_cxx_declaration(s, spec, access_);
     return end_statement();

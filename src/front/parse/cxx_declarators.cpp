@@ -57,7 +57,9 @@ bool Parser::parse_cxx_named_type(DeclSpec& spec, TypeKeywords& keywords, Specif
   const QualifiedName& name = parsed.name;
   if (!parsed.type && name.qualifier.is_dependent() && parsed.lookup.empty() && name.name)
     s.report(name.loc, Diag::NeedsTypename, name.qualifier.type, name.name);
-  if (const Decl* decl = parsed.lookup.single(); decl && decl->is<Typedef>()) spec.typedef_decl = decl;
+  const Decl* decl = parsed.lookup.single();
+  if (decl && decl->is<Template>()) decl = decl->as<Template>().pattern;
+  if (decl && decl->is<Typedef>()) spec.typedef_decl = decl;
   keywords.add(require_type(parsed));
   return true;
 }
@@ -210,7 +212,9 @@ void Parser::parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_sp
                               owner ? owner->type.with(part.flags.this_qualifiers & ~kRestrict) : s.this_type);
   parse_exception_specification(part, declares_function || lambda_spec);
   while (starts_attribute() && (is(TokenKind::LBracket) || lambda_spec)) parse_attribute_list(declarator.attributes);
-  if (accept(TokenKind::Arrow)) part.type = parse_type_name().type;
+  // `T()->member` is an expression.
+  const bool may_be_call = spec && spec->has_type && !(spec->type && (spec->type->traits & kHasAuto)) && s.trap;
+  if (!may_be_call && accept(TokenKind::Arrow)) part.type = parse_type_name().type;
   declarator.parts.push_back(part);
 }
 

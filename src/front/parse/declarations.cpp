@@ -41,7 +41,7 @@ void Parser::parse_declaration() {
   if (leading_attributes_end_ == stream_.position(at_)) spec.attributes = leading_attributes_;
   parse_specifiers(spec, Specifiers::Declaration);
   if (s.pending_bounds.size() != first_bound) declare_pending_bounds(s, first_bound);
-  if (is(TokenKind::Semicolon)) {
+  if (is(TokenKind::Semicolon) || spec.lacks_semicolon) {
     if (spec.has_type || spec.attributes.loc != spec.loc) check_empty_declaration(s, spec);
     return end_statement();
   }

@@ -103,7 +103,12 @@ void Parser::look_up(ParsedName& out, LookupKind lookup_kind, const Expr* object
 void Parser::resolve(ParsedName& out, const Expr* object) {
   QualifiedName& name = out.name;
   Decl* decl = out.lookup.is_ambiguous ? nullptr : out.lookup.single();
-  if (is(TokenKind::Less) && (name.has_template_keyword || has_template(s, out.lookup))) {
+  // An unknown template is reported once, and what it declares is still declared.
+  const auto is_unknown_template = [&] {
+    return out.lookup.empty() && !object && !name.qualifier.is_dependent() && name.kind == FunctionKind::Ordinary &&
+           would_parse([&] { return parse_template_arguments(), is(TokenKind::Identifier) || is(TokenKind::ColonColon); });
+  };
+  if (is(TokenKind::Less) && (name.has_template_keyword || has_template(s, out.lookup) || is_unknown_template())) {
     name.args = parse_template_arguments();
     const TemplateArg templ = decl ? template_of_decl(s, *decl) : TemplateArg();
     if (templ && !is_variable_template(templ))

@@ -33,6 +33,13 @@ StorageClass storage_class_of(TokenKind kind) {
   }
 }
 
+// After the closing brace of a struct, it can only belong to the next declaration.
+bool starts_another_type(const Token& token) {
+  const TokenKind kind = token.kind;
+  return (token.flags & Token::kLineStart) && (is_type_keyword(kind) || kind == TokenKind::KwStruct || kind == TokenKind::KwUnion ||
+         kind == TokenKind::KwEnum || kind == TokenKind::KwClass || kind == TokenKind::KwTemplate || kind == TokenKind::KwNamespace);
+}
+
 bool is_unsupported_type(TokenKind kind) {
   return kind == TokenKind::KwImaginary || (kind >= TokenKind::KwBitInt && kind <= TokenKind::KwDecimal128);
 }
@@ -157,6 +164,7 @@ void Parser::parse_specifiers(DeclSpec& spec, Specifiers allowed) {
   TypeKeywords keywords;
   Qualifiers qualifiers = 0;
   for (bool goes_on = true; goes_on; spec.is_empty &= !goes_on) {
+    if (spec.defines_tag && (spec.lacks_semicolon = allowed == Specifiers::Declaration && starts_another_type(*at_))) break;
     if (s.cxx && parse_cxx_specifier(spec, keywords, allowed)) continue;
     switch (kind()) {
     case TokenKind::Identifier: goes_on = !s.cxx && parse_named_type(spec, keywords, allowed); break;
@@ -228,6 +236,7 @@ TypeName Parser::parse_type_name() {
   parse_specifiers(spec, Specifiers::TypeName);
   if (spec.is_empty) return report_expected("a type"), TypeName{s.types.error()};
   Declarator declarator(DeclaratorUse::TypeName);
+  declarator.spec = &spec;
   parse_declarator(declarator);
   if (s.cxx && !spec.has_type) report_expected("a type");
   if ((spec.type->traits & kHasAuto) && !s.cxx) return {s.type_error(spec.loc, Diag::AutoNotAllowed)};

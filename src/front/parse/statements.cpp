@@ -8,6 +8,21 @@
 
 namespace quern {
 
+namespace {
+
+// The scope of a selection or iteration statement, which C89 does not have.
+class [[nodiscard]] StatementScope {
+ public:
+  explicit StatementScope(Sema& s) {
+    if (s.cxx || s.language.year >= 1999) scope_.emplace(s, ScopeKind::Block);
+  }
+
+ private:
+  std::optional<OpenScope> scope_;
+};
+
+}  // namespace
+
 // The statements from `first` on, as one.
 Stmt* Parser::gather(u32 first, SourceLoc where) {
   const bool is_single = s.statements.size() == first + 1 && s.statements.back()->kind != StmtKind::Declare;
@@ -159,7 +174,7 @@ Expr* Parser::parse_parenthesized_condition() {
 
 // A chain of `else if` is read in a loop, however long it is.
 Stmt* Parser::parse_if() {
-  const OpenScope scope(s, ScopeKind::Block);
+  const StatementScope scope(s);
   Stmt* whole = nullptr;
   for (Stmt** link = &whole;;) {
     if (s.cxx && starts_cxx_selection()) {
@@ -179,7 +194,7 @@ Stmt* Parser::parse_if() {
 }
 
 Stmt* Parser::parse_switch() {
-  const OpenScope scope(s, ScopeKind::Block);
+  const StatementScope scope(s);
   const SourceLoc where = advance();
   const u32 first = s.statements.size();
   SwitchState state;
@@ -194,7 +209,7 @@ Stmt* Parser::parse_switch() {
 }
 
 Stmt* Parser::parse_while() {
-  const OpenScope scope(s, ScopeKind::Block);
+  const StatementScope scope(s);
   const SourceLoc where = advance();
   const u32 first = s.statements.size();
   Expr* condition = finish_condition(s, parse_parenthesized_condition());
@@ -203,7 +218,7 @@ Stmt* Parser::parse_while() {
 }
 
 Stmt* Parser::parse_do() {
-  const OpenScope scope(s, ScopeKind::Block);
+  const StatementScope scope(s);
   const SourceLoc where = advance();
   Stmt* body = parse_loop_body();
   Expr* condition =

@@ -163,6 +163,10 @@ void apply_attributes(Sema& s, Decl& decl, const DeclSpec& spec, const Declarato
     values.alignment = std::max(values.alignment, alignment);
     values.alignment_is_exact = true;
   }
+  if (spec.typedef_decl && !spec.typedef_decl->attr_values->dependent_alignments.empty() && !decl.is<Function>() &&
+      spec.typedef_decl->parent->is_templated && keeps_alignment(declarator)) {
+    edit_values(s, decl).dependent_alignments = spec.typedef_decl->attr_values->dependent_alignments;
+  }
   apply_attributes(s, decl, spec.attributes);
   apply_attributes(s, decl, declarator.attributes);
   if (spec.is_noreturn) decl.attrs |= attr_bit(Attr::NoReturn);

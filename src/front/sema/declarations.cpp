@@ -222,6 +222,7 @@ Decl* declare_local_variable(Sema& s, const DeclSpec& spec, const Declarator& de
   Variable& variable = make_variable(s, spec, declarator, type, storage, s.context());
   variable.is_defined = true;
   apply_attributes(s, variable, spec, declarator);
+  if (spec.attributes.has_alignas && variable.is_register) s.report(declarator.loc, Diag::AlignasNotAllowed, "a register variable");
   if (!is_static && !variable.attr_values->section.empty()) s.report(declarator.loc, Diag::SectionOnLocal, variable);
   bind(s, *s.scope, variable);
   return &variable;

@@ -121,8 +121,13 @@ void complete_enum(Sema& s, EnumBody& body, const Attributes& attributes) {
   enumeration.is_complete |= enumeration.is_templated;
   if (enumeration.is_templated) return;
   if (!enumeration.has_fixed_type) choose_underlying_type(s, enumeration, attributes);
+  // Before C23 each enumerator that fits is an int; from then on they all are, or none.
+  bool may_be_int = !s.cxx && !enumeration.has_fixed_type;
+  for (const Enumerator* enumerator = enumeration.first; enumerator && s.language.c_at_least(2023); enumerator = enumerator->next) {
+    may_be_int &= holds(s.types.int_type(), enumerator->value);
+  }
   for (Enumerator* enumerator = enumeration.first; enumerator; enumerator = enumerator->next) {
-    const bool is_int = !s.cxx && !enumeration.has_fixed_type && holds(s.types.int_type(), enumerator->value);
+    const bool is_int = may_be_int && holds(s.types.int_type(), enumerator->value);
     enumerator->type = is_int ? s.types.int_type() : enumeration.type;
   }
 }

@@ -46,6 +46,7 @@ struct DeclSpec {
   bool is_explicit = false;
   bool is_friend = false;
   bool defines_tag = false;
+  bool lacks_semicolon = false;  // after that definition
   const TemplateHeads* heads = nullptr;
   Tag* tag = nullptr;                  // named with `struct`, `union`, `class` or `enum`
   const Decl* typedef_decl = nullptr;  // or a declaration named in typeof; it may carry an alignment

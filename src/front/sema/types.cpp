@@ -290,12 +290,13 @@ QualType type_of_declarator(Sema& s, const DeclSpec& spec, const Declarator& dec
   return type;
 }
 
+bool keeps_alignment(const Declarator& declarator) {
+  return std::all_of(declarator.parts.begin(), declarator.parts.end(), [](const DeclaratorPart& part) { return part.kind == DeclaratorPart::Kind::Array; });
+}
+
 u32 typedef_alignment(const DeclSpec& spec, const Declarator& declarator) {
-  if (!spec.typedef_decl || spec.typedef_decl->attr_values->alignment == 0) return 0;
-  const bool keeps_it = std::all_of(declarator.parts.begin(), declarator.parts.end(), [](const DeclaratorPart& part) {
-    return part.kind == DeclaratorPart::Kind::Array;
-  });
-  return keeps_it ? spec.typedef_decl->attr_values->alignment : 0;
+  const u32 alignment = spec.typedef_decl ? spec.typedef_decl->attr_values->alignment : 0;
+  return alignment != 0 && keeps_alignment(declarator) ? alignment : 0;
 }
 
 TypeName type_of_name(Sema& s, const DeclSpec& spec, const Declarator& declarator) {

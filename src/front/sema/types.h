@@ -35,6 +35,8 @@ QualType type_of_expression(Sema& s, Expr* expr);
 // The declared type. A parameter's has decayed.
 QualType type_of_declarator(Sema& s, const DeclSpec& spec, const Declarator& declarator);
 TypeName type_of_name(Sema& s, const DeclSpec& spec, const Declarator& declarator);
+// Whether it declares the specifiers' own type, or arrays of that.
+bool keeps_alignment(const Declarator& declarator);
 // The alignment that a typedef gives to what the declarator declares, or 0.
 u32 typedef_alignment(const DeclSpec& spec, const Declarator& declarator);
 

@@ -1,6 +1,7 @@
 // Argument-dependent lookup ([basic.lookup.argdep]).
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/lookup.h"
+#include "front/sema/cxx/state.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
@@ -89,6 +90,21 @@ class Associations {
   SmallVector<Record*, 16> expanded_;
 };
 
+bool is_in_instance(const Context* context) {
+  for (; context; context = context->parent) {
+    if (context->is<Function>() ? context->as<Function>().instance : context->is<Tag>() ? context->as<Tag>().instance : nullptr) return true;
+  }
+  return false;
+}
+
+// A call in a template with no dependent argument sees only what was declared before it ([temp.nondep]).
+u32 horizon_of_call(Sema& s, const Name* name, SourceLoc loc) {
+  PlaceSet& independent = s.cxx_state->independent_calls;
+  if (!s.function) return ~u32{0};
+  if (s.in_template() && !is_in_instance(s.context())) independent.add(loc, name);
+  return independent.has(loc, name) ? s.horizon : ~u32{0};
+}
+
 }  // namespace
 
 void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SmallVector<Found, 4>& found) {
@@ -107,11 +123,12 @@ void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, Small
     if (!may_repeat || std::none_of(found.begin() + first_added, found.end(), is_same))
       found.push_back({decl, Access::Public});
   };
+  const u32 horizon = horizon_of_call(s, name, args[0]->loc);
   bool has_seen_using = false;
   for (const Namespace* space : associated.namespaces) {
     for (const Binding& binding : ScopeBindings(*space, name)) {
       has_seen_using |= binding.is_using;
-      if (!binding.is_hidden) add(binding.decl, has_seen_using);
+      if (!binding.is_hidden && binding.sequence < horizon) add(binding.decl, has_seen_using);
     }
   }
   for (Record* record : associated.classes) {

@@ -202,6 +202,8 @@ bool has_deferred_body(const Function& function) { return find_definition(functi
 void parse_deferred_body(Sema& s, Function& function, SourceLoc point) {
   const Function* definition = function.body ? nullptr : find_definition(function);
   if (!definition || function.info->is_being_defined) return;
+  // The errors of a template's body are not repeated for each instance.
+  if (definition->is_invalid && !(function.type->traits & kHasAuto)) return;
   const Deferred& text = *definition->info->body;
   const ScopedValue being_defined(function.info->is_being_defined, true);
   function.is_defined = true;
@@ -213,7 +215,9 @@ void parse_deferred_body(Sema& s, Function& function, SourceLoc point) {
   }
   EnteredText entered(s, text, function, point);
   function.params = entered.bind_parameters(function, ScopeKind::Function);
+  const u32 errors_before = s.diags.error_count();
   s.cxx_state->reparser->parse_body(function, text);
+  if (function.is_templated && s.diags.error_count() != errors_before) function.is_invalid = true;
 }
 
 bool has_deferred_definition(const Variable& variable) {

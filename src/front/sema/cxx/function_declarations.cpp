@@ -345,6 +345,7 @@ void finish_new_function(Sema& s, Function& function, const Declaration& d) {
 
 Function* declare_cxx_function(Sema& s, const Declaration& d) {
   Function& added = make_declared_function(s, d);
+  if (added.function_kind >= FunctionKind::Constructor && added.function_kind <= FunctionKind::Conversion && !added.owner()) return nullptr;
   const bool names_specialization = d.template_args() || d.is_instantiation() ||
                                     (!d.is_template() && d.spec.heads && d.spec.heads->list.back().params.empty());
   if (d.is_template() && d.template_args()) return s.report(added.loc, Diag::PartialFunctionSpecialization), nullptr;

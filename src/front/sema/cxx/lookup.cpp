@@ -343,7 +343,13 @@ bool check_unambiguous(Sema& s, const Lookup& lookup, Name* name, SourceLoc loc)
 void report_not_found(Sema& s, const QualifiedName& name) {
   const Qualifier& qualifier = name.qualifier;
   if (!qualifier || qualifier.context == s.global) {
-    if (s.report(name.loc, Diag::Undeclared, name.name)) suggest_name(s, name.name, name.loc);
+    // The name may be that of a member or a base's member whose declaration was in error.
+    for (const Context* context = s.context(); context && !s.trap; context = context->parent) {
+      if (context->is<Record>() && context->is_invalid) return;
+    }
+    const Decl* in_std = s.trap ? nullptr : find_in_std(s, name.name->text());
+    if (!s.report(name.loc, Diag::Undeclared, name.name)) return;
+    in_std ? void(s.report(name.loc, Diag::NoteDidYouMean, in_std)) : suggest_name(s, name.name, name.loc);
   } else if (!qualifier.context || !qualifier.context->is_invalid || s.trap) {
     const bool was_shown = qualifier.type ? s.report(name.loc, Diag::NoSuchMember, qualifier.type, name.name)
                                           : s.report(name.loc, Diag::NoSuchMember, qualifier.context, name.name);

@@ -19,6 +19,20 @@ struct CallSite {
   bool is_consulted = false;  // so the argument serves only this call
 };
 
+// Places in the text, each perhaps with a name. They are added in nearly ascending order.
+class PlaceSet {
+ public:
+  void add(SourceLoc loc, const Name* name = nullptr) {
+    keys_.insert(std::upper_bound(keys_.begin(), keys_.end(), key(loc, name)) - keys_.begin(), key(loc, name));
+  }
+  bool has(SourceLoc loc, const Name* name = nullptr) const { return std::binary_search(keys_.begin(), keys_.end(), key(loc, name)); }
+
+ private:
+  static u64 key(SourceLoc loc, const Name* name) { return u64{loc.raw} << 32 | (name ? name->id : 0); }
+
+  FlatVector<u64> keys_;
+};
+
 struct CxxState {
   explicit CxxState(Sema& s);
 
@@ -32,6 +46,9 @@ struct CxxState {
   Reparser* reparser = nullptr;
   CallSite* call_site = nullptr;
   bool has_declared_allocators = false;
+  // What parsing a template's body learned that its instances, where nothing is dependent any more, cannot see.
+  PlaceSet dependent_bases;
+  PlaceSet independent_calls;  // by the first argument
   FlatVector<u32> tag_counts;  // for Tag::discriminator
   // Each part of the checker defines its own, and makes it on first use.
   std::shared_ptr<ClassState> classes;

@@ -1,0 +1,5 @@
+/* OPTIONS: -std=c89 */
+int main(void) {
+  if (sizeof(enum { five = 5 })) {}
+  return five != 5;
+}
