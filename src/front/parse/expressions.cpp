@@ -13,6 +13,12 @@ namespace quern {
 
 namespace {
 
+// A chain of members or calls is read in a loop, but later stages recurse over it.
+void check_chain(Sema& s, u32 length, SourceLoc loc) {
+  constexpr u32 kUnchecked = 64, kStackPerLink = 2048;
+  if (length > kUnchecked && length > s.options.stack_size / kStackPerLink) s.diags.fatal(loc, Diag::ChainTooLong, length - 1);
+}
+
 Expr* apply_suffix(Sema& s, const Literal& literal, std::string_view number = {}) {
   if (literal.user_suffix.empty()) return literal.expr;
   if (!number.empty()) number.remove_suffix(literal.user_suffix.size());
@@ -37,7 +43,7 @@ inline const OperatorToken& Parser::binary_operator() const {
 }
 
 Expr* Parser::parse_operators(Expr* left, u8 lowest_precedence) {
-  for (;;) {
+  for (u32 calls = 0;; check_chain(s, calls += left->kind == ExprKind::Call, left->loc)) {
     const OperatorToken& token = binary_operator();
     if (token.precedence < lowest_precedence) return left;
     if (token.binary == Operator::Shr && is(TokenKind::Greater)) advance();
@@ -138,7 +144,7 @@ Expr* Parser::parse_measurement() {
 }
 
 Expr* Parser::parse_postfix(Expr* operand) {
-  for (;;) {
+  for (u32 length = 0;; check_chain(s, ++length, operand->loc)) {
     switch (kind()) {
     case TokenKind::LParen: {
       ExprList args;

@@ -92,7 +92,8 @@ class Associations {
 
 bool is_in_instance(const Context* context) {
   for (; context; context = context->parent) {
-    if (context->is<Function>() ? context->as<Function>().instance : context->is<Tag>() ? context->as<Tag>().instance : nullptr) return true;
+    if (context->is<Function>() && context->as<Function>().instance) return true;
+    if (context->is<Tag>() && context->as<Tag>().instance) return true;
   }
   return false;
 }
