@@ -3,7 +3,7 @@ namespace std {
 template <class T> struct vector { int size(); };
 }
 int f() {
-  vector<int> row;  // error: undeclared  note: did you mean 'std::vector'
+  vector<int> row;  // error: undeclared // note: did you mean 'std::vector'
   return row.size();
 }
 struct A {}  // error: expected ';'
