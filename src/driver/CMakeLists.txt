@@ -5,5 +5,3 @@ add_executable(quern main.cpp)
 target_link_libraries(quern PRIVATE quern_driver)
 # See without_libm.cpp. Only later libraries refer to it, so -u takes it out of the archive.
 target_link_options(quern PRIVATE LINKER:-u,__wrap_ceil,--wrap=ceil,--wrap=ceilf,--wrap=fegetround,--wrap=fesetround)
-# Stages that are declared and have no body yet must not keep the others from running.
-target_link_options(quern PRIVATE LINKER:--unresolved-symbols=ignore-all)
