@@ -6,6 +6,7 @@
 #include "front/sema/attributes.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/definitions.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -16,7 +17,7 @@ TypeModel type_model(const FrontContext& context) {
   return {.is_cxx = context.language.is_cxx(),
           .char_is_signed = context.language.char_is_signed,
           .wchar_is_signed = context.target.wchar_is_signed && !context.language.short_wchar,
- .wchar_size = context.language.short_wchar ? context.target.short_size : context.target.wchar_size,
+          .wchar_size = context.language.short_wchar ? context.target.short_size : context.target.wchar_size,
           .long_double_format = is_x87 ? FloatFormat::X87 : FloatFormat::Quad};
 }
 
@@ -71,6 +72,7 @@ void FrontEnd::run() {
   Parser(sema, parts_->tokens).parse_unit();
   parts_->pragmas.finish();
   parts_->definitions.finish();
+  warn_about_unused_statics(parts_->sema);
 }
 
 u32 query_feature(FeatureTest test, std::string_view scope, std::string_view name, const LanguageOptions& language) {

@@ -5,6 +5,7 @@
 #include "front/sema/definitions.h"
 #include "front/sema/statements.h"
 #include "front/sema/types.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -86,6 +87,7 @@ void finish_function_body(Sema& s, Stmt* body) {
   close_scope(s);
   s.function = nullptr;
   function.body = body;
+  warn_about_function(s, function);
   s.definitions->add(function);
 }
 

@@ -11,6 +11,7 @@
 #include "front/sema/statements.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -143,7 +144,9 @@ void finish_cxx_function(Sema& s, Stmt* body) {
   s.is_unevaluated = outside.is_unevaluated;
   s.is_discarded = outside.is_discarded;
   s.needs_cleanups = outside.needs_cleanups;
-  if (!s.in_template() && !function.is_templated) s.definitions->add(function);
+  if (s.in_template() || function.is_templated) return;
+  warn_about_function(s, function);
+  s.definitions->add(function);
 }
 
 Expr* check_returned_value(Sema& s, Expr* value, SourceLoc loc) {

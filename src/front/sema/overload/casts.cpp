@@ -40,7 +40,7 @@ Expr* finish_cast(Sema& s, QualType type, Expr* value) {
   if (value->is_error()) return value;
   const Expr shape = result_of_type(type);
   if (value->kind == ExprKind::Integer) return s.make_integer(shape.type, value->as<IntegerExpr>().value(), value->loc);
-  if (!shape.is_glvalue() && !bit_field_of(value)) return retype(s, value, shape.type, shape.category);
+  if (!shape.is_glvalue() && !shape.type->is_integer()) return retype(s, value, shape.type, shape.category);
   Expr* result = s.make_convert(Conversion::NoOp, value, shape.type, shape.category);
   result->is_explicit = true;
   return result;
