@@ -47,10 +47,13 @@ TypeKind floating_kind(NumberSuffix suffix) {
 }  // namespace
 
 Literal LiteralBuilder::number(const Token& token, Arena& arena) {
-  const NumberLiteral number = decoder_.number(token);
+  NumberLiteral number = decoder_.number(token);
   if (!number.is_valid) return {make_node<Expr>(ExprKind::Error, token.loc, types_.error(), arena)};
+  // From C++14, `3.0i` is GNU's imaginary number only if no literal operator takes it.
+  const std::string_view suffix = number.user_suffix;
+  if (number.is_imaginary) number.user_suffix = {};
   Expr* value = number.is_floating ? floating(number, token.loc, arena) : integer(number, token.loc, arena);
-  if (!number.is_imaginary) return {value, number.user_suffix};
+  if (!number.is_imaginary) return {value, suffix};
 
   auto* complex = make_node<BinaryExpr>(ExprKind::MakeComplex, token.loc, types_.complex_of(value->type), arena);
   complex->left = number.is_floating
