@@ -279,7 +279,8 @@ void Compiler::emit_stubs() {
   for (const Stub& stub : stubs_) {
     code_.bind(stub.label);
     if (stub.is_landing && emitter_.options.protect_branches) code_.emit(Endbr64);
-    Moves moves(std::span(stub_moves_).subspan(stub.first_move, stub.move_count));
+    Moves moves;
+    moves.append({stub_moves_.data() + stub.first_move, stub.move_count});
     move_all(moves);
     if (stub.target != next_block_ || &stub != &stubs_.back()) code_.jump(Emitter::label_of(stub.target));
   }
