@@ -134,6 +134,8 @@ void Generator::end_function(ir::Function& function) {
   }
   const Job job{add_definition({.global = function.global}), &function, module_.take_function_number(),
                 global.attributes};
+  if (module_.debug && function.global.index < module_.debug->code.size())
+    job.definition->range = module_.debug->code[function.global.index];
   if (options_.text) return own_worker_.postponed.push_back(job);
   schedule(job);
 }
@@ -154,11 +156,13 @@ bool Generator::compile(Worker& worker, const Job& job, bool names_are_final) {
   emitter.function_number = job.number;
   emitter.attributes = job.attributes;
   emitter.names_are_final = names_are_final;
+  emitter.range = job.definition->range;
   const bool must_wait = !names_are_final && !job.function->asms.empty();
   if (!must_wait) {
     try {
       worker.compiler->compile();
       job.definition->code = emitter.code.finish(worker.code);
+      if (!emitter.variables.empty()) job.definition->variables = worker.code.copy(emitter.variables);
       return true;
     } catch (CompileError& error) {
       worker.failures.push_back({job, std::move(error)});

@@ -1,6 +1,7 @@
 #include "codegen/module_emitter.h"
 
 #include "base/format.h"
+#include "codegen/dwarf_writer.h"
 #include "mc/text.h"
 
 namespace quern::codegen {
@@ -301,6 +302,7 @@ void ModuleEmitter::emit_symbols() {
 void ModuleEmitter::run(std::span<const Definition* const> definitions) {
   is_emitted_.assign(module_.global_count(), false);
   if (!options_.file_name.empty()) out_.set_file_name(options_.file_name);
+  if (module_.debug) add_source_files(*module_.debug, out_);
   collect_named_sections(definitions);
   for (const Definition* definition : definitions) {
     if (!definition->global) switch_to(mc::Module::kText);
@@ -309,6 +311,7 @@ void ModuleEmitter::run(std::span<const Definition* const> definitions) {
   emit_initializers();
   emit_protection_note();
   emit_symbols();
+  if (module_.debug) write_dwarf(*module_.debug, definitions, is_emitted_, out_);
 }
 
 }  // namespace

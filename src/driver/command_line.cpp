@@ -315,7 +315,7 @@ class OptionReader {
     choose(name, codegen_.syntax, {{"att", mc::Syntax::Att}, {"intel", mc::Syntax::Intel}});
   }
 
-  void set_debug_information(bool on) { build_.assembler.generate_line_info = on; }
+  void set_debug_information(bool on) { build_.assembler.generate_line_info = build_.lower.debug_info = on; }
 
   void read_assembler_words() {
     build_.assembler.include_folders = preprocessor_.include_dirs;

@@ -1,1 +1,1 @@
-quern_library(ir quern_target)
+quern_library(ir quern_target quern_debug)

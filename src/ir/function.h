@@ -28,6 +28,7 @@ struct Slot {
   bool has_array = false;        // -fstack-protector-strong guards it
   bool has_char_array = false;   // -fstack-protector guards it
   bool stays_in_memory = false;  // a debugger expects it there
+  u32 variable = 0;              // its entry in the debug records, if it has one
 };
 
 struct Constant {
@@ -56,9 +57,11 @@ struct Pad {
 };
 
 struct Location {
-  u32 source = 0;  // a raw source location
-  u32 scope = 0;   // a scope in the debug records
+  u32 line = 0;
+  // A symbol to define where the code first gets to this location or to a later one: the start or end of a scope.
+  GlobalId marker = {};
   LocationIndex inlined_at = 0;
+  u32 file = 0;  // see debug::Unit::files
 };
 
 class Function {

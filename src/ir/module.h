@@ -11,6 +11,10 @@
 #include "ir/signature.h"
 #include "ir/stable_vector.h"
 
+namespace quern::debug {
+class Unit;
+}
+
 namespace quern::ir {
 
 enum class GlobalKind : u8 {
@@ -109,6 +113,7 @@ class Module {
   const RelocationModel relocation_model;
   Arena arena;  // for the lowering thread: names, inline assembly, pads
   FlatVector<Initializer> initializers;
+  std::shared_ptr<debug::Unit> debug;  // under -g; only the lowering thread uses it
 
   GlobalId add_global(const Global& global);
   u32 global_count() const { return globals_.size(); }

@@ -387,9 +387,9 @@ void Parser::parse_body_line() {
   const std::string_view name = in_.name();
   if (in_.accept(":")) return parse_block_header(name);
   if (name != "location") return parse_inst(name, function_->create({}), false);
-  Location location{.source = static_cast<u32>(in_.integer(0, UINT32_MAX))};
+  Location location{.line = static_cast<u32>(in_.integer(0, UINT32_MAX))};
   in_.expect(",");
-  location.scope = in_.integer(0, UINT32_MAX);
+  location.file = in_.integer(0, UINT32_MAX);
   in_.expect(",");
   location.inlined_at = in_.integer(0, UINT32_MAX);
   function_->add_location(location);

@@ -334,7 +334,7 @@ void Printer::print_function(const Function& function) {
   }
   for (u32 index = 1; index < function.locations.size(); ++index) {
     const Location& location = function.locations[index];
-    put("  location {}, {}, {}\n", location.source, location.scope, location.inlined_at);
+    put("  location {}, {}, {}\n", location.line, location.file, location.inlined_at);
   }
   for (const BlockId block : function.layout) {
     put_block(block);

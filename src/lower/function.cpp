@@ -1,4 +1,5 @@
 // The frame of a function: its parameters, its returns, and its hand-over to the next stage.
+#include "lower/debug_info.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -25,14 +26,15 @@ FunctionLowering::FunctionLowering(Unit& unit)
       has_exceptions_(unit.language.exceptions),
       is_optimizing_(unit.language.optimize != 0),
       marks_lifetimes_(is_optimizing_),
-      tracks_locations_(unit.options.locations),
+      debug_(unit.debug.get()),
       size_type_(unit.type_table().size_type()) {}
 
-void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc) {
+void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source) {
   ir::Function& function = unit_.output.begin_function();
   b_.set_location(0);
   b_.begin(function, global, signature);
   function.target_features = unit_.options.target_features;
+  if (debug_) debug_scopes_.assign(1, debug_->add_function(global, source, loc));
   set_location(loc);
   signed_flags_ = unit_.options.wrapv ? 0 : ir::kNoSignedWrap;
   types_.set_strict_aliasing(unit_.options.strict_aliasing && unit_.language.optimize >= 2);
@@ -72,7 +74,7 @@ void FunctionLowering::define(const Function& function, GlobalId global, Variant
   }
   begin(global,
         type.flags.has_prototype ? types_.signature(type, hidden) : types_.signature(type, hidden, passed, false),
-        function.loc);
+        function.loc, thunk ? nullptr : &function);
   b_.function().target_features = unit_.target_features(function);
   if (function.has(Attr::WrapsSigned)) signed_flags_ = 0;
   if (function.has(Attr::NoStrictAliasing)) types_.set_strict_aliasing(false);
@@ -83,6 +85,7 @@ void FunctionLowering::define(const Function& function, GlobalId global, Variant
   if (hidden != Hidden::None) this_ = b_.parameter(0);
   if (hidden == Hidden::ThisAndVtt) vtt_ = b_.parameter(1);
   bind_parameters(function, passed, static_cast<u8>(hidden));
+  if (debug_ && !thunk) record_parameters(function);
   if (thunk) this_ = apply_adjustment(this_, thunk->self, false);
 
   if (is_cxx_ && function.throws == Throws::Never) push_cleanup({Cleanup::Kind::Terminate, Cleanup::kOnUnwind});

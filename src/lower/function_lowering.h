@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ast/stmt.h"
+#include "debug/records.h"
 #include "ir/builder.h"
 #include "lower/unit.h"
 
@@ -185,17 +186,25 @@ class FunctionLowering {
   };
 
   // function.cpp
-  void begin(GlobalId global, SignatureId signature, SourceLoc loc);
+  void begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source = nullptr);
   void end();
   void bind_parameters(const Function& function, std::span<const QualType> passed, u32 first);
   void return_statement(const Expr* result);
   void leave_function(RValue result);
   void finish_returns();
   void set_location(SourceLoc loc) {
-    if (tracks_locations_) [[unlikely]] {
-      b_.set_location(b_.function().add_location({loc.raw}));
+    if (debug_) [[unlikely]] {
+      record_location(loc);
     }
   }
+
+  // debug_scopes.cpp
+  void record_location(SourceLoc loc, GlobalId marker = {});
+  GlobalId open_debug_block(SourceLoc loc);
+  void close_debug_block(GlobalId end);
+  void name_slot(Value slot, debug::EntryId entry);
+  void record_variable(const Variable& variable);
+  void record_parameters(const Function& function);
 
   // Control flow.
   BlockId block_for(BlockId& block) { return block ? block : block = b_.add_block(); }
@@ -284,6 +293,7 @@ class FunctionLowering {
 
   // statements.cpp
   void statement(const Stmt& stmt);
+  void block_statement(const BlockStmt& block);
   void scoped_statement(const Stmt& stmt);
   void statements(const BlockStmt& block) {
     for (const Stmt* stmt : block.statements) statement(*stmt);
@@ -541,7 +551,8 @@ class FunctionLowering {
   const bool has_exceptions_;
   const bool is_optimizing_;
   const bool marks_lifetimes_;
-  const bool tracks_locations_;
+  DebugInfo* const debug_;
+  FlatVector<debug::EntryId> debug_scopes_;
   u8 signed_flags_ = 0;  // what signed arithmetic promises
   QualType size_type_;
 

@@ -25,8 +25,14 @@ struct Options {
   bool wrapv = false;                           // -fwrapv, -fno-strict-overflow
   bool strict_aliasing = true;                  // it has an effect from -O2
   bool unique_objects = true;                   // off with -fno-gnu-unique
-  bool locations = false;                       // give each instruction its source location
+  bool debug_info = false;                      // -g
   u64 target_features = 0;                      // a set of ir::Feature bits
+
+  // For debug information.
+  const SourceManager* sources = nullptr;
+  std::string main_file;
+  std::string directory;
+  std::vector<std::pair<std::string, std::string>> prefix_map;  // -fdebug-prefix-map
 };
 
 class Unit;

@@ -59,15 +59,10 @@ u32 variable_alignment(const Variable& variable, u64 size) {
 }
 
 void FunctionLowering::statement(const Stmt& stmt) {
-  if (reachable_) set_location(stmt.loc);
+  if (debug_ && reachable_ && stmt.kind != StmtKind::Block && stmt.kind != StmtKind::Label) record_location(stmt.loc);
   switch (stmt.kind) {
   case StmtKind::Declare: return declare(*stmt.as<DeclareStmt>().variable);
-  case StmtKind::Block: {
-    const Scope scope = open_scope();
-    statements(stmt.as<BlockStmt>());
-    if (cleanups_.size() > scope.cleanups) set_location(stmt.as<BlockStmt>().end);
-    return close_scope(scope);
-  }
+  case StmtKind::Block: return block_statement(stmt.as<BlockStmt>());
   case StmtKind::If: return if_statement(stmt.as<IfStmt>());
   case StmtKind::Loop: return loop_statement(stmt.as<LoopStmt>());
   case StmtKind::Switch: return switch_statement(stmt.as<SwitchStmt>());
@@ -95,6 +90,20 @@ void FunctionLowering::statement(const Stmt& stmt) {
   }
 }
 
+void FunctionLowering::block_statement(const BlockStmt& block) {
+  const auto declares = [](const Stmt* stmt) {
+    return stmt->kind == StmtKind::Declare || (stmt->kind == StmtKind::Loop && stmt->as<LoopStmt>().condition_variable);
+  };
+  const bool is_described =
+      debug_ && !is_optimizing_ && std::any_of(block.statements.begin(), block.statements.end(), declares);
+  const GlobalId end = is_described ? open_debug_block(block.loc) : GlobalId();
+  const Scope scope = open_scope();
+  statements(block);
+  if (cleanups_.size() > scope.cleanups) set_location(block.end);
+  close_scope(scope);
+  if (end) close_debug_block(end);
+}
+
 void FunctionLowering::scoped_statement(const Stmt& stmt) {
   const Scope scope = open_scope();
   statement(stmt);
@@ -103,7 +112,7 @@ void FunctionLowering::scoped_statement(const Stmt& stmt) {
 
 // Where a statement leads that is nothing but a jump with no cleanup on its way.
 JumpTarget* FunctionLowering::direct_jump_target(const Stmt& stmt) {
-  if (!cleanups_.empty() || tracks_locations_) return nullptr;
+  if (!cleanups_.empty() || debug_) return nullptr;
   switch (stmt.kind) {
   case StmtKind::Break: return break_target_;
   case StmtKind::Continue: return continue_target_;
@@ -170,7 +179,7 @@ void FunctionLowering::loop_statement(const LoopStmt& loop) {
     jump(head);
   }
   // With the test after the body, an iteration takes one jump instead of two. The optimizer has its own way.
-  if (!is_optimizing_ && !loop.condition_variable) {
+  if (!is_optimizing_ && !debug_ && !loop.condition_variable) {
     std::rotate(layout.begin() + head_position, layout.begin() + body_position, layout.end());
   }
   enter(exit.block);
@@ -258,6 +267,7 @@ void FunctionLowering::declare(const Variable& variable) {
   if (!variable.is_automatic()) {
     if (!reachable_ && !variable.has(Attr::Used)) return;
     unit_.global_of(variable);
+    if (debug_) record_variable(variable);
     if (reachable_ && is_cxx_ && needs_dynamic_initialization(variable)) initialize_guarded(variable);
     return;
   }
@@ -275,6 +285,7 @@ void FunctionLowering::declare(const Variable& variable) {
     place = allocate_local(variable);
     if (variable.is_address_taken || !type->is_scalar()) start_lifetime(place.base);
   }
+  if (debug_) record_variable(variable);
   if (reachable_ && variable.initializer) initialize_variable(place, variable);
 
   if (is_cxx_ && destructible_class(type)) {

@@ -3,9 +3,24 @@
 namespace quern::lower {
 namespace {
 
-void classify_members(AggregateClassifier& classifier, QualType type, u64 offset);
+// The members of nested unions can lead to one class at one offset in exponentially many ways.
+struct Classification : AggregateClassifier {
+  struct Visit {
+    const Record* record;
+    u64 offset;
+    bool operator==(const Visit&) const = default;
+  };
 
-void classify_record(AggregateClassifier& classifier, const Record& record, u64 offset) {
+  using AggregateClassifier::AggregateClassifier;
+  SmallVector<Visit> visits;
+};
+
+void classify_members(Classification& classifier, QualType type, u64 offset);
+
+void classify_record(Classification& classifier, const Record& record, u64 offset) {
+  const Classification::Visit visit{&record, offset};
+  if (std::find(classifier.visits.begin(), classifier.visits.end(), visit) != classifier.visits.end()) return;
+  classifier.visits.push_back(visit);
   for (const Base& base : record.bases) classify_record(classifier, base.record(), offset + base.offset);
   for (const Field* field : record.fields) {
     if (!field->is_bit_field) {
@@ -16,7 +31,7 @@ void classify_record(AggregateClassifier& classifier, const Record& record, u64 
   }
 }
 
-void classify_members(AggregateClassifier& classifier, QualType type, u64 offset) {
+void classify_members(Classification& classifier, QualType type, u64 offset) {
   const u64 size = size_of(type);
   if (classifier.in_memory() || size == 0) return;
   if (const Record* record = type.record()) return classify_record(classifier, *record, offset);
@@ -41,7 +56,7 @@ ir::AbiType classify_aggregate(QualType type) {
   if (type->is_complex() && part_type(type) == IrType::F80) return ir::AbiType::complex_long_double();
   if (is_passed_by_address(type)) return ir::AbiType::memory(size, alignment);
   if (type->is_record() && type.record()->is_empty) return {ir::AbiType::Kind::Registers, {}, {}, alignment, size};
-  AggregateClassifier classifier(size);
+  Classification classifier(size);
   classify_members(classifier, type, 0);
   return ir::AbiType::aggregate(size, alignment, classifier);
 }

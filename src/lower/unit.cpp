@@ -1,5 +1,6 @@
 // Receives the front end's definitions, and finishes the module.
 #include "diag/lower_diags.h"
+#include "lower/debug_info.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -27,6 +28,7 @@ Unit::~Unit() = default;
 void Unit::begin(Demand& demand, TypeTable& table) {
   demand_ = &demand;
   type_table_ = &table;
+  if (options.debug_info) debug = std::make_unique<DebugInfo>(*this);
   lowering_ = std::make_unique<FunctionLowering>(*this);
   class_tables_ = std::make_unique<ClassTables>(table);
 }
@@ -59,6 +61,7 @@ void Unit::define(const Variable& variable) {
   describe(variable, module[global]);
   if (!variable.attr_values->alias.empty()) return add_alias(global, variable);
   define_storage(variable, global);
+  if (debug) debug->add_static(variable, global);
   if (language.is_cxx() && needs_dynamic_initialization(variable)) uninitialized_.push_back(&variable);
 }
 
@@ -83,6 +86,7 @@ void Unit::drain() {
 void Unit::finish() {
   define_thread_initializer();
   resolve_aliases();
+  if (debug) debug->finish();
   if (diagnostics_.has_errors()) return;
   // What never got a definition is an ordinary reference, whatever its declaration promised.
   for (u32 index = 0; index < module.global_count(); ++index) {

@@ -12,6 +12,7 @@
 
 namespace quern::lower {
 
+class DebugInfo;
 class FunctionLowering;
 
 u32 variable_alignment(const Variable& variable, u64 size);
@@ -87,6 +88,7 @@ class Unit final : public Sink {
   ir::Module& module;
   ir::Sink& output;
   TypeLowering types;
+  std::unique_ptr<DebugInfo> debug;  // null without -g
 
  private:
   struct FunctionSymbol {

@@ -21,6 +21,9 @@ void Importer::import() {
     }
   }
   to_.insts.reserve(next_inst);
+  // The order of a function's own locations gives its scopes their extents.
+  for (LocationIndex location = 1; call_site_ == 0 && location < from_.locations.size(); ++location)
+    translate(location);
   // Debug records name slots by number.
   for (u32 slot = 0; slot < from_.slots.size(); ++slot) {
     if (from_.slots[slot].stays_in_memory) translate(Value(SlotId(slot)));

@@ -151,7 +151,7 @@ class StepRunner {
       write_output(step_.output, kPrecompiledHeader);
     } else {
       ir::Sink& back_end = start_back_end();
-      Sink& lowering = lowering_.emplace(language_, options_.lower, diagnostics_, *module_, back_end).sink();
+      Sink& lowering = lowering_.emplace(language_, lowering_options(), diagnostics_, *module_, back_end).sink();
       run_front_end(job_.is_linked ? &global_log_.emplace(lowering) : &lowering);
       if (global_log_ && !has_failed()) {
         result.globals = global_log_->notes(sources_, language_.is_cxx(), context_.compares_types);
@@ -204,6 +204,16 @@ class StepRunner {
     front_context_.emplace(FrontContext{front_options_, language_, *options_.target, *names_, sources_, diagnostics_});
     front_end_.emplace(*front_context_, *preprocessor_, sink).run();
     clock_.transfer(Stage::Front, Stage::Preprocess, read_time_);
+  }
+
+  lower::Options lowering_options() const {
+    lower::Options options = options_.lower;
+    if (!options.debug_info) return options;
+    options.sources = &sources_;
+    options.main_file = source_name_.empty() ? input_name() : source_name_;
+    const std::unique_ptr<char, decltype(&std::free)> directory(get_current_dir_name(), &std::free);
+    options.directory = directory ? directory.get() : ".";
+    return options;
   }
 
   // Returns the sink for the module's definitions.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codegen/compile_error.h"
+#include "codegen/module_emitter.h"
 #include "codegen/options.h"
 #include "codegen/x86_64/machine.h"
 #include "ir/module.h"
@@ -28,7 +29,10 @@ class Emitter {
   ir::Function* function = nullptr;
   u32 function_number = 0;
   bool names_are_final = false;
-  u32 attributes = 0;  // of the function's global
+  u32 attributes = 0;      // of the function's global
+  debug::CodeRange range;  // set if the function has debug records
+
+  FlatVector<VariablePlace> variables;  // of this function
 
   FlatVector<bool> is_referenced;  // by global, over all functions so far
 
@@ -43,6 +47,10 @@ class Emitter {
       mark_indirect_target(block);
     }
   }
+
+  // Before the code of an instruction that has a location, and before an epilogue that all returns share.
+  void note_location(const ir::Inst& inst);
+  void note_epilogue();
 
   // Globals.
 
@@ -116,6 +124,13 @@ class Emitter {
   i32 type_selector(const ir::Inst& inst);
 
  private:
+  void add_line(const ir::Location& location);
+  void define_markers(ir::LocationIndex last);
+
+  ir::LocationIndex marked_until_ = 0;
+  ir::Location line_;  // of the latest row
+  u32 row_count_ = 0;
+
   void mark_indirect_target(ir::BlockId block);
   ir::TlsModel tls_model(const ir::Inst& inst) const;
   Label bind_new_label();

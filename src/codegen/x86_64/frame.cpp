@@ -204,6 +204,16 @@ void Frame::save_variadic_registers() {
   code.bind(done);
 }
 
+void Frame::note_variables(std::span<const bool> wanted) {
+  constexpr u8 kDwarfRbx = 3, kDwarfRbp = 6;
+  for (u32 index = 0; index < wanted.size() && !is_naked_; ++index) {
+    const u32 entry = emitter_.function->slots[index].variable;
+    if (entry == 0 || !wanted[index]) continue;
+    emitter_.variables.push_back(
+        {entry, slot(ir::SlotId(index)).displacement, slots_[index].is_overaligned ? kDwarfRbx : kDwarfRbp});
+  }
+}
+
 void Frame::emit_prologue() {
   CodeBuffer& code = emitter_.code;
   compute_size();

@@ -44,6 +44,8 @@ class Frame {
   // Undoes the prologue, up to the ret or the jump of a tail call, which must be followed by after_exit(). Changes r11.
   void emit_epilogue(bool ends_function);
   void after_exit();
+  // After the prologue: tells the emitter where the slots that debug records name lie. It needs a frame pointer.
+  void note_variables(std::span<const bool> wanted);
   // Cold code that follows the body.
   void end();
 

@@ -157,6 +157,7 @@ void FunctionLowering::try_statement(const TryStmt& stmt, bool is_function_body)
 }
 
 void FunctionLowering::handler(const TryStmt::Handler& handler, bool rethrows) {
+  const GlobalId end = debug_ && !is_optimizing_ ? open_debug_block(handler.body->loc) : GlobalId();
   const Scope scope = open_scope();
   const Value exception = b_.load(kPointer, exception_slot());
   // The exception counts as caught only once the handler's copy of it has been made.
@@ -169,6 +170,7 @@ void FunctionLowering::handler(const TryStmt::Handler& handler, bool rethrows) {
   }
   if (const Variable* variable = handler.variable) {
     const Place place = allocate_local(*variable);
+    if (debug_) record_variable(*variable);
     const u32 depth = push_cleanup({Cleanup::Kind::Terminate, Cleanup::kOnUnwind});
     initialize_variable(place, *variable);
     pop_cleanups(depth - 1);
@@ -178,6 +180,7 @@ void FunctionLowering::handler(const TryStmt::Handler& handler, bool rethrows) {
   statement(*handler.body);
   if (rethrows) call_library("__cxa_rethrow", IrType::Void, {}, ir::kNoReturn);
   close_scope(scope);
+  if (end) close_debug_block(end);
 }
 
 void FunctionLowering::throw_expression(const ThrowExpr& expr) {

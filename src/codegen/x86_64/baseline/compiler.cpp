@@ -61,6 +61,7 @@ bool Compiler::try_compile(u32 spill_size) {
   emitter_.begin();
   lay_out_frame(spill_size);
   frame_.emit_prologue();
+  if (emitter_.range.begin != debug::kNoSymbol) frame_.note_variables(wanted_slots_);
   epilogue_ = {};
   spill_top_ = 0;
   locked_for_next_ = 0;
@@ -71,6 +72,7 @@ bool Compiler::try_compile(u32 spill_size) {
   }
   if (epilogue_) {
     code_.bind(epilogue_);
+    emitter_.note_epilogue();
     frame_.emit_epilogue(true);
     code_.emit(emitter_.attributes & ir::kAttrNaked ? Ud2 : Ret);
     frame_.after_exit();
@@ -207,6 +209,9 @@ void Compiler::emit_block(BlockId block) {
   const InstId before_moves = state.first_move != 0 ? (*function_)[block].last : InstId();
   for (InstId id = (*function_)[block].first; id; id = insts[id.index].next) {
     const Inst& inst = insts[id.index];
+    if (inst.location != 0) [[unlikely]] {
+      emitter_.note_location(inst);
+    }
     if (inst.op == Op::Load && stand_for_variable(values[id.index], inst)) continue;
     locked_ = std::exchange(locked_for_next_, 0);
     if (id == before_moves) emit_phi_moves(block);

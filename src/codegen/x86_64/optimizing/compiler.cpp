@@ -164,6 +164,7 @@ void Compiler::emit_block(BlockId block) {
     temporaries_ = 0;
     keeps_flags_ = false;
     had_zero_flag_ = std::exchange(sets_zero_flag_, {});
+    if ((*function_)[id].location != 0) emitter_.note_location((*function_)[id]);
     fill_caches();
     emit_inst(id, Inst((*function_)[id]), selection_[id]);
     if (has_left_) break;

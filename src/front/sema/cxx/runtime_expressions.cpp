@@ -82,6 +82,11 @@ Expr* build_user_literal(Sema& s, Expr* cooked, std::string_view spelling, std::
   Name* name = s.names.intern("operator\"\"" + std::string(suffix));
   Lookup lookup;
   lookup_unqualified(s, name, lookup);
+  // `3i` is GNU's imaginary number unless an operator is visible.
+  if (cooked->kind == ExprKind::MakeComplex) {
+    if (!lookup.has_functions()) return cooked;
+    cooked = cooked->as<BinaryExpr>().right;
+  }
   if (!lookup.has_functions()) return s.error(loc, Diag::NoLiteralOperator, name);
   OverloadsExpr* set = make_overloads(s, lookup, name, loc);
   const bool is_string = cooked->kind == ExprKind::Bytes;

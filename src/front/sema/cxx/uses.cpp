@@ -6,6 +6,7 @@
 #include <tsl/robin_map.h>
 #include <tsl/robin_set.h>
 
+#include "ast/type_printer.h"
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/captures.h"
@@ -297,7 +298,11 @@ void Definitions::finish_cxx() {
 bool use_function(Sema& s, Function& function, SourceLoc loc) {
   function.is_used = true;
   if (function.is_deleted) {
-    if (s.report(loc, Diag::UseOfDeleted, function)) explain_deletion(s, function);
+    const bool is_quiet = s.trap && !s.trap->wants_reason;
+    if (!s.report(loc, Diag::UseOfDeleted, is_quiet ? std::string() : declaration_to_string(function, true)))
+      return false;
+    function.is_defaulted ? explain_deletion(s, function)
+                          : void(s.report(function.loc, Diag::NoteDeclaredHere, function));
     return false;
   }
   if (function.attrs) warn_if_deprecated(s, function, loc);

@@ -1,0 +1,1 @@
+quern_library(debug quern_base)

@@ -1,0 +1,429 @@
+#include "lower/debug_info.h"
+
+#include "ast/type_printer.h"
+#include "base/name.h"
+#include "lower/unit.h"
+
+namespace quern::lower {
+namespace {
+
+using debug::Attribute;
+using debug::EntryId;
+using debug::Key;
+using Kind = Attribute::Kind;
+using debug::flag;
+using debug::number;
+using debug::number_if;
+using debug::reference;
+using debug::text;
+
+constexpr EntryId kRoot = debug::Unit::kRoot;
+// The name of an instance can be exponentially longer than its source.
+constexpr std::size_t kLongestName = 4096;
+
+// DW_LANG_*, DW_ATE_* and DW_CC_*
+enum LanguageCode : u8 { kC11 = 0x1d, kCxx14 = 0x21 };
+enum Encoding : u8 { kBoolean = 2, kComplex, kFloat, kSigned, kSignedChar, kUnsigned, kUnsignedChar, kUtf = 0x10 };
+enum Passing : u8 { kByReference = 4, kByValue };
+
+Encoding encoding_of(QualType type) {
+  if (type->is_bool()) return kBoolean;
+  if (type->is_complex()) return kComplex;
+  if (type->is_floating()) return kFloat;
+  if (type->between(TypeKind::Char8, TypeKind::Char32)) return kUtf;
+  if (type->size == 1) return type->is_signed ? kSignedChar : kUnsignedChar;
+  return type->is_signed ? kSigned : kUnsigned;
+}
+
+std::string_view spelling_of(const Decl& decl) { return decl.name ? decl.name->text() : std::string_view(); }
+
+Attribute accessibility(const Unit& unit, Access access) {
+  return number_if(unit.language.is_cxx(), Key::Accessibility, static_cast<u8>(access) + 1);
+}
+
+Attribute constant_value(QualType type, i128 value) {
+  return {Key::ConstValue, type->is_signed ? Kind::Signed : Kind::Unsigned, static_cast<u64>(value)};
+}
+
+Attribute length(GlobalId begin, GlobalId end) {
+  return {Key::HighPc, Kind::Length, u64{begin.index} << 32 | end.index};
+}
+
+// As the last component of a qualified name.
+std::string function_name(const Function& function) {
+  const std::string owner(function.owner() ? spelling_of(*function.owner()) : "");
+  switch (function.function_kind) {
+  case FunctionKind::Constructor: return owner.empty() ? "<constructor>" : owner;
+  case FunctionKind::Destructor: return '~' + owner;
+  case FunctionKind::Conversion: return "operator " + type_to_string(function.signature().result, true);
+  default: return std::string(spelling_of(function));
+  }
+}
+
+template <class Visit>
+void for_each_argument(TemplateArgs args, Visit visit) {
+  for (const TemplateArg argument : args->elements) {
+    const auto* pack = argument->try_as<PackType>();
+    std::for_each_n(pack ? pack->elements.data() : &argument, pack ? pack->elements.size() : 1, std::ref(visit));
+  }
+}
+
+}  // namespace
+
+DebugInfo::DebugInfo(Unit& unit) : unit_(unit), records_(*(unit.module.debug = std::make_shared<debug::Unit>())) {
+  records_.directory = mapped_path(unit.options.directory);
+  records_.files.push_back(mapped_path(unit.options.main_file));
+  records_.abbreviations = add_marker().index;
+  records_.lines = add_marker().index;
+  records_.ranges = add_marker().index;
+  records_.describe(kRoot, {text(Key::Producer, "Quern"),
+                            number(Key::Language, unit.language.is_cxx() ? kCxx14 : kC11),
+                            text(Key::Name, records_.files[0]),
+                            text(Key::Directory, records_.directory),
+                            {Key::Ranges, Kind::SectionOffset, records_.ranges},
+                            {Key::Lines, Kind::SectionOffset, records_.lines}});
+}
+
+// As with gcc, the last mapping that fits is used.
+std::string_view DebugInfo::mapped_path(std::string_view path) {
+  const auto& map = unit_.options.prefix_map;
+  const auto found =
+      std::find_if(map.rbegin(), map.rend(), [&](const auto& entry) { return path.starts_with(entry.first); });
+  return keep(found == map.rend() ? std::string(path) : found->second + std::string(path.substr(found->first.size())));
+}
+
+ir::Location DebugInfo::locate(SourceLoc loc) {
+  if (!loc) return {};
+  const PresumedLoc place = unit_.options.sources->presumed(loc);
+  if (place.file_id >= file_numbers_.size()) file_numbers_.resize(place.file_id + 1);
+  if (file_numbers_[place.file_id] == 0) {
+    file_numbers_[place.file_id] = records_.files.size();
+    records_.files.push_back(mapped_path(place.file));
+  }
+  return {.line = place.line, .file = file_numbers_[place.file_id]};
+}
+
+GlobalId DebugInfo::add_marker() {
+  return unit_.module.add_global({.kind = ir::GlobalKind::Label, .linkage = ir::Linkage::Private});
+}
+
+// A type that is local to a function goes to the top, since it may outlive the function's entry.
+EntryId DebugInfo::scope_of(const Decl& decl) {
+  const Context* parent = decl.parent;
+  if (!unit_.language.is_cxx() || !parent || !parent->parent || parent->is<Function>()) return kRoot;
+  if (parent->is<Tag>()) return type_entry(parent->as<Tag>().type);
+  if (parent->lowered == 0) {
+    const bool is_transparent = !parent->name || parent->as<Namespace>().is_inline;
+    parent->lowered = records_
+                          .add(scope_of(*parent), debug::Tag::Namespace,
+                               {text(Key::Name, spelling_of(*parent)), flag(Key::ExportSymbols, is_transparent)})
+                          .index;
+  }
+  return EntryId(parent->lowered);
+}
+
+EntryId DebugInfo::add_function(GlobalId global, const Function* function, SourceLoc loc) {
+  const GlobalId begin = add_marker(), end = add_marker();
+  if (global.index >= records_.code.size()) records_.code.resize(global.index + 1);
+  records_.code[global.index] = {begin.index, end.index};
+  const std::string_view symbol = unit_.module[global].name;
+  std::string name = function ? function_name(*function) : std::string(symbol);
+  if (function) append_arguments(name, function->instance);
+  const ir::Location place = locate(loc);
+  const EntryId result = function ? type_entry(function->signature().result) : EntryId();
+  const EntryId entry = records_.add(function ? scope_of(*function) : kRoot, debug::Tag::Function,
+                                     {text(Key::Name, keep(name)),
+                                      text(Key::LinkageName, symbol != name ? symbol : ""),
+                                      number_if(place.line, Key::File, place.file),
+                                      number_if(place.line, Key::Line, place.line),
+                                      reference(Key::Type, result),
+                                      flag(Key::External, !unit_.module[global].is_local()),
+                                      flag(Key::Prototyped, function && function->signature().flags.has_prototype),
+                                      flag(Key::Artificial, !function),
+                                      {Key::LowPc, Kind::Address, begin.index},
+                                      length(begin, end)});
+  records_[entry].symbol = global.index;
+  return entry;
+}
+
+EntryId DebugInfo::add_block(EntryId scope, GlobalId begin, GlobalId end) {
+  return records_.add(scope, debug::Tag::Block, {{Key::LowPc, Kind::Address, begin.index}, length(begin, end)});
+}
+
+EntryId DebugInfo::add_local(EntryId scope, const Variable& variable, bool is_indirect) {
+  const ir::Location place = locate(variable.loc);
+  return records_.add(scope, variable.storage == Storage::Parameter ? debug::Tag::Parameter : debug::Tag::Variable,
+                      {text(Key::Name, spelling_of(variable)),
+                       number_if(place.line, Key::File, place.file),
+                       number_if(place.line, Key::Line, place.line),
+                       reference(Key::Type, type_entry(variable.type)),
+                       {Key::Location, Kind::Slot, is_indirect}});
+}
+
+EntryId DebugInfo::add_this(EntryId scope, const Function& function) {
+  const QualType object = function.owner()->type.with(function.signature().flags.this_qualifiers);
+  return records_.add(scope, debug::Tag::Parameter,
+                      {text(Key::Name, "this"),
+                       reference(Key::Type, type_entry(unit_.type_table().pointer_to(object).with(kConst))),
+                       flag(Key::Artificial),
+                       {Key::Location, Kind::Slot}});
+}
+
+void DebugInfo::add_static(const Variable& variable, GlobalId global, EntryId scope) {
+  if (!variable.name || variable.is_decomposed) return;
+  std::string name(variable.name->text());
+  append_arguments(name, variable.instance);
+  const std::string_view symbol = unit_.module[global].name;
+  const ir::Location place = locate(variable.loc);
+  // A debugger finds a static member through its symbol.
+  const bool is_member = variable.parent->is<Record>();
+  const EntryId type = type_entry(variable.type);
+  const Kind location = is_member                             ? Kind::Absent
+                        : variable.storage == Storage::Thread ? Kind::ThreadLocal
+                                                              : Kind::Static;
+  const EntryId entry = records_.add(scope ? scope : scope_of(variable), debug::Tag::Variable,
+                                     {text(Key::Name, keep(name)),
+                                      text(Key::LinkageName, is_member ? symbol : ""),
+                                      number_if(place.line, Key::File, place.file),
+                                      number_if(place.line, Key::Line, place.line),
+                                      reference(Key::Type, type),
+                                      flag(Key::External, !scope && !unit_.module[global].is_local()),
+                                      flag(Key::Declaration, is_member),
+                                      {Key::Location, location}});
+  records_[entry].symbol = global.index;
+}
+
+// Classes are described last, when it is known which are complete.
+void DebugInfo::finish() {
+  while (!undescribed_.empty()) describe_record(*undescribed_.pop_back());
+}
+
+DebugInfo::TypeFacts& DebugInfo::facts(QualType type) {
+  if (type->id >= fact_indices_.size()) fact_indices_.resize(type->id + 1);
+  if (fact_indices_[type->id] == 0) {
+    facts_.push_back({});
+    fact_indices_[type->id] = facts_.size();
+  }
+  return facts_[fact_indices_[type->id] - 1];
+}
+
+// None for void.
+EntryId DebugInfo::type_entry(QualType type) {
+  type = type.without(kRestrict);
+  if (type->is_void() && type.qualifiers() == 0) return {};
+  const u32 form = type.is_const() | type.is_volatile() << 1 | type.is_atomic() << 2;
+  if (const EntryId known = facts(type).entries[form]) return known;
+  const EntryId made = make_type_entry(type);
+  return facts(type).entries[form] = made;
+}
+
+EntryId DebugInfo::make_type_entry(QualType type) {
+  const auto wrap = [&](debug::Tag tag, QualType inner, bool is_pointer = false) {
+    return records_.add(kRoot, tag,
+                        {reference(Key::Type, type_entry(inner)), number_if(is_pointer, Key::ByteSize, kPointerSize)});
+  };
+  if (type->is_array()) return add_array(type);
+  if (type.is_const()) return wrap(debug::Tag::Const, type.without(kConst));
+  if (type.is_volatile()) return wrap(debug::Tag::Volatile, type.without(kVolatile));
+  if (type.is_atomic()) return wrap(debug::Tag::Atomic, type.without(kAtomic));
+  switch (type->kind) {
+  case TypeKind::Pointer: return wrap(debug::Tag::Pointer, type.pointee(), true);
+  case TypeKind::LValueRef: return wrap(debug::Tag::Reference, type.pointee(), true);
+  case TypeKind::RValueRef: return wrap(debug::Tag::RValueReference, type.pointee(), true);
+  case TypeKind::Vector: return add_array(type);
+  case TypeKind::Function: return add_function_type(type->as<FunctionType>());
+  case TypeKind::Enum: return add_enumeration(*type.enumeration());
+  case TypeKind::MemberPointer: {
+    const QualType owner = type->as<MemberPointerType>().owner;
+    const auto* method = type.pointee()->try_as<FunctionType>();
+    const EntryId member = method ? add_function_type(*method, owner) : type_entry(type.pointee());
+    return records_.add(kRoot, debug::Tag::MemberPointer,
+                        {reference(Key::Type, member), reference(Key::ContainingType, type_entry(owner))});
+  }
+  case TypeKind::Record: {
+    const Record& record = *undescribed_.push_back(type.record());
+    constexpr debug::Tag kTags[] = {debug::Tag::Struct, debug::Tag::Class, debug::Tag::Union};
+    const EntryId scope = scope_of(record), entry = records_.add(scope, kTags[static_cast<u8>(record.key)]);
+    if (record.name || !record.typedef_name || unit_.language.is_cxx()) return entry;
+    return records_.add(scope, debug::Tag::Typedef,
+                        {text(Key::Name, record.typedef_name->text()), reference(Key::Type, entry)});
+  }
+  default: {
+    const Attribute name =
+        text(Key::Name, type->is_nullptr() ? "decltype(nullptr)" : keep(type_to_string(type, unit_.language.is_cxx())));
+    if (!type->is_arithmetic()) return records_.add(kRoot, debug::Tag::Unspecified, {name});
+    return records_.add(kRoot, debug::Tag::BaseType,
+                        {name, number(Key::ByteSize, type->size), number(Key::Encoding, encoding_of(type))});
+  }
+  }
+}
+
+EntryId DebugInfo::add_array(QualType type) {
+  const auto& array = type->as<ArrayType>();
+  const EntryId entry =
+      records_.add(kRoot, debug::Tag::Array,
+                   {reference(Key::Type, type_entry(type.element())), flag(Key::Vector, type->is_vector())});
+  records_.add(entry, debug::Tag::Subrange, {number_if(array.bound == ArrayBound::Fixed, Key::Count, array.count)});
+  return entry;
+}
+
+EntryId DebugInfo::add_function_type(const FunctionType& type, QualType owner) {
+  const EntryId entry =
+      records_.add(kRoot, debug::Tag::FunctionType,
+                   {reference(Key::Type, type_entry(type.result)), flag(Key::Prototyped, type.flags.has_prototype)});
+  add_parameter_types(entry, type, owner);
+  return entry;
+}
+
+void DebugInfo::add_parameter_types(EntryId entry, const FunctionType& type, QualType owner) {
+  if (owner) {
+    const QualType self = unit_.type_table().pointer_to(owner.with(type.flags.this_qualifiers));
+    records_.add(entry, debug::Tag::Parameter, {reference(Key::Type, type_entry(self)), flag(Key::Artificial)});
+  }
+  for (const QualType param : type.params)
+    records_.add(entry, debug::Tag::Parameter, {reference(Key::Type, type_entry(param))});
+  if (type.flags.is_variadic) records_.add(entry, debug::Tag::MoreParameters);
+}
+
+EntryId DebugInfo::add_enumeration(const Enum& enumeration) {
+  const EntryId underlying = enumeration.underlying ? type_entry(enumeration.underlying) : EntryId();
+  const EntryId entry =
+      records_.add(scope_of(enumeration), debug::Tag::Enumeration,
+                   {text(Key::Name, name_of(enumeration)), reference(Key::Type, underlying),
+                    number(Key::ByteSize, enumeration.type->size), flag(Key::EnumClass, enumeration.is_scoped)});
+  for (const Enumerator* item = enumeration.first; item; item = item->next) {
+    records_.add(entry, debug::Tag::Enumerator,
+                 {text(Key::Name, spelling_of(*item)), constant_value(enumeration.type, item->value)});
+  }
+  return entry;
+}
+
+void DebugInfo::describe_record(const Record& record) {
+  EntryId entry = type_entry(record.type);
+  if (records_[entry].tag == debug::Tag::Typedef) entry = EntryId(records_[entry].attributes.back().number);
+  const Attribute name = text(Key::Name, name_of(record));
+  if (!record.is_complete) return records_.describe(entry, {name, flag(Key::Declaration)});
+  const ir::Location place = locate(record.loc);
+  const Record* vtable_owner = &record;
+  while (vtable_owner->primary_base) vtable_owner = vtable_owner->primary_base;
+  records_.describe(entry,
+                    {name, number(Key::ByteSize, record.type->size), number_if(place.line, Key::File, place.file),
+                     number_if(place.line, Key::Line, place.line),
+                     number_if(unit_.language.is_cxx(), Key::CallingConvention,
+                               record.is_trivial_for_calls ? kByValue : kByReference),
+                     reference(Key::ContainingType, record.is_dynamic ? type_entry(vtable_owner->type) : EntryId())});
+  for (const Base& base : record.bases) {
+    Attribute location = number(Key::MemberLocation, base.offset);
+    if (base.is_virtual) {
+      location = {Key::MemberLocation, Kind::VirtualBase,
+                  static_cast<u64>(-unit_.class_tables().virtual_base_slot(record, base.record()))};
+    }
+    records_.add(entry, debug::Tag::Inheritance,
+                 {reference(Key::Type, type_entry(base.type)), location, accessibility(unit_, base.access),
+                  number_if(base.is_virtual, Key::Virtuality, 1)});
+  }
+  if (record.is_dynamic && !record.primary_base) {
+    TypeTable& types = unit_.type_table();
+    const EntryId table = type_entry(types.pointer_to(types.pointer_to(types.function(types.int_type(), {}))));
+    records_.add(entry, debug::Tag::Member,
+                 {text(Key::Name, keep("_vptr." + std::string(spelling_of(record)))), reference(Key::Type, table),
+                  number(Key::MemberLocation, 0), flag(Key::Artificial)});
+  }
+  for (const Field* field : record.fields) {
+    if (field->name || !field->is_bit_field) add_field(entry, *field);
+  }
+  for (const Function* function : record.virtual_functions) {
+    if (function->overridden.empty()) declare_virtual_function(entry, *function);
+  }
+  add_template_arguments(entry, record.instance);
+}
+
+// These tell a debugger that the class has a dynamic type.
+void DebugInfo::declare_virtual_function(EntryId owner, const Function& function) {
+  const FunctionType& type = function.signature();
+  const u64 slot = unit_.class_tables().slot_offset(function, Variant::Complete) / kPointerSize;
+  const EntryId entry = records_.add(owner, debug::Tag::Function,
+                                     {text(Key::Name, keep(function_name(function))),
+                                      reference(Key::Type, type_entry(type.result)),
+                                      number(Key::Virtuality, 1),
+                                      {Key::VtableSlot, Kind::Constant, slot},
+                                      reference(Key::ContainingType, owner),
+                                      flag(Key::Declaration),
+                                      flag(Key::External)});
+  add_parameter_types(entry, type, function.owner()->type);
+}
+
+void DebugInfo::add_field(EntryId owner, const Field& field) {
+  // A capture is named `__name.number`.
+  const std::string_view name = spelling_of(field).substr(0, spelling_of(field).find('.'));
+  const Attribute location = field.is_bit_field ? number(Key::BitOffset, field.offset * 8 + field.bit_offset)
+                                                : number(Key::MemberLocation, field.offset);
+  records_.add(owner, debug::Tag::Member,
+               {text(Key::Name, name), reference(Key::Type, type_entry(field.type)), location,
+                accessibility(unit_, field.access),
+                number_if(field.is_bit_field, Key::BitSize, std::min<u64>(field.bit_width, field.type->size * 8))});
+}
+
+void DebugInfo::add_template_arguments(EntryId owner, const Instance* instance) {
+  if (!instance || !instance->primary) return;
+  for_each_argument(instance->args, [&](TemplateArg argument) {
+    if (const auto* value = argument->try_as<ValueType>()) {
+      const Attribute known =
+          value->type->is_integer() ? constant_value(value->type, value->value) : Attribute{Key::ConstValue};
+      records_.add(owner, debug::Tag::TemplateValue, {reference(Key::Type, type_entry(value->type)), known});
+    } else if (argument->kind <= TypeKind::RValueRef) {
+      records_.add(owner, debug::Tag::TemplateType, {reference(Key::Type, type_entry(argument))});
+    }
+  });
+}
+
+// Without its scope. Debuggers look instances up by name, so every argument is written, as g++ writes it.
+std::string_view DebugInfo::name_of(const Tag& tag) {
+  if (!tag.name) return tag.typedef_name && unit_.language.is_cxx() ? tag.typedef_name->text() : std::string_view();
+  if (!tag.instance || !tag.instance->primary) return tag.name->text();
+  if (facts(tag.type).name.empty()) {
+    std::string name(tag.name->text());
+    append_arguments(name, tag.instance);
+    facts(tag.type).name = keep(name);
+  }
+  return facts(tag.type).name;
+}
+
+void DebugInfo::append_name(std::string& out, const Decl& decl) {
+  if (decl.parent->parent && !decl.parent->is<Function>()) {
+    append_name(out, *decl.parent);
+    out += "::";
+  }
+  const std::string_view name = decl.is<Tag>() ? name_of(decl.as<Tag>()) : spelling_of(decl);
+  out += !name.empty() ? name : decl.is<Namespace>() ? "(anonymous namespace)" : "<unnamed>";
+}
+
+void DebugInfo::append_type(std::string& out, QualType type) {
+  const bool is_pointer = type->is_pointer() || type->is_reference();
+  if (is_pointer && !type.pointee()->is_function() && !type.pointee()->is_array()) {
+    append_type(out, type.pointee());
+    out += type->is_pointer() ? "*" : type->kind == TypeKind::LValueRef ? "&" : "&&";
+    if (type.is_const()) out += " const";
+  } else if (type->is_record() || type->is_enum()) {
+    out += type.is_const() ? "const " : "";
+    out += type.is_volatile() ? "volatile " : "";
+    append_name(out, type->is_record() ? static_cast<const Tag&>(*type.record()) : *type.enumeration());
+  } else {
+    out += type_to_string(type, true);
+  }
+}
+
+void DebugInfo::append_arguments(std::string& out, const Instance* instance) {
+  if (!instance || !instance->primary) return;
+  out += out.ends_with('<') ? " <" : "<";
+  const std::size_t start = out.size();
+  for_each_argument(instance->args, [&](TemplateArg argument) {
+    if (out.size() > kLongestName) return;
+    if (out.size() != start) out += ", ";
+    append_type(out, argument);
+  });
+  if (out.size() > kLongestName) out.replace(start, std::string::npos, "...");
+  out += out.ends_with('>') ? " >" : ">";
+}
+
+}  // namespace quern::lower
