@@ -71,6 +71,7 @@ bool Parser::parse_cxx_specifier(DeclSpec& spec, TypeKeywords& keywords, Specifi
   case TokenKind::KwDecltype: return parse_cxx_named_type(spec, keywords, allowed);
   case TokenKind::KwTypename:
     advance();
+    if (!name_at(at_).name.qualifier && !name_at(at_).is_invalid) s.report(loc(), Diag::TypenameNeedsQualifier);
     keywords.add(require_type(take_name()));
     return true;
   case TokenKind::KwAuto:

@@ -62,11 +62,13 @@ Decl* declare_typedef(Sema& s, const Declaration& d) {
   if (declarator.id || d.spec.is_inline || d.spec.is_constexpr)
     return s.report(declarator.loc, Diag::BadTypedef), nullptr;
   if (d.type->traits & kHasAuto) return s.report(declarator.loc, Diag::AutoNotAllowed), nullptr;
-  if (const Decl* outer = find_unshadowable(d.scope, declarator.name)) return report_redeclaration(s, *outer, declarator.loc), nullptr;
+  if (const Decl* outer = find_unshadowable(d.scope, declarator.name))
+    return report_redeclaration(s, *outer, declarator.loc), nullptr;
   for (const Binding& binding : ScopeBindings(d.scope, declarator.name)) {
     if (binding.is_hidden) continue;
     if (const auto* alias = binding.decl->try_as<Template>(); alias && d.is_template() && !d.is_in_class()) {
-      if (alias->pattern->is<Typedef>() && are_equivalent(s, alias->pattern->as<Typedef>().type, d.type)) return alias->pattern;
+      if (alias->pattern->is<Typedef>() && are_equivalent(s, alias->pattern->as<Typedef>().type, d.type))
+        return alias->pattern;
     }
     const QualType earlier = d.head ? QualType() : type_of_decl(s, *binding.decl);
     const bool repeats_it =
@@ -211,6 +213,11 @@ Decl* declare_variable(Sema& s, const Declaration& d) {
   if (d.scope.is_local() && d.has_initializer) s.report(declarator.loc, Diag::LocalExternInitialized, declarator.name);
 
   const bool is_inline = d.spec.is_inline || (d.spec.is_constexpr && s.language.year >= 2017);
+  if (d.is_in_class() && d.has_initializer && !is_inline && !d.spec.is_constexpr && !d.type.base_element().is_const() &&
+      d.type->kind < TypeKind::Parameter && !d.type->is_error()) {
+    s.report(declarator.loc, Diag::StaticMemberNotConstant, declarator.name);
+    return nullptr;
+  }
   const bool is_definition = d.is_in_class() ? is_inline : !is_extern || d.has_initializer;
   SmallVector<Binding*, 8> bindings;
   find_earlier(s, d, bindings);
@@ -362,7 +369,8 @@ void finish_empty_cxx_declaration(Sema& s, const DeclSpec& spec, Access access) 
     field.access = access;
     apply_attributes(s, field, spec.attributes);
     add_member(s, scope.context->as<Record>(), field);
-  } else if (inner->is_union() && !scope.is_local() && spec.storage != StorageClass::Static && !is_in_unnamed_namespace(*scope.context)) {
+  } else if (inner->is_union() && !scope.is_local() && spec.storage != StorageClass::Static &&
+             !is_in_unnamed_namespace(*scope.context)) {
     s.report(spec.loc, Diag::AnonymousUnionNotStatic);
   } else if (!inner->is_union()) {
     s.report(spec.loc, Diag::NothingDeclared);
