@@ -4,7 +4,7 @@ import os
 import shlex
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -71,6 +71,9 @@ class Bench:
 
     def against(self, peers: list[str], options: Command, project: Project) -> Race:
         return self.compile_race(project, options, {name: [peer(name), *options] for name in peers})
+
+    def cxx_files(self, project: Project) -> Race:
+        return replace(self.against(["g++", "clang++"], ["-c", "-std=gnu++17"], project), by_file=True)
 
     def debug_cost(self, project: Project) -> Race:
         return self.compile_race(project, ["-c", "-g"], {"without -g": self.quern(project.is_cxx) + ["-c"]})
@@ -151,7 +154,7 @@ class Bench:
             "preprocess": Group("-E, file by file", each(c_projects, partial(self.against, ["tcc"], ["-E"]))),
             "c": Group("C at -O0, file by file", each(c_projects, partial(self.against, ["tcc"], ["-c"]))),
             "c++": Group("C++ at -O0, file by file",
-                         each(CXX_PROJECTS, partial(self.against, ["g++", "clang++"], ["-c", "-std=gnu++17"]))),
+                         each(CXX_PROJECTS, self.cxx_files)),
             "debug": Group("The cost of -g", each([SQLITE, LUA, GOOGLETEST], self.debug_cost)),
             "optimize-c": Group("Compiling C at -O2", each([project for project in optimized if not project.is_cxx],
                                                            partial(self.against, ["gcc"], ["-c", "-O2"]))),

@@ -22,7 +22,8 @@ def run_group(group: Group, names: list[str], arguments: argparse.Namespace) -> 
             if arguments.commands:
                 print_commands(race)
             else:
-                table.print_row(name, race, run_race(race, arguments.seconds))
+                parts = race.parts()
+                table.print_row(name, race, [run_race(part, arguments.seconds / len(parts)) for part in parts])
         except Failure as failure:
             failures += 1
             print(f"{name:16}FAILED\n{textwrap.indent(str(failure).rstrip(), '    ')}", flush=True)

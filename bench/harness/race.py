@@ -16,6 +16,14 @@ class Race:
     folder: Path
     entrants: dict[str, list[Command]]
     text_ratio: float | None = None
+    # Each command is a race of its own, and the group's summary is over those.
+    by_file: bool = False
+
+    def parts(self) -> list["Race"]:
+        if not self.by_file:
+            return [self]
+        return [Race(self.folder, {name: [command] for name, command in zip(self.entrants, commands)})
+                for commands in zip(*self.entrants.values())]
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,13 @@ def run_race(race: Race, seconds: float) -> dict[str, Cost]:
                        statistics.median(costs[name].memory for costs in rounds)) for name in race.entrants}
 
 
+def compare(costs: dict[str, Cost]) -> tuple[str, list[float]]:
+    """The fastest peer, and Quern's ratios to it."""
+    ours = next(iter(costs.values()))
+    peer = min(list(costs)[1:], key=lambda entrant: costs[entrant].wall)
+    return peer, [ours.wall / costs[peer].wall, ours.cpu / costs[peer].cpu, ours.memory / costs[peer].memory]
+
+
 def print_commands(race: Race) -> None:
     print(f"cd {race.folder}")
     for commands in race.entrants.values():
@@ -61,19 +76,20 @@ class Table:
         print(f"\n{title}\n{'':16}{'wall ms':>10}{'CPU ms':>10}{'MB':>7}  {'peer':10}{'wall ms':>10}{'CPU ms':>10}"
               f"{'MB':>7}  |  wall    CPU memory   text", flush=True)
 
-    def print_row(self, name: str, race: Race, costs: dict[str, Cost]) -> None:
-        ours = next(iter(costs.values()))
-        peer = min(list(costs)[1:], key=lambda entrant: costs[entrant].wall)
-        theirs = costs[peer]
-        ratios = [ours.wall / theirs.wall, ours.cpu / theirs.cpu, ours.memory / theirs.memory]
-        self.ratios.append(ratios + ([race.text_ratio] if race.text_ratio else []))
-        print(f"{name:16}{format_cost(ours)}  {peer:10}{format_cost(theirs)}  |{format_ratios(self.ratios[-1])}",
-              flush=True)
+    def print_row(self, name: str, race: Race, parts: list[dict[str, Cost]]) -> None:
+        text = [race.text_ratio] if race.text_ratio else []
+        self.ratios += [compare(costs)[1] + text for costs in parts]
+        total = {entrant: Cost(sum(costs[entrant].wall for costs in parts), sum(costs[entrant].cpu for costs in parts),
+                               max(costs[entrant].memory for costs in parts)) for entrant in race.entrants}
+        peer, ratios = compare(total)
+        print(f"{name:16}{format_cost(next(iter(total.values())))}  {peer:10}{format_cost(total[peer])}"
+              f"  |{format_ratios(ratios + text)}", flush=True)
 
     def print_summary(self) -> None:
         if len(self.ratios) > 1:
             columns = list(zip(*self.ratios))
-            print(f"{'geometric mean':84}|{format_ratios([statistics.geometric_mean(column) for column in columns])}")
+            means = [statistics.geometric_mean(column) for column in columns]
+            print(f"{f'geometric mean of {len(self.ratios)}':84}|{format_ratios(means)}")
             print(f"{'worst':84}|{format_ratios([max(column) for column in columns])}")
 
 
