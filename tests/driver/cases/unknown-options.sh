@@ -23,7 +23,7 @@ fails "there is no tool 'fortran'" quern fortran
 test ! -e x.o
 
 quern cc -Werror -flto=auto -pipe -mtune=generic -mcmodel=small --param ssp-buffer-size=4 -Wno-such-warning -W \
-  -Wformat=2 -Werror=format-security -Wa,--noexecstack -c x.c
+  -Wunused-{parameter,function,variable,result,label,value} -Wformat=2 -Werror=format-security -Wa,--noexecstack -c x.c
 
 # Every warning that Quern can give has a name that the driver accepts.
 quern cc -fsyntax-only x.c $(sed -n 's/^DIAG([A-Za-z0-9]*, *[A-Za-z]*, *"\([^"]\+\)".*/-W\1/p' "$ROOT"/src/diag/*.def)
