@@ -420,7 +420,8 @@ struct Function : Context {
   std::span<Variable*> params;
   Stmt* body = nullptr;  // a BlockStmt, or a TryStmt for a function-try-block
   std::span<MemberInit> member_inits;
-  // `throw(A, B)` before C++17, without references and qualifiers; set with the body. Anything else calls std::unexpected.
+  // `throw(A, B)` before C++17, without references and qualifiers; set with the body. Anything else calls
+  // std::unexpected.
   std::span<const QualType> allowed_exceptions;
   std::span<Function*> overridden;  // the nearest in each base
   // An inheriting constructor: the base class constructor that it passes its arguments to.

@@ -18,7 +18,9 @@ class OracleTest : public testing::Test {
   void SetUp() override { ASSERT_TRUE(mkdtemp(folder_.data())); }
   void TearDown() override { EXPECT_TRUE(run(format("rm -r '{}'", folder_))); }
 
-  bool run(std::string_view command) const { return std::system(format("cd '{}' && {}", folder_, command).c_str()) == 0; }
+  bool run(std::string_view command) const {
+    return std::system(format("cd '{}' && {}", folder_, command).c_str()) == 0;
+  }
   void write(std::string_view name, std::string_view contents) const { ASSERT_EQ(write_file(path(name), contents), 0); }
 
   std::string read(std::string_view name) const {

@@ -128,7 +128,9 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
   case AttributeAction::Ifunc: values().ifunc = parse_text(); break;
   case AttributeAction::Mode: attributes.mode = expect_identifier(); break;
   case AttributeAction::Optimize:
-    do is(TokenKind::StringLiteral) ? void(attributes.flags |= parse_optimize_options(parse_text())) : void(parse_conditional());
+    do
+      is(TokenKind::StringLiteral) ? void(attributes.flags |= parse_optimize_options(parse_text()))
+                                   : void(parse_conditional());
     while (accept(TokenKind::Comma));
     break;
   case AttributeAction::Section: values().section = parse_text(); break;

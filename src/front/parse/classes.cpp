@@ -77,10 +77,13 @@ void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers al
     return keywords.add(s.types.error());
   }
 
-  if (syntax.use == TagUse::Definition && (spec.is_friend || (allowed != Specifiers::Declaration && spec.storage != StorageClass::Typedef)) && !s.is_extension) {
+  if (syntax.use == TagUse::Definition &&
+      (spec.is_friend || (allowed != Specifiers::Declaration && spec.storage != StorageClass::Typedef)) &&
+      !s.is_extension) {
     s.report(syntax.name.loc, Diag::TypeDefinedHere);
   }
-  if (is_enum && syntax.use == TagUse::Declaration && !syntax.is_scoped && !underlying.type && !spec.is_friend) s.report(syntax.name.loc, Diag::OpaqueEnumNeedsType);
+  if (is_enum && syntax.use == TagUse::Declaration && !syntax.is_scoped && !underlying.type && !spec.is_friend)
+    s.report(syntax.name.loc, Diag::OpaqueEnumNeedsType);
   QualType type;
   spec.tag = declare_cxx_tag(s, syntax, type);
   keywords.add(type);

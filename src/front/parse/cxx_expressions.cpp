@@ -120,8 +120,8 @@ Expr* Parser::parse_id_expression(NameUse use) {
   ParsedName& parsed = name_at(at_);
   const QualifiedName& name = parsed.name;
   // A declaration of a builtin does not hide it.
-  if ((parsed.lookup.empty() || (parsed.lookup.has_functions() && name.name->text().starts_with("__builtin_"))) && name.name && !parsed.type && !name.qualifier.type &&
-      name.kind == FunctionKind::Ordinary) {
+  if ((parsed.lookup.empty() || (parsed.lookup.has_functions() && name.name->text().starts_with("__builtin_"))) &&
+      name.name && !parsed.type && !name.qualifier.type && name.kind == FunctionKind::Ordinary) {
     if (const Builtin builtin = builtin_named(s, name.name); builtin != Builtin::None) {
       at_ = parsed.end - 1;
       return parse_builtin(builtin);
@@ -133,7 +133,9 @@ Expr* Parser::parse_id_expression(NameUse use) {
   const bool is_deduced = parsed.templ && !(parsed.lookup.single()->is<Template>() &&
                                             parsed.lookup.single()->as<Template>().pattern->is<Variable>());
   if (parsed.type || is_deduced) return parse_construction(require_type(parsed), where);
-  if (const Decl* decl = parsed.lookup.single(); decl && decl->is<Enumerator>() && decl->is_templated && !name.qualifier && !parsed.lookup.found_in && !parsed.lookup.is_local) {
+  if (const Decl* decl = parsed.lookup.single(); decl && decl->is<Enumerator>() && decl->is_templated &&
+                                                 !name.qualifier && !parsed.lookup.found_in &&
+                                                 !parsed.lookup.is_local) {
     // Substitution finds it again through its enumeration.
     parsed.name.qualifier = {decl->parent, decl->parent->as<Enum>().type};
   }

@@ -106,7 +106,8 @@ void Parser::resolve(ParsedName& out, const Expr* object) {
   // An unknown template is reported once, and what it declares is still declared.
   const auto is_unknown_template = [&] {
     return out.lookup.empty() && !object && !name.qualifier.is_dependent() && name.kind == FunctionKind::Ordinary &&
-           would_parse([&] { return parse_template_arguments(), is(TokenKind::Identifier) || is(TokenKind::ColonColon); });
+           would_parse(
+               [&] { return parse_template_arguments(), is(TokenKind::Identifier) || is(TokenKind::ColonColon); });
   };
   if (is(TokenKind::Less) && (name.has_template_keyword || has_template(s, out.lookup) || is_unknown_template())) {
     name.args = parse_template_arguments();

@@ -36,8 +36,10 @@ StorageClass storage_class_of(TokenKind kind) {
 // After the closing brace of a struct, it can only belong to the next declaration.
 bool starts_another_type(const Token& token) {
   const TokenKind kind = token.kind;
-  return (token.flags & Token::kLineStart) && (is_type_keyword(kind) || kind == TokenKind::KwStruct || kind == TokenKind::KwUnion ||
-         kind == TokenKind::KwEnum || kind == TokenKind::KwClass || kind == TokenKind::KwTemplate || kind == TokenKind::KwNamespace);
+  return (token.flags & Token::kLineStart) &&
+         (is_type_keyword(kind) || kind == TokenKind::KwStruct || kind == TokenKind::KwUnion ||
+          kind == TokenKind::KwEnum || kind == TokenKind::KwClass || kind == TokenKind::KwTemplate ||
+          kind == TokenKind::KwNamespace);
 }
 
 bool is_unsupported_type(TokenKind kind) {
@@ -164,7 +166,8 @@ void Parser::parse_specifiers(DeclSpec& spec, Specifiers allowed) {
   TypeKeywords keywords;
   Qualifiers qualifiers = 0;
   for (bool goes_on = true; goes_on; spec.is_empty &= !goes_on) {
-    if (spec.defines_tag && (spec.lacks_semicolon = allowed == Specifiers::Declaration && starts_another_type(*at_))) break;
+    if (spec.defines_tag && (spec.lacks_semicolon = allowed == Specifiers::Declaration && starts_another_type(*at_)))
+      break;
     if (s.cxx && parse_cxx_specifier(spec, keywords, allowed)) continue;
     switch (kind()) {
     case TokenKind::Identifier: goes_on = !s.cxx && parse_named_type(spec, keywords, allowed); break;

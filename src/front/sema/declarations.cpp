@@ -222,7 +222,8 @@ Decl* declare_local_variable(Sema& s, const DeclSpec& spec, const Declarator& de
   Variable& variable = make_variable(s, spec, declarator, type, storage, s.context());
   variable.is_defined = true;
   apply_attributes(s, variable, spec, declarator);
-  if (spec.attributes.has_alignas && variable.is_register) s.report(declarator.loc, Diag::AlignasNotAllowed, "a register variable");
+  if (spec.attributes.has_alignas && variable.is_register)
+    s.report(declarator.loc, Diag::AlignasNotAllowed, "a register variable");
   if (!is_static && !variable.attr_values->section.empty()) s.report(declarator.loc, Diag::SectionOnLocal, variable);
   bind(s, *s.scope, variable);
   return &variable;
@@ -284,7 +285,8 @@ void apply_symbol_attributes(Sema& s, Decl& decl, const DeclSpec& spec, const De
   }
   if (decl.has(Attr::Weak) && linkage_of(decl) <= Linkage::Internal)
     s.report(declarator.loc, Diag::WeakNotPublic, decl);
-  if (is_alias() && !was_alias && decl.is<Variable>() && spec.storage == StorageClass::None) s.report(declarator.loc, Diag::AliasIsDefined, decl);
+  if (is_alias() && !was_alias && decl.is<Variable>() && spec.storage == StorageClass::None)
+    s.report(declarator.loc, Diag::AliasIsDefined, decl);
   if (is_alias() && !was_alias) s.definitions->add_alias(decl);
 }
 

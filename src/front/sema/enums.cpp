@@ -36,7 +36,8 @@ void set_value(Sema& s, const EnumBody& body, Enumerator& enumerator, Expr* valu
   enumerator.type = s.types.int_type();
   if (value) {
     if (value->is_dependent()) value = s.error(value->loc, Diag::NotConstant, "the value of an enumerator");
-    if (s.cxx) value = enumeration.has_fixed_type ? convert_constant(s, value, enumeration.underlying)
+    if (s.cxx)
+      value = enumeration.has_fixed_type ? convert_constant(s, value, enumeration.underlying)
                                          : convert_to_integer(s, value);
     if (!s.cxx || value->type->is_enum()) value = promote(s, value);
     const std::optional<i128> number = require_integer_constant(s, value, "the value of an enumerator");
@@ -123,7 +124,8 @@ void complete_enum(Sema& s, EnumBody& body, const Attributes& attributes) {
   if (!enumeration.has_fixed_type) choose_underlying_type(s, enumeration, attributes);
   // Before C23 each enumerator that fits is an int; from then on they all are, or none.
   bool may_be_int = !s.cxx && !enumeration.has_fixed_type;
-  for (const Enumerator* enumerator = enumeration.first; enumerator && s.language.c_at_least(2023); enumerator = enumerator->next) {
+  for (const Enumerator* enumerator = enumeration.first; enumerator && s.language.c_at_least(2023);
+       enumerator = enumerator->next) {
     may_be_int &= holds(s.types.int_type(), enumerator->value);
   }
   for (Enumerator* enumerator = enumeration.first; enumerator; enumerator = enumerator->next) {

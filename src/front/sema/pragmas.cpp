@@ -41,8 +41,7 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
     if (is_well_formed) s_.report(loc, Diag::PragmaMessage, s_.literals->text({text, end}));
   } else if (first == "scalar_storage_order" && second != "default" && second != "little") {
     s_.report(loc, Diag::NotImplemented, "#pragma scalar_storage_order");
-  } else if (first == "GCC" ? !is_one_of(second, {"target",
-                                                  "ivdep", "unroll"})
+  } else if (first == "GCC" ? !is_one_of(second, {"target", "ivdep", "unroll"})
                             : !is_one_of(first, {"", "STDC", "scalar_storage_order"})) {
     s_.report(loc, Diag::UnknownPragma, first);
   }

@@ -57,7 +57,8 @@ bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_lis
   for (const MessageArg& arg : args) {
     if (arg.type && (arg.type->traits & kHasError) && diags.has_errors()) return false;
     if (arg.type) texts.push_back(type_to_string(arg.type, cxx));
-    if (arg.decl) texts.push_back(!cxx && arg.decl->name ? std::string(arg.decl->name->text()) : qualified_name(*arg.decl));
+    if (arg.decl)
+      texts.push_back(!cxx && arg.decl->name ? std::string(arg.decl->name->text()) : qualified_name(*arg.decl));
     plain.push_back(arg.type || arg.decl ? DiagArg(texts.back()) : arg.plain);
   }
   if (is_trapped) {

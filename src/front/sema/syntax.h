@@ -67,9 +67,9 @@ struct DeclaratorPart {
   SourceLoc loc;
   Expr* size = nullptr;
   std::span<Variable*> params;
-  std::span<Variable*> bounds;  // of the variable-length arrays among the parameters
-  Scope* scope = nullptr;       // the parameters'
-  QualType type;                // a trailing result type, or the class of a member pointer
+  std::span<Variable*> bounds;            // of the variable-length arrays among the parameters
+  Scope* scope = nullptr;                 // the parameters'
+  QualType type;                          // a trailing result type, or the class of a member pointer
   const Token* exception_list = nullptr;  // the `(` of `throw(A, B)`
   TemplateArg noexcept_argument;
   Deferred* noexcept_condition = nullptr;  // instead of that, when a function is declared

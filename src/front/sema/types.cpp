@@ -291,7 +291,8 @@ QualType type_of_declarator(Sema& s, const DeclSpec& spec, const Declarator& dec
 }
 
 bool keeps_alignment(const Declarator& declarator) {
-  return std::all_of(declarator.parts.begin(), declarator.parts.end(), [](const DeclaratorPart& part) { return part.kind == DeclaratorPart::Kind::Array; });
+  return std::all_of(declarator.parts.begin(), declarator.parts.end(),
+                     [](const DeclaratorPart& part) { return part.kind == DeclaratorPart::Kind::Array; });
 }
 
 u32 typedef_alignment(const DeclSpec& spec, const Declarator& declarator) {

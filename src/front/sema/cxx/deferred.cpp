@@ -151,7 +151,9 @@ std::span<Variable*> EnteredText::bind_parameters(Function& function, ScopeKind 
       param.parent = &function;
       param.attrs = written->attrs;
       param.is_templated = false;
-      if (!param.type->is_reference()) param.type = function.signature().params[i].with(pattern.qualifiers() | (has_own_qualifiers ? param.type.qualifiers() : 0));
+      if (!param.type->is_reference())
+        param.type = function.signature().params[i].with(pattern.qualifiers() |
+                                                         (has_own_qualifiers ? param.type.qualifiers() : 0));
     }
     if (written->name && is_pack(written)) {
       ParamPack& pack = s_.make_decl<ParamPack>(written->name, written->loc, &function);
@@ -263,7 +265,11 @@ Expr* default_argument(Sema& s, Function& function, u32 index, SourceLoc point) 
   // Inside another default argument, the outer call is the one that counts.
   CallSite* const outer = s.cxx_state->call_site;
   const bool is_nested = outer && !s.function && s.access_context == outer->callee;
-  CallSite site{&function, is_nested ? outer->caller : s.function ? s.function->function : nullptr, is_nested ? outer->loc : point};
+  CallSite site{&function,
+                is_nested    ? outer->caller
+                : s.function ? s.function->function
+                             : nullptr,
+                is_nested ? outer->loc : point};
   const ScopedValue current(s.cxx_state->call_site, &site);
   bool needs_cleanups = false;
   Expr* value = parse_once(s, param.initializer, needs_cleanups, point, [&] {

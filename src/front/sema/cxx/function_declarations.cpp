@@ -28,7 +28,6 @@ QualType declared_result(const Function& function) {
       .result;
 }
 
-
 void count_required_arguments(Sema& s, Function& function) {
   const auto is_optional = [](const Variable* param) {
     return has_default_argument(*param) || param->type->kind == TypeKind::Expansion;
@@ -176,8 +175,10 @@ Function* declare_specialization(Sema& s, Function& added, std::span<Decl* const
 
 void check_ref_qualifiers(Sema& s, const Function& earlier, const Function& added) {
   const FunctionType &x = earlier.signature(), &y = added.signature();
-  const bool only_one_has_it = (x.flags.ref_qualifier == RefQualifier::None) != (y.flags.ref_qualifier == RefQualifier::None);
-  if (only_one_has_it && !earlier.info->described_template && !added.info->described_template && added.function_kind != FunctionKind::Conversion &&
+  const bool only_one_has_it =
+      (x.flags.ref_qualifier == RefQualifier::None) != (y.flags.ref_qualifier == RefQualifier::None);
+  if (only_one_has_it && !earlier.info->described_template && !added.info->described_template &&
+      added.function_kind != FunctionKind::Conversion &&
       std::equal(x.params.begin(), x.params.end(), y.params.begin(), y.params.end())) {
     s.report(added.loc, Diag::RefQualifierMismatch, added);
   }
@@ -345,7 +346,9 @@ void finish_new_function(Sema& s, Function& function, const Declaration& d) {
 
 Function* declare_cxx_function(Sema& s, const Declaration& d) {
   Function& added = make_declared_function(s, d);
-  if (added.function_kind >= FunctionKind::Constructor && added.function_kind <= FunctionKind::Conversion && !added.owner()) return nullptr;
+  if (added.function_kind >= FunctionKind::Constructor && added.function_kind <= FunctionKind::Conversion &&
+      !added.owner())
+    return nullptr;
   const bool names_specialization = d.template_args() || d.is_instantiation() ||
                                     (!d.is_template() && d.spec.heads && d.spec.heads->list.back().params.empty());
   if (d.is_template() && d.template_args()) return s.report(added.loc, Diag::PartialFunctionSpecialization), nullptr;

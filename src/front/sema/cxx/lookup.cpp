@@ -241,8 +241,11 @@ class ClassSearch {
 
 // A static member's initializer is parsed again for each instance, and must not see the members that follow it.
 bool is_declared_later(const Sema& s, const Record& record, const Name* name) {
-  const Decl* pattern = record.instance && record.instance->kind != InstanceKind::ExplicitSpecialization ? record.instance->pattern : nullptr;
-  const Binding* first = pattern && pattern->is<Record>() ? find_in_table(pattern->as<Record>().members, name) : nullptr;
+  const Decl* pattern = record.instance && record.instance->kind != InstanceKind::ExplicitSpecialization
+                            ? record.instance->pattern
+                            : nullptr;
+  const Binding* first =
+      pattern && pattern->is<Record>() ? find_in_table(pattern->as<Record>().members, name) : nullptr;
   while (first && first->next) first = first->next;
   return first && first->sequence >= s.horizon;
 }

@@ -10,7 +10,8 @@ namespace {
 bool is_unchecked(QualType type) { return type->traits & (kDependent | kHasError); }
 
 bool has_defaults(const Function& function) {
-  return std::any_of(function.params.begin(), function.params.end(), [](const Variable* param) { return has_default_argument(*param); });
+  return std::any_of(function.params.begin(), function.params.end(),
+                     [](const Variable* param) { return has_default_argument(*param); });
 }
 
 // [basic.stc.dynamic]
@@ -53,7 +54,8 @@ void check_operator(Sema& s, Function& function) {
   } else if (op != Operator::Call && operands != (is_unary ? 1 : 2)) {
     s.report(function.loc, Diag::OperatorOperandCount, function.name);
   } else if ((op != Operator::Call && (has_defaults(function) || function.signature().flags.is_variadic)) ||
-             ((op == Operator::PostIncrement || op == Operator::PostDecrement) && params.back() != s.types.int_type() && !is_unchecked(params.back()))) {
+             ((op == Operator::PostIncrement || op == Operator::PostDecrement) && params.back() != s.types.int_type() &&
+              !is_unchecked(params.back()))) {
     s.report(function.loc, Diag::BadSignature, function.name, function.type);
   } else if (!function.has_this && std::none_of(params.begin(), params.end(), may_be_class)) {
     s.report(function.loc, Diag::OperatorNeedsClass, function.name);
@@ -65,11 +67,16 @@ bool fits_literal_operator(Sema& s, const Function& function, const TemplateHead
   const std::span<const QualType> params = function.signature().params;
   if (function.owner() || has_defaults(function) || function.signature().flags.is_variadic) return false;
   if (head && !head->params.empty()) return params.empty() && head->params.back()->is_pack && head->params.size() <= 2;
-  const auto is_character = [](QualType type) { return type->kind == TypeKind::Char || type->between(TypeKind::Char8, TypeKind::WChar); };
-  const auto is_text = [&](QualType type) { return type->is_pointer() && type.pointee().qualifiers() == kConst && is_character(type.pointee()); };
+  const auto is_character = [](QualType type) {
+    return type->kind == TypeKind::Char || type->between(TypeKind::Char8, TypeKind::WChar);
+  };
+  const auto is_text = [&](QualType type) {
+    return type->is_pointer() && type.pointee().qualifiers() == kConst && is_character(type.pointee());
+  };
   if (params.size() == 2) return is_text(params[0]) && params[1] == s.types.size_type();
-  return params.size() == 1 && (params[0]->kind == TypeKind::ULongLong || params[0]->kind == TypeKind::LongDouble || is_character(params[0]) ||
-                                (is_text(params[0]) && params[0].pointee()->kind == TypeKind::Char));
+  return params.size() == 1 &&
+         (params[0]->kind == TypeKind::ULongLong || params[0]->kind == TypeKind::LongDouble ||
+          is_character(params[0]) || (is_text(params[0]) && params[0].pointee()->kind == TypeKind::Char));
 }
 
 }  // namespace

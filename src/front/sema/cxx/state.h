@@ -25,7 +25,9 @@ class PlaceSet {
   void add(SourceLoc loc, const Name* name = nullptr) {
     keys_.insert(std::upper_bound(keys_.begin(), keys_.end(), key(loc, name)) - keys_.begin(), key(loc, name));
   }
-  bool has(SourceLoc loc, const Name* name = nullptr) const { return std::binary_search(keys_.begin(), keys_.end(), key(loc, name)); }
+  bool has(SourceLoc loc, const Name* name = nullptr) const {
+    return std::binary_search(keys_.begin(), keys_.end(), key(loc, name));
+  }
 
  private:
   static u64 key(SourceLoc loc, const Name* name) { return u64{loc.raw} << 32 | (name ? name->id : 0); }
