@@ -60,7 +60,7 @@ Literal LiteralBuilder::number(const Token& token, Arena& arena) {
                       ? make_floating(Real::zero(types_.float_format(value->type)), value->type, token.loc, arena)
                       : make_integer(0, value->type, token.loc, arena);
   complex->right = value;
-  return {complex};
+  return {complex, suffix};
 }
 
 Expr* LiteralBuilder::integer(const NumberLiteral& number, SourceLoc loc, Arena& arena) {

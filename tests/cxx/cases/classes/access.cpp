@@ -49,3 +49,14 @@ int outside(Base& b, Closed& c) {
 struct Left : Base {};
 struct Both : Left, Heir {};
 Base* ambiguous(Both* both) { return both; }  // error: ambiguous base
+
+template <class T>
+struct Reader { int read(); };
+class Diary {
+  int page = 1;
+  template <class T>
+  friend int Reader<T>::read();
+};
+template <class T>
+int Reader<T>::read() { return Diary().page; }
+int read_once() { return Reader<char>().read(); }
