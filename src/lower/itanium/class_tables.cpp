@@ -34,7 +34,8 @@ i64 VtableGroup::address_point(u64 subobject) const {
 struct ClassTables::Key {
   const Name* name;
   const Type* type;
-  auto operator<=>(const Key&) const = default;
+  bool operator==(const Key&) const = default;
+  bool operator<(const Key& other) const { return std::pair(name, type) < std::pair(other.name, other.type); }
 };
 
 struct ClassTables::Declared {
