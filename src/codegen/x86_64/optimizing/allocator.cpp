@@ -5,6 +5,11 @@ namespace quern::codegen::x86_64::optimizing {
 namespace {
 
 constexpr u32 kRegisterRows = 32;
+// No bundle is given rsp, so its row is free for working in.
+constexpr u32 kWorkingRow = number_of(Reg::Rsp);
+// In segments compared, for each instruction of the function.
+constexpr u64 kEvictionWorkPerInst = 100;
+constexpr float kEvictionMargin = 1.25f;
 constexpr u32 kMaxSharedHomes = 32;
 // Of the push and the pop, where a run of the entry block is 1.
 constexpr float kCalleeSavedCost = 0.6f;
@@ -44,6 +49,14 @@ void Allocator::occupy(u32 row, std::span<const Segment> segments) {
   });
 }
 
+void Allocator::vacate(u32 row, std::span<const Segment> segments) {
+  u64* words = rows_.data() + std::size_t{row} * row_size_;
+  any_word(segments, [words](u32 word, u64 mask) {
+    words[word] &= ~mask;
+    return false;
+  });
+}
+
 void Allocator::run(RegSet frame_regs, RegSet withheld, Position frame_start) {
   function_ = emitter_.function;
   frame_regs_ = frame_regs;
@@ -63,6 +76,8 @@ void Allocator::run(RegSet frame_regs, RegSet withheld, Position frame_start) {
   if (frame_start != 0) block_out(kCalleeSavedRegs, {0, frame_start});
 
   queue_.clear();
+  preserved_.clear();
+  eviction_budget_ = kEvictionWorkPerInst * function_->insts.size();
   for (u32 index = 0; index < bundles_.size(); ++index) {
     if (bundles_[index].first) enqueue(index);
   }
@@ -126,10 +141,10 @@ void Allocator::assign(u32 index) {
   }
   float best_cost = 0;
   const auto consider = [&](Reg reg) {
-    const bool is_preserved = bit(reg) & kCalleeSavedRegs;
-    const float cost = !is_preserved ? call_weight + save_cost : used_ & bit(reg) ? 0 : kCalleeSavedCost;
+    const bool is_callee_saved = bit(reg) & kCalleeSavedRegs;
+    const float cost = !is_callee_saved ? call_weight + save_cost : used_ & bit(reg) ? 0 : kCalleeSavedCost;
     // A register that is saved once may go on to serve others.
-    if (!(available_ & bit(reg)) || cost > bundle.benefit * (is_preserved && !bundle.is_cache ? 4 : 1)) return;
+    if (!(available_ & bit(reg)) || cost > bundle.benefit * (is_callee_saved && !bundle.is_cache ? 4 : 1)) return;
     const float net_cost = cost - gains[row_of(reg)];
     if ((bundle.reg != Reg::None && net_cost >= best_cost) || overlaps(row_of(reg), bundle.segments)) return;
     bundle.reg = reg;
@@ -141,10 +156,17 @@ void Allocator::assign(u32 index) {
     for (u32 number = 0; number < 16; ++number) consider(xmm(number));
   }
 
+  bundle.eviction_cost = call_weight == 0 ? bundle.benefit : std::min(bundle.benefit, call_weight + save_cost);
+  const auto is_preserved = [&] { return bundle.reg != Reg::None && (bit(bundle.reg) & kCalleeSavedRegs); };
+  if (is_word(type) && call_weight > 0 && !is_preserved() && bundle.may_evict && !bundle.is_cache) {
+    evict_for(bundle, bundle.reg == Reg::None ? bundle.benefit : bundle.eviction_cost);
+  }
+  if (is_preserved()) preserved_.push_back(index);
+
   if (bundle.reg != Reg::None) {
     occupy(row_of(bundle.reg), bundle.segments);
     used_ |= bit(bundle.reg);
-    if (bundle.is_cache || call_weight == 0 || (bit(bundle.reg) & kCalleeSavedRegs)) return;
+    if (bundle.is_cache || call_weight == 0 || is_preserved()) return;
     bundle.stores_definitions = bundle.definition_weight <= call_weight;
     return give_home(bundle);
   }
@@ -161,6 +183,45 @@ void Allocator::assign(u32 index) {
     }
     add_local_caches(failed.first, inside, false);
   }
+}
+
+// Short bundles come first, and one rare path on which they fill the callee-saved registers would otherwise keep an
+// interpreter's program counter in the frame on all paths.
+void Allocator::evict_for(Bundle& bundle, float gain) {
+  if (gain < 1 || eviction_budget_ < preserved_.size()) return;
+  SmallVector<u32, 64> conflicts;
+  std::array<float, 16> losses = {};
+  occupy(kWorkingRow, bundle.segments);
+  for (const u32 index : preserved_) {
+    const Bundle& other = bundles_[index];
+    eviction_budget_ -= std::min<u64>(eviction_budget_, other.segments.size());
+    if (!overlaps(kWorkingRow, other.segments)) continue;
+    conflicts.push_back(index);
+    losses[row_of(other.reg)] += other.eviction_cost;
+  }
+  vacate(kWorkingRow, bundle.segments);
+  if (conflicts.empty()) return;
+  const auto loss_at = [&](u32 index) { return losses[row_of(bundles_[index].reg)]; };
+  const Reg reg = bundles_[std::ranges::min(conflicts, {}, loss_at)].reg;
+  if (losses[row_of(reg)] * kEvictionMargin >= gain) return;
+  conflicts.truncate(
+      std::remove_if(conflicts.begin(), conflicts.end(), [&](u32 index) { return bundles_[index].reg != reg; }) -
+      conflicts.begin());
+
+  for (const u32 index : conflicts) vacate(row_of(reg), bundles_[index].segments);
+  // What is left in the way is a clobber.
+  if (overlaps(row_of(reg), bundle.segments)) {
+    for (const u32 index : conflicts) occupy(row_of(reg), bundles_[index].segments);
+    return;
+  }
+  for (const u32 index : conflicts) {
+    bundles_[index].reg = Reg::None;
+    bundles_[index].may_evict = false;
+    enqueue(index);
+  }
+  const auto is_evicted = [&](u32 index) { return bundles_[index].reg == Reg::None; };
+  preserved_.truncate(std::remove_if(preserved_.begin(), preserved_.end(), is_evicted) - preserved_.begin());
+  bundle.reg = reg;
 }
 
 void Allocator::give_home(Bundle& bundle) {

@@ -5,6 +5,7 @@
 // by saving and restoring it at each, where that is the cheapest choice. A bundle that gets none lives in the frame,
 // and is split: its values may still be cached in a register through an inner loop, or between nearby uses.
 //
+// A long bundle that crosses calls may evict short ones from a callee-saved register, if they lose less than it gains.
 // Constants and addresses are never allocated; they are made again at each use.
 #pragma once
 
@@ -31,6 +32,8 @@ struct Bundle {
 
   float benefit = 0;  // of having a register
   float definition_weight = 0;
+  float eviction_cost = 0;  // of losing a callee-saved register
+  bool may_evict = true;
   InstId last = {};
 };
 
@@ -92,6 +95,7 @@ class Allocator {
   void weigh_positions();
   void enqueue(u32 bundle);
   void assign(u32 index);
+  void evict_for(Bundle& bundle, float gain);
   void give_home(Bundle& bundle);
   void add_caches(InstId value);
   void add_local_caches(InstId value, std::span<const Use> uses, bool may_start_at_definition);
@@ -109,6 +113,7 @@ class Allocator {
   static u32 row_of(Reg reg) { return number_of(reg) + (is_gpr(reg) ? 0 : 16); }
   bool overlaps(u32 row, std::span<const Segment> segments) const;
   void occupy(u32 row, std::span<const Segment> segments);
+  void vacate(u32 row, std::span<const Segment> segments);
 
   const Emitter& emitter_;
   const ir::Cfg& cfg_;
@@ -134,6 +139,8 @@ class Allocator {
   FlatVector<double> call_weight_before_;  // by call
 
   FlatVector<Queued> queue_;
+  FlatVector<u32> preserved_;  // the bundles in callee-saved registers
+  u64 eviction_budget_ = 0;
   FlatVector<u64> rows_;
   u32 row_size_ = 0;
   FlatVector<u8> home_sizes_;
