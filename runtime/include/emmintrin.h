@@ -42,6 +42,8 @@ _Q_INLINE void _mm_stream_pd(double *__p, __m128d __a) { _mm_stream_ps((float *)
 
 _Q_FLOAT_FAMILY(__m128d, pd, sd)
 _Q_BINARY(__m128d, _mm_sqrt_sd, sqrtsd)
+/* Libraries call this one of gcc's builtins directly, to get a square root that leaves errno alone. */
+_Q_DEFINE1(__m128d, __builtin_ia32_sqrtsd, __m128d, _mm_sqrt_sd(__a, __a))
 
 /* Conversions */
 

@@ -167,6 +167,8 @@ void apply_attributes(Sema& s, Decl& decl, const DeclSpec& spec, const Declarato
       spec.typedef_decl->parent->is_templated && keeps_alignment(declarator)) {
     edit_values(s, decl).dependent_alignments = spec.typedef_decl->attr_values->dependent_alignments;
   }
+  // A typedef's `unused` is meant for the variables of its type.
+  if (spec.typedef_decl && decl.is<Variable>()) decl.attrs |= spec.typedef_decl->attrs & attr_bit(Attr::Unused);
   apply_attributes(s, decl, spec.attributes);
   apply_attributes(s, decl, declarator.attributes);
   if (spec.is_noreturn) decl.attrs |= attr_bit(Attr::NoReturn);

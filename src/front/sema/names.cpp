@@ -2,6 +2,7 @@
 #include "ast/builtins.h"
 #include "ast/type_printer.h"
 #include "diag/front_diags.h"
+#include "front/literals/literals.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/conversions.h"
 #include "front/sema/cxx/statements.h"
@@ -72,10 +73,17 @@ Expr* build_function_name(Sema& s, bool is_pretty, SourceLoc loc) {
     text = is_pretty && s.cxx ? pretty_function_name(function)
                               : (is_destructor ? "~" : "") + std::string(name ? name->text() : "");
   }
-  const std::string_view bytes = s.arena.copy_string(text);
-  const QualType type = s.types.array_of(s.types.char_type().with(kConst), bytes.size() + 1);
-  return s.make_expr<BytesExpr>(ExprKind::Bytes, Category::LValue, type, loc,
-                                std::string_view(bytes.data(), bytes.size() + 1));
+  // It goes through the same conversion to the execution character set as a literal.
+  std::string quoted = "\"";
+  for (const char character : text) (quoted += character == '"' || character == '\\' ? "\\" : "") += character;
+  Token literal{.kind = TokenKind::StringLiteral, .length = Token::kLongText, .loc = loc};
+  const u32 length = (quoted += '"').size();
+  char* stored = static_cast<char*>(s.arena.allocate(sizeof length + length));
+  std::memcpy(stored, &length, sizeof length);
+  literal.text = static_cast<char*>(std::memcpy(stored + sizeof length, quoted.data(), length));
+  Expr* name = s.literals->string({&literal, 1}, s.nodes).expr;
+  name->type = name->type.with(kConst);
+  return name;
 }
 
 Expr* refer_to_field(Sema& s, Expr* object, Decl& member, SourceLoc loc) {
