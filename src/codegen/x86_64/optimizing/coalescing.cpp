@@ -4,8 +4,9 @@
 namespace quern::codegen::x86_64::optimizing {
 namespace {
 
-// In segments merged, for each instruction of the function.
-constexpr u64 kMergeWorkPerInst = 200;
+// In segments merged, which also take memory.
+constexpr u64 kLeastMergeWork = 2'000'000;
+constexpr u64 kMergeWorkPerInst = 10;
 // A copy can take its source from memory, and one that has been coalesced costs nothing at all.
 constexpr float kCopyWeight = 0.4f;
 
@@ -18,7 +19,7 @@ void Allocator::make_bundles() {
   clobbers_.clear();
   bundle_indices_.assign(function.insts.size(), 0);
   next_members_.assign(function.insts.size(), {});
-  merge_budget_ = kMergeWorkPerInst * function.insts.size();
+  merge_budget_ = kLeastMergeWork + kMergeWorkPerInst * function.insts.size();
   const auto weight_of = [&](const Use& use) {
     return liveness_.frequency(use.block) * (use.is_copy ? kCopyWeight : 1);
   };
