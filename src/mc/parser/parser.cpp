@@ -99,7 +99,7 @@ void Parser::statement() {
       if (*start == '.') throw SyntaxError{format("unknown directive '{}'", word), start};
       if (line_info_folder) add_generated_line();
       if (*start == '"') scanner_.go_to(start);
-      instructions_.parse(*start == '"' ? std::string_view(start, 0) : word);
+      instructions_.parse(*start == '"' ? std::string_view(start, start) : word);
     }
     return scanner_.expect_end();
   }

@@ -262,6 +262,8 @@ CallSite* consult_call_site(Sema& s) {
 
 Expr* default_argument(Sema& s, Function& function, u32 index, SourceLoc point) {
   Variable& param = *function.params[index];
+  // A gap among the default arguments has been reported with the declaration.
+  if (!has_default_argument(param)) return s.make_error(point);
   // Inside another default argument, the outer call is the one that counts.
   CallSite* const outer = s.cxx_state->call_site;
   const bool is_nested = outer && !s.function && s.access_context == outer->callee;

@@ -1,6 +1,7 @@
 int f(int);
 long f(int);  // error: conflicting types
 void g(int = 1, int);  // error: needs one too
+void calls_g() { g(); }
 struct S {
   void m();
   void m();  // error: redeclaration
