@@ -1,9 +1,15 @@
 // Formats are told by their first bytes.
 #include "object/file_format.h"
 
+#include "base/format.h"
+
 namespace quern::object {
 
 void throw_format_error(std::string_view reason) { throw FormatError{std::string(reason)}; }
+
+void throw_out_of_bounds(const char* what) {
+  throw_format_error(format("truncated or damaged file: {} is out of bounds", what));
+}
 
 FileFormat detect_format(std::span<const u8> bytes) {
   const std::string_view start = as_text(bytes).substr(0, 64);

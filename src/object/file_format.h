@@ -11,6 +11,7 @@ struct FormatError {
 };
 
 [[noreturn, gnu::cold]] void throw_format_error(std::string_view reason);
+[[noreturn, gnu::cold]] void throw_out_of_bounds(const char* what);
 
 enum class FileFormat : u8 { Empty, Elf, Archive, LlvmBitcode, Text, Unknown };
 
@@ -32,7 +33,7 @@ void store(u8* place, std::type_identity_t<T> value) {
 // The `size` bytes at `offset`. `what` names them in the error when they are not all there.
 inline std::span<const u8> slice(std::span<const u8> bytes, u64 offset, u64 size, const char* what) {
   if (offset > bytes.size() || size > bytes.size() - offset) [[unlikely]] {
-    throw_format_error(std::string("truncated or damaged file: ") + what + " is out of bounds");
+    throw_out_of_bounds(what);
   }
   return bytes.subspan(offset, size);
 }
