@@ -1,4 +1,6 @@
 quern_library(base)
+# It configures fmt before including it.
+set_source_files_properties(format.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 find_library(MPFR_LIBRARY libmpfr.a REQUIRED)
 find_library(GMP_LIBRARY libgmp.a REQUIRED)

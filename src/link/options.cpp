@@ -298,16 +298,20 @@ void Parser::print_help() {
   std::string text = format("Usage: {} [options] file...\n", program);
   for (const Row& row : kRows) {
     std::string line;
+    const auto flush_line = [&](std::string_view ending) {
+      (text += line) += ending;
+      line.clear();
+    };
     for (std::string_view rest = row.spellings; !rest.empty();) {
       const std::string_view name = take_until(rest, "|");
       const bool is_keyword = name.starts_with("z ");
       const bool one_dash = name.size() == 1 || is_keyword || (name[0] >= 'A' && name[0] <= 'Z');
-      if (line.size() > 2 * kHelpColumn) append_format(text, "{},\n", std::exchange(line, {}));
+      if (line.size() > 2 * kHelpColumn) flush_line(",\n");
       append_format(line, "{}{}{}", line.empty() ? "  " : ", ", one_dash ? "-" : "--", name);
       if (row.needs_value()) append_format(line, "{}{}", is_keyword ? '=' : ' ', row.value);
       if (row.value.starts_with('[')) append_format(line, "[={}", row.value.substr(1));
     }
-    if (line.size() >= kHelpColumn) append_format(text, "{}\n", std::exchange(line, {}));
+    if (line.size() >= kHelpColumn) flush_line("\n");
     text += row.act ? format("{:{}}{}\n", line, kHelpColumn, row.help) : format("\n{}:\n", row.help);
   }
   // libtool looks for the first of these lines.
