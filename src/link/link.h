@@ -23,6 +23,12 @@ struct SourcePlace {
   u32 line = 0;
 };
 
+// Why a link failed, and what to do about it.
+struct Cause {
+  std::string cause;
+  std::string fix;
+};
+
 // Receives what the linker has to say. Calls are never concurrent.
 class MessageSink {
  public:
@@ -32,6 +38,8 @@ class MessageSink {
   virtual void print(std::string_view text) = 0;
   // Asked only after a failure: where the memory input with this index defines `symbol`.
   virtual std::optional<SourcePlace> find_in_source(std::size_t /*input*/, std::string_view /*symbol*/) { return {}; }
+  // Likewise: what the sources of the memory inputs say about a symbol that their objects lack.
+  virtual std::optional<Cause> explain_from_sources(std::string_view /*symbol*/) { return {}; }
 
  protected:
   ~MessageSink() = default;

@@ -69,6 +69,7 @@ GlobalNote make_note(const Entity& entity, const SourceManager& sources, bool is
                   {},
                   {std::string(place.file), place.line},
                   entity.is_defined};
+  note.linkage = entity.linkage;
   if (!entity.has_c_linkage && entity.type->is_function())
     note.parameters = parameter_list(entity.type->template as<FunctionType>());
   if (with_type && entity.linkage == Linkage::External && entity.attr_values->asm_label.empty() && !entity.instance) {
@@ -86,7 +87,7 @@ void GlobalLog::begin(Demand& demand, TypeTable& types) {
 }
 
 void GlobalLog::define(const Function& function) {
-  if (function.linkage <= Linkage::External) defined_.push_back(&function);
+  if (function.linkage != Linkage::Vague) defined_.push_back(&function);
   next_.define(function);
 }
 
@@ -105,6 +106,11 @@ void GlobalLog::need(Variable& variable) {
   demand_->need(variable);
 }
 
+void GlobalLog::need_vtable(Record& record) {
+  if (needed_vtables_.empty() || needed_vtables_.back() != &record) needed_vtables_.push_back(&record);
+  demand_->need_vtable(record);
+}
+
 std::vector<GlobalNote> GlobalLog::notes(const SourceManager& sources, bool is_cxx, bool with_types) const {
   std::vector<GlobalNote> notes;
   const auto add = [&](const auto* entity, bool is_definition) {
@@ -120,6 +126,14 @@ std::vector<GlobalNote> GlobalLog::notes(const SourceManager& sources, bool is_c
       add(decl->try_as<Function>(), is_definition);
       add(decl->try_as<Variable>(), is_definition);
     }
+  }
+  for (const Record* record : needed_vtables_) {
+    const auto key = std::find_if(
+        record->virtual_functions.begin(), record->virtual_functions.end(),
+        [](const Function* function) { return !function->is_pure && !function->is_inline && !function->is_implicit; });
+    if (key == record->virtual_functions.end() || (*key)->is_defined || sources.is_system_header((*key)->loc)) continue;
+    notes.push_back(make_note(**key, sources, is_cxx, false));
+    notes.back().key_function_of = qualified_name(*record);
   }
   return notes;
 }
@@ -153,6 +167,32 @@ std::optional<link::SourcePlace> SourceAwareSink::find_in_source(std::size_t inp
   }
   // The demangler spells some types in its own way.
   return overloads == 1 ? std::optional(found->place) : std::nullopt;
+}
+
+std::optional<link::Cause> SourceAwareSink::explain_from_sources(std::string_view symbol) {
+  const link::SourceName name(symbol);
+  const std::string qualified = name.qualified();
+  for (const std::span<const GlobalNote> notes : inputs_) {
+    for (const GlobalNote& note : notes) {
+      const std::string place = format("{}:{}", note.place.file, note.place.line);
+      if (symbol.starts_with("_ZTV") && note.key_function_of == qualified) {
+        return link::Cause{format("'{}{}', declared at {}, is not defined; a class's tables are compiled with its "
+                                  "first virtual function that is neither inline nor pure",
+                                  note.name, note.parameters, place),
+                           "define that function, or declare it '= 0'"};
+      }
+      if (!note.is_definition || note.name != qualified || note.parameters != name.parameters) continue;
+      if (note.linkage == Linkage::Internal) {
+        return link::Cause{format("{} defines it as 'static', which hides it from other files", place),
+                           "remove 'static' there"};
+      }
+      if (note.linkage == Linkage::InlineOnly) {
+        return link::Cause{format("{} defines it 'inline', which in C gives it no symbol", place),
+                           "write 'static inline' there, or declare it 'extern' in one source file"};
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace quern::pipeline

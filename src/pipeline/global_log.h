@@ -29,6 +29,8 @@ struct GlobalNote {
   // Only for an external one, and only if types are to be compared.
   std::string type;
   TypeShape shape;
+  Linkage linkage = Linkage::External;
+  std::string key_function_of;  // the class whose tables are compiled with this function, which is not defined here
 };
 
 // Stands between the front end and lowering, and remembers the globals that are defined or used.
@@ -51,12 +53,13 @@ class GlobalLog final : public Sink, Demand {
  private:
   void need(Function& function) override;
   void need(Variable& variable) override;
-  void need_vtable(Record& record) override { demand_->need_vtable(record); }
+  void need_vtable(Record& record) override;
 
   Sink& next_;
   Demand* demand_ = nullptr;
   std::vector<const Decl*> defined_;
   std::vector<const Decl*> needed_;
+  std::vector<const Record*> needed_vtables_;
 };
 
 // Answers the linker's questions from the notes of its memory inputs, which are added in the same order.
@@ -65,6 +68,7 @@ class SourceAwareSink final : public link::StandardSink {
   void add_input(std::span<const GlobalNote> notes) { inputs_.push_back(notes); }
   void warn_about_types(Diagnostics& diagnostics) const;
   std::optional<link::SourcePlace> find_in_source(std::size_t input, std::string_view symbol) override;
+  std::optional<link::Cause> explain_from_sources(std::string_view symbol) override;
 
  private:
   std::vector<std::span<const GlobalNote>> inputs_;

@@ -5,11 +5,6 @@
 
 namespace quern::link {
 
-struct Cause {
-  std::string cause;
-  std::string fix;
-};
-
 // One for each symbol.
 std::vector<Cause> explain_undefined(Linker& linker, Places& places, std::span<const Symbol* const> symbols);
 

@@ -52,7 +52,9 @@ Cause explain_duplicate(const Duplicate& duplicate, const Place& first, const Pl
     if (!has_lines && first_entry.size == second_entry.size)
       return {"it is probably defined in a header that both files include", fix};
     return {"two files define a function of this name",
-            "rename or remove one, or make each 'static' if it is for its own file only"};
+            symbol.name().starts_with("_ZN")
+                ? "rename or remove one"
+                : "rename or remove one, or make each 'static' if it is for its own file only"};
   }
 
   for (const Place* place : {&second, &first}) {
@@ -60,6 +62,11 @@ Cause explain_duplicate(const Duplicate& duplicate, const Place& first, const Pl
     return {format("the initializer at {}:{} makes that 'extern' declaration a definition", place->source->file,
                    place->source->line),
             "give it a value in one source file only, and leave the initializer out everywhere else"};
+  }
+  // A member cannot be made 'extern' or 'static', and the symbol does not say whether its scope is a class.
+  if (symbol.name().starts_with("_ZN")) {
+    return {is_in_header ? shared_line : "two files define it, or include a header that does",
+            "keep the definition in one source file only, or declare it 'inline'"};
   }
   if (is_in_header)
     return {shared_line, "declare it 'extern' there, without an initializer, and define it in one source file"};

@@ -231,6 +231,7 @@ Cause Detective::missing_key_function() const {
 }
 
 Cause Detective::from_name_alone() {
+  if (std::optional<Cause> known = linker_.sink.explain_from_sources(symbol_.name())) return *known;
   if (symbol_.name().starts_with("_ZTV") || symbol_.name().starts_with("_ZTI") || symbol_.name().starts_with("_ZTT"))
     return missing_key_function();
   if (name_.is_template && name_.is_function()) {
@@ -247,8 +248,12 @@ Cause Detective::from_name_alone() {
     return {format("{} defines '{}', which is spelled almost the same", where(*near), near->name.full),
             "use the same spelling in both places"};
   if (!name_.scope.empty() && !name_.is_function()) {
-    return {"it is declared but never defined; a static data member's declaration in its class does not define it",
-            format("define '{}', with its type, in one source file, or declare it 'inline'", name_.full)};
+    return {
+        "it is declared but never defined; if it is a static data member, its declaration in its class does not define "
+        "it",
+        format(
+            "define '{}', with its type, in one source file, or declare it 'inline', or link the file that defines it",
+            name_.full)};
   }
   return {"it is declared, but none of the inputs defines it", "define it, or add the file or library that does"};
 }

@@ -152,6 +152,7 @@ Variable* merge_variable(Sema& s, Variable& variable, const Declaration& d, bool
   variable.is_constexpr |= d.spec.is_constexpr;
   variable.is_inline |= d.spec.is_inline;
   variable.is_defined |= is_definition;
+  if (is_definition) variable.loc = loc;
   return &variable;
 }
 

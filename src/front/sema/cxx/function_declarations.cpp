@@ -134,7 +134,10 @@ bool merge_function(Sema& s, Function& function, const Function& added, const De
     function.body = nullptr;
   }
   function.is_inline |= added.is_inline;
-  if (is_definition) function.is_extern_inline = added.is_extern_inline;
+  if (is_definition) {
+    function.loc = loc;
+    function.is_extern_inline = added.is_extern_inline;
+  }
   merge_parameters(s, function, added, is_definition);
   return true;
 }
