@@ -153,7 +153,7 @@ Expr* Parser::parse_construction(QualType type, SourceLoc where) {
 }
 
 Operator Parser::parse_fold_operator() {
-  const bool is_shift = is(TokenKind::Greater) && (at_->flags & TokenStream::kFirstOfShift);
+  const bool is_shift = starts_shift(*at_);
   const Operator op = is_shift ? Operator::Shr : operator_token(kind()).binary;
   op == Operator::None ? report_expected("an operator") : void(at_ += 1 + is_shift);
   return op;

@@ -122,11 +122,8 @@ Expr* Parser::expand_lambda_fold(SourceLoc where) {
   dots += dots->is(TokenKind::Comma);
   if (!dots->is(TokenKind::Ellipsis)) return nullptr;
   const Token* close = after_group(start - 1) - 1;
-  const auto is_shift = [](const Token* at) {
-    return at->is(TokenKind::Greater) && (at->flags & TokenStream::kFirstOfShift);
-  };
-  const Token* before = dots == start ? dots : dots - 1 - is_shift(dots - 2);
-  const Token* after = dots + 1 == close ? close : dots + 2 + is_shift(dots + 1);
+  const Token* before = dots == start ? dots : dots - 1 - starts_shift(dots[-2]);
+  const Token* after = dots + 1 == close ? close : dots + 2 + starts_shift(dots[1]);
 
   ExprList operands;
   const bool is_right_fold = expand_lambda_pattern(before, operands);

@@ -37,7 +37,7 @@ inline const OperatorToken& Parser::binary_operator() const {
   const OperatorToken& token = operator_token(kind());
   if (!s.cxx || token.precedence == precedence::kNone) return token;
   // A `...` after an operator belongs to a fold.
-  const bool is_shift = is(TokenKind::Greater) && (at_->flags & TokenStream::kFirstOfShift);
+  const bool is_shift = starts_shift(*at_);
   if ((is(TokenKind::Greater) && !greater_is_operator_) || peek(1 + is_shift).is(TokenKind::Ellipsis))
     return operator_token(TokenKind::Eof);
   return is_shift ? operator_token(TokenKind::GreaterGreater) : token;

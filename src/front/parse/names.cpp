@@ -221,7 +221,7 @@ void Parser::parse_operator_name(QualifiedName& name) {
                                    : is(TokenKind::LBracket) && peek().is(TokenKind::RBracket)) {
     op = is(TokenKind::LParen) ? Operator::Call : Operator::Subscript;
     advance();
-  } else if (is(TokenKind::Greater) && (at_->flags & TokenStream::kFirstOfShift)) {
+  } else if (starts_shift(*at_)) {
     op = Operator::Shr;
     advance();
   } else if (is(TokenKind::Arrow)) {

@@ -46,4 +46,9 @@ class TokenStream {
   bool is_at_end_ = false;
 };
 
+// Whether this is the first `>` of what was written as `>>`.
+inline bool starts_shift(const Token& token) {
+  return token.is(TokenKind::Greater) && (token.flags & TokenStream::kFirstOfShift);
+}
+
 }  // namespace quern
