@@ -39,7 +39,8 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("-b", "--build", type=Path, default=Path(__file__).parents[2] / "build", help="build folder")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--options", type=shlex.split, default=[], help="for both compilers, as in --options=-std=c99")
-    parser.add_argument("--quern-options", type=shlex.split, default=[], help="for Quern only: --quern-options=-O2")
+    parser.add_argument("--quern-options", type=shlex.split, action="append", default=[],
+                        help="for Quern only; each use is one more build: --quern-options=-O0 --quern-options=-O2")
     parser.add_argument("--timeout", type=float, default=10, help="seconds for one run of a program")
     parser.add_argument("--seed", type=int, default=1)
     return parser
@@ -76,6 +77,15 @@ def build_and_run(compiler: list[str], source: Path, timeout: float) -> tuple[Ou
         return built, run(["./program"], scratch, timeout) if built.status == 0 else None
 
 
+def judge_each_build(arguments: argparse.Namespace, judge: Callable[[list[str]], Verdict]) -> Verdict:
+    """Judges Quern with each set of --quern-options in turn, up to the first that fails."""
+    for options in arguments.quern_options or [[]]:
+        verdict = judge(options)
+        if verdict != PASS:
+            return Verdict(verdict.kind, f"with {shlex.join(options)}: {verdict.detail}") if options else verdict
+    return PASS
+
+
 def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
     """A program counts if gcc's build of it exits with status 0. Ours must too, and print the same."""
     gcc = [gcc_for(source), *arguments.options]
@@ -87,26 +97,34 @@ def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
     expected = remembered(digest("run", source.read_bytes(), *gcc, str(arguments.timeout)), ask_gcc)
     if not expected:
         return SKIP
-    quern = [quern_for(source, arguments.build), *arguments.options, *arguments.quern_options]
-    built, ran = build_and_run(quern, source, 3 * arguments.timeout)
-    if not ran:
-        return Verdict("crash" if built.crashed else "refused", built.first_error())
-    if ran.status != 0:
-        return Verdict("timeout" if ran.status == TIMED_OUT else "wrong", ran.describe_status())
-    return PASS if digest(ran.stdout) == expected else Verdict("wrong", "the output differs")
+
+    def judge(quern_options: list[str]) -> Verdict:
+        quern = [quern_for(source, arguments.build), *arguments.options, *quern_options]
+        built, ran = build_and_run(quern, source, 3 * arguments.timeout)
+        if not ran:
+            return Verdict("crash" if built.crashed else "refused", built.first_error())
+        if ran.status != 0:
+            return Verdict("timeout" if ran.status == TIMED_OUT else "wrong", ran.describe_status())
+        return PASS if digest(ran.stdout) == expected else Verdict("wrong", "the output differs")
+
+    return judge_each_build(arguments, judge)
 
 
 def compare_acceptance(source: Path, options: list[str], arguments: argparse.Namespace) -> Verdict:
     """Both compilers must accept the source, or both refuse it."""
     options = ["-fsyntax-only", "-w", *options, *arguments.options]
     complaint = gcc_complaint(source, options)
-    ours = run([quern_for(source, arguments.build), *options, *arguments.quern_options, source.name], source.parent,
-               COMPILE_TIMEOUT)
-    if ours.crashed:
-        return Verdict("crash", ours.first_error())
-    if complaint and ours.status == 0:
-        return Verdict("accepted", f"gcc says {complaint}")
-    return Verdict("refused", ours.first_error()) if not complaint and ours.status != 0 else PASS
+
+    def judge(quern_options: list[str]) -> Verdict:
+        ours = run([quern_for(source, arguments.build), *options, *quern_options, source.name], source.parent,
+                   COMPILE_TIMEOUT)
+        if ours.crashed:
+            return Verdict("crash", ours.first_error())
+        if complaint and ours.status == 0:
+            return Verdict("accepted", f"gcc says {complaint}")
+        return Verdict("refused", ours.first_error()) if not complaint and ours.status != 0 else PASS
+
+    return judge_each_build(arguments, judge)
 
 
 def gcc_complaint(source: Path, options: list[str]) -> str:
