@@ -9,8 +9,8 @@
 #include "base/output_file.h"
 #include "base/thread_pool.h"
 #include "link/link.h"
-#include "pipeline/job.h"
 #include "pipeline/link_command.h"
+#include "pipeline/program.h"
 #include "pipeline/stage_clock.h"
 #include "pipeline/verbose.h"
 
@@ -36,15 +36,17 @@ void report(std::string_view text) { std::fwrite(text.data(), 1, text.size(), st
 
 class Build {
  public:
-  explicit Build(const BuildOptions& options)
-      : options_(options), diagnostics_(options.diagnostics), toolchain_(options), threads_(options.thread_count) {}
+  Build(const BuildOptions& options, bool keeps_modules)
+      : options_(options),
+        keeps_modules_(keeps_modules),
+        diagnostics_(options.diagnostics),
+        toolchain_(options),
+        threads_(options.thread_count) {}
 
   bool run() {
     bool succeeded = false;
     try {
-      plan_ = make_plan(options_, diagnostics_);
-      diagnostics_.flush();
-      succeeded = !diagnostics_.has_errors() && run_jobs() && (plan_.image.empty() || run_linker());
+      succeeded = compile() && (plan_.image.empty() || run_linker());
     } catch (const FatalError&) {
       diagnostics_.flush();
     }
@@ -52,7 +54,22 @@ class Build {
     return succeeded;
   }
 
+  std::optional<Program> make_program() {
+    try {
+      if (compile() && prepare_link()) return std::move(program_);
+    } catch (const FatalError&) {
+      diagnostics_.flush();
+    }
+    return {};
+  }
+
  private:
+  bool compile() {
+    plan_ = make_plan(options_, diagnostics_);
+    diagnostics_.flush();
+    return !diagnostics_.has_errors() && run_jobs();
+  }
+
   bool run_jobs() {
     for (const Job& job : plan_.jobs) {
       const FileKind kind = job.steps.front().kind;
@@ -63,7 +80,8 @@ class Build {
 
     results_.resize(plan_.jobs.size());
     const JobContext context{
-        options_, toolchain_, threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1};
+        options_,      toolchain_, threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1,
+        keeps_modules_};
     if (must_run_in_order()) {
       for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
     } else {
@@ -94,39 +112,41 @@ class Build {
     }
   }
 
+  bool prepare_link() {
+    program_.link_command = make_link_command(options_, plan_, toolchain_, diagnostics_);
+    if (options_.verbose) report(describe_command(toolchain_.linker(), program_.link_command));
+    for (std::size_t index = 0; index < results_.size(); ++index) {
+      JobResult& result = *results_[index];
+      if (result.object.empty() && !result.kept.store) continue;
+      program_.units.push_back({std::string(object_name(plan_.jobs[index])), std::move(result.object),
+                                std::move(result.globals), result.kept});
+    }
+    program_.message_sink().warn_about_types(diagnostics_);
+    diagnostics_.flush();
+    return !diagnostics_.has_errors();
+  }
+
   bool run_linker() {
     StageClock clock(options_.time_report);
-    const std::vector<std::string> command = make_link_command(options_, plan_, toolchain_, diagnostics_);
-    if (options_.verbose) report(describe_command(toolchain_.linker(), command));
+    if (!prepare_link()) return false;
     if (options_.dry_run) return true;
-
-    SourceAwareSink streams;
-    std::vector<link::MemoryInput> objects;
-    for (std::size_t index = 0; index < results_.size(); ++index) {
-      const std::string& bytes = results_[index]->object;
-      if (bytes.empty()) continue;
-      streams.add_input(results_[index]->globals);
-      objects.push_back({object_name(plan_.jobs[index]), {reinterpret_cast<const u8*>(bytes.data()), bytes.size()}});
-    }
-    const std::vector<std::string_view> arguments(command.begin(), command.end());
-    streams.warn_about_types(diagnostics_);
-    diagnostics_.flush();
-    if (diagnostics_.has_errors()) return false;
+    SourceAwareSink streams = program_.message_sink();
     bool succeeded;
     {
       const StageClock::Scope scope(clock, Stage::Link);
-      succeeded = link::link(
-          {.arguments = arguments, .memory_inputs = objects, .pool = &threads_, .process_exits_next = true}, streams);
+      succeeded = program_.link({.pool = &threads_, .process_exits_next = true}, streams);
     }
     if (options_.time_report) report(clock.report(plan_.image));
     return succeeded;
   }
 
   const BuildOptions& options_;
+  const bool keeps_modules_;
   Diagnostics diagnostics_;
   Toolchain toolchain_;
   ThreadPool threads_;
   Plan plan_;
+  Program program_;
 
   Mutex results_mutex_;  // guards the next two while jobs run
   std::vector<std::optional<JobResult>> results_;
@@ -135,6 +155,11 @@ class Build {
 
 }  // namespace
 
-bool run_build(const BuildOptions& options) { return Build(options).run(); }
+bool run_build(const BuildOptions& options) { return Build(options, false).run(); }
+
+std::optional<Program> compile_to_modules(const BuildOptions& options) {
+  // Never destroyed: the modules refer to its plan and its toolchain.
+  return (new Build(options, true))->make_program();
+}
 
 }  // namespace quern::pipeline

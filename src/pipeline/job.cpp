@@ -7,6 +7,7 @@
 #include "base/output_file.h"
 #include "codegen/code_generator.h"
 #include "diag/driver_diags.h"
+#include "ir/module_store.h"
 #include "ir/text.h"
 #include "object/elf_writer.h"
 #include "pipeline/stage_clock.h"
@@ -108,6 +109,7 @@ class StepRunner {
     }
     result.messages += diagnostics_.take_text();
     result.object = std::move(made_);
+    if (store_) result.kept = {&*store_, &sources_, codegen_options_};
     return !has_failed();
   }
 
@@ -220,22 +222,27 @@ class StepRunner {
   ir::Sink& start_back_end() {
     module_.emplace(relocation_model(language_));
     if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
-    ir::Sink& last = printer_ ? *printer_ : start_code_generator();
+    choose_codegen_options();
+    const bool keeps_module = context_.keeps_modules && job_.is_linked && step_.product == Product::Object;
+    ir::Sink& last = printer_ ? *printer_ : keeps_module ? store_.emplace(*module_) : start_code_generator();
     optimizer_ = opt::make_optimizer(*module_, options_.optimizer, context_.threads, last);
     return clock_.watch(Stage::Optimize, *optimizer_);
   }
 
-  ir::Sink& start_code_generator() {
+  void choose_codegen_options() {
     codegen_options_ = options_.codegen;
     codegen_options_.text = step_.product == Product::Assembly;
     codegen_options_.unwind_tables |= language_.exceptions;
     codegen_options_.file_name = file_name_of(source_name_.empty() ? input_name() : source_name_);
+  }
+
+  ir::Sink& start_code_generator() {
     generator_ = codegen::make_code_generator(*module_, codegen_options_, context_.threads, diagnostics_);
     return clock_.watch(Stage::Generate, *generator_);
   }
 
   void write_compiled() {
-    if (has_failed()) return;
+    if (has_failed() || store_) return;
     if (step_.product == Product::Ir) write_output(step_.output, std::string_view(ir_text_));
     if (step_.product == Product::Assembly) write_output(step_.output, generator_->output().text());
     if (step_.product == Product::Object) write_output(step_.output, generator_->output().object());
@@ -269,6 +276,7 @@ class StepRunner {
   std::optional<GlobalLog> global_log_;
   std::string ir_text_;
   std::unique_ptr<ir::Sink> printer_;
+  std::optional<ir::ModuleStore> store_;
   // Last, so that their workers have stopped before anything that they read is destroyed.
   std::unique_ptr<codegen::CodeGenerator> generator_;
   std::unique_ptr<ir::Sink> optimizer_;
@@ -283,7 +291,7 @@ JobResult run_job(const Job& job, const JobContext& context) {
     if (result.succeeded) {
       auto runner = std::make_unique<StepRunner>(job, step, context, clock, std::move(result.object));
       result.succeeded = runner->run(result);
-      if (result.succeeded && context.keeps_memory) static_cast<void>(runner.release());
+      if (result.kept.store || (result.succeeded && context.keeps_memory)) static_cast<void>(runner.release());
     }
     if (!result.succeeded && !step.output.empty() && step.output != "-") remove_stale_output(step.output.c_str());
   }

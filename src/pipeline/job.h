@@ -9,6 +9,10 @@ namespace quern {
 class ThreadPool;
 }
 
+namespace quern::ir {
+class ModuleStore;
+}
+
 namespace quern::pipeline {
 
 struct JobContext {
@@ -18,6 +22,14 @@ struct JobContext {
   std::size_t stack_size;  // of the thread that runs the job
   bool keeps_memory;       // the process ends soon, so giving memory back would only cost time
   bool compares_types;     // several sources go into one link
+  bool keeps_modules;      // a linked job stops at the IR, if it has any, and leaves that in JobResult::kept
+};
+
+// A source as a whole module. What this points to stays until the process ends.
+struct KeptModule {
+  ir::ModuleStore* store = nullptr;  // the definitions as code generation would get them, and their ir::Module
+  const SourceManager* sources = nullptr;
+  codegen::Options codegen;
 };
 
 struct JobResult {
@@ -25,6 +37,7 @@ struct JobResult {
   std::string messages;             // for standard error
   std::string object;               // of a job that is linked without being saved
   std::vector<GlobalNote> globals;  // of a job that is linked
+  KeptModule kept;
 };
 
 // After a failure, the output of the step that failed and those of later steps do not exist.

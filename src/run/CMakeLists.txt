@@ -1,0 +1,1 @@
+quern_library(run quern_pipeline)
