@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/heap.h"
 #include "driver/compiler.h"
+#include "driver/run_command.h"
 #include "inspect/inspect.h"
 #include "link/link.h"
 #include "mc/assemble.h"
@@ -31,6 +32,7 @@ struct Tool {
 constexpr Tool kTools[] = {
     {"cc", "gcc", run_cc, "Compile and link C"},
     {"c++", "g++", run_cxx, "Compile and link C++"},
+    {"run", "", run_in_memory, "Run C and C++ from source, in memory"},
     {"cpp", "", run_cpp, "Preprocess"},
     {"as", "", mc::assembler_main, "Assemble"},
     {"ld", "ld.quern", run_ld, "Link"},
