@@ -188,8 +188,6 @@ class Builder {
   void flatten(const AbiType& type, Value value, SmallVector<Value, 16>& flat);
   Value load_part(const AbiType& type, u32 part, Value address);
   void store_parts(const AbiType& type, std::span<const Value> parts, Value address);
-  Value take_stack_argument(Value list, const AbiType& type);
-  Value take_register_argument(Value list, const AbiType& type);
 
   Module& module_;
   Function* function_ = nullptr;

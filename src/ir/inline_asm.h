@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/value.h"
+#include "target/target.h"
 
 namespace quern::ir {
 
@@ -13,7 +14,7 @@ struct ConstraintKinds {
   bool is_memory = false;
   bool is_immediate = false;
 };
-ConstraintKinds classify_constraint(std::string_view constraint);
+ConstraintKinds classify_constraint(Arch arch, std::string_view constraint);
 
 // Its value in the instruction's list is an address if `in_memory`, and otherwise the input (any constant, for an
 // output that is not "+"). Lowering chooses: a constant if an immediate is permitted, else a register if one is

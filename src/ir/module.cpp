@@ -51,7 +51,7 @@ class SpinLock {
 
 }  // namespace
 
-Module::Module(RelocationModel model) : relocation_model(model) {
+Module::Module(RelocationModel model, Arch target_arch) : relocation_model(model), arch(target_arch) {
   for (const std::string_view name : kRuntimeFunctionNames) add_global({.name = name, .kind = GlobalKind::Function});
 }
 
@@ -97,7 +97,7 @@ SignatureId Module::intern_signature(const AbiType& result, std::span<const AbiT
   SignatureId& entry = find_entry(signature_table_, signatures_, wanted);
   if (!entry) {
     wanted.params = signature_arena_.copy(params);
-    wanted.assign_places(signature_arena_);
+    wanted.assign_places(arch, signature_arena_);
     entry = SignatureId(signatures_.size());
     signatures_.push_back(wanted);
   }

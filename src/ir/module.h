@@ -108,9 +108,10 @@ constexpr GlobalId runtime_function(RuntimeFunction function) { return GlobalId(
 
 class Module {
  public:
-  explicit Module(RelocationModel model);
+  explicit Module(RelocationModel model, Arch target_arch = Arch::X86_64);
 
   const RelocationModel relocation_model;
+  const Arch arch;
   Arena arena;  // for the lowering thread: names, inline assembly, pads
   FlatVector<Initializer> initializers;
   std::shared_ptr<debug::Unit> debug;  // under -g; only the lowering thread uses it

@@ -153,10 +153,8 @@ AbiType Parser::abi_type() {
   type.size = in_.integer(0, kMaxSize);
   in_.expect(",");
   type.alignment = in_.alignment();
-  for (u32 part = 0; part < 2 && !in_memory; ++part) {
-    in_.expect(",");
-    type.parts[part] = in_.type();
-  }
+  type.has_loose_members = !in_memory && in_.accept("loose");
+  for (u32 part = 0; part < AbiType::kMaxParts && !in_memory && in_.accept(","); ++part) type.parts[part] = in_.type();
   in_.expect(")");
   return type;
 }

@@ -144,8 +144,11 @@ void Printer::put_variable(GlobalId id, const Data& data) {
 void Printer::put_abi_type(const AbiType& type) {
   if (type.kind == AbiType::Kind::Memory) return put("memory({}, {})", type.size, type.alignment);
   if (type.kind == AbiType::Kind::Registers) {
-    return put("registers({}, {}, {}, {})", type.size, type.alignment, type_name(type.parts[0]),
-               type_name(type.parts[1]));
+    put("registers({}, {}{}", type.size, type.alignment, type.has_loose_members ? " loose" : "");
+    for (u32 part = 0; part < AbiType::kMaxParts; ++part) {
+      if (part < 2 || type.parts[part] != Type::Void) put(", {}", type_name(type.parts[part]));
+    }
+    return out_.push_back(')');
   }
   out_ += type_name(type.parts[0]);
   if (type.extension != Extension::None) put(" {}", word(spelling::kExtensions, type.extension));

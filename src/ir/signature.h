@@ -1,6 +1,6 @@
 // Function signatures. Each keeps its C view, one AbiType per parameter, and the machine view that follows from it: a
 // flat list of scalar operands, each with its register or stack position. Call, Param and Return instructions use the
-// flat view, so a small struct is one or two ordinary values to the optimizer. Builder converts between the two.
+// flat view, so a small struct is a few ordinary values to the optimizer. Builder converts between the two.
 #pragma once
 
 #include "base/arena.h"
@@ -17,31 +17,43 @@ struct AbiType {
   enum class Kind : u8 {
     Void,
     Scalar,     // the builder takes and gives it as a value
-    Registers,  // an aggregate (the builder takes and gives its address) of zero to two parts
-    Memory,     // an aggregate that is copied to the stack, or returned through a hidden pointer
+    Registers,  // an aggregate (the builder takes and gives its address) of up to kMaxParts parts
+    Memory,     // an aggregate that is copied to memory, or returned through a hidden pointer
   };
+
+  static constexpr u32 kMaxParts = 4;
+  using Parts = std::array<Type, kMaxParts>;
 
   Kind kind = Kind::Void;
   Extension extension = Extension::None;
   // Scalar: parts[0] is its type. Registers: part n lies at part_offset(n), and is Void if it is not passed.
-  std::array<Type, 2> parts = {};
+  Parts parts = {};
   u32 alignment = 1;
   u64 size = 0;
+  // Registers, on AArch64: it is aligned to 16 only as a whole, by an attribute, which the convention overlooks.
+  bool has_loose_members = false;
 
   static constexpr AbiType scalar(Type type, Extension extension = Extension::None) {
     return {
         type == Type::Void ? Kind::Void : Kind::Scalar, extension, {type}, std::max(size_of(type), 1u), size_of(type)};
   }
-  // A struct, a union, a vector that is not of 16 bytes, or a complex number other than complex long double.
-  static AbiType aggregate(u64 size, u32 alignment, const AggregateClassifier& members);
+  // A struct, a union, a vector that is not of 16 bytes, or a complex number of any but the x87 format.
+  // `member_alignment` is the largest among its direct members.
+  static AbiType aggregate(u64 size, u32 alignment, u32 member_alignment, const AggregateClassifier& members);
   // Also the result type of a C++ class that is not trivial for calls. (As a parameter, that is a scalar pointer.)
   static constexpr AbiType memory(u64 size, u32 alignment) { return {Kind::Memory, {}, {}, alignment, size}; }
   static constexpr AbiType complex_long_double() { return {Kind::Registers, {}, {Type::F80, Type::F80}, 16, 32}; }
 
   bool is_aggregate() const { return kind >= Kind::Registers; }
-  u32 part_offset(u32 part) const { return part * (parts[0] == Type::F80 ? 16 : 8); }
+  u32 part_offset(u32 part) const {
+    return part * (parts[0] == Type::Void || is_integer(parts[0]) ? 8 : size_of(parts[0]));
+  }
   // The types of the values that stand for it in registers. They differ from `parts` only for a scalar I128.
-  std::array<Type, 2> flat_parts() const { return parts[0] == Type::I128 ? std::array{Type::I64, Type::I64} : parts; }
+  Parts flat_parts() const { return parts[0] == Type::I128 ? Parts{Type::I64, Type::I64} : parts; }
+  // What its place among the arguments is aligned to.
+  u32 argument_alignment(Arch arch) const {
+    return arch == Arch::X86_64 ? alignment : std::min(alignment, has_loose_members ? 8u : 16u);
+  }
   // How many integer and vector registers an argument takes; none if it always goes on the stack.
   std::array<u32, 2> register_counts() const;
   bool operator==(const AbiType&) const = default;
@@ -64,6 +76,10 @@ struct AbiValue {
   u32 alignment = 0;  // StackCopy only
   u64 offset = 0;
   u64 size = 0;  // StackCopy only
+  // It is the address of a Memory aggregate's copy, which the caller has made and the callee may change (AArch64).
+  bool points_to_copy = false;
+
+  bool is_in_register() const { return place <= Place::VectorRegister; }
 };
 
 // Interned by Module::intern_signature. A variadic call has its own, which lists all of its arguments.
@@ -73,7 +89,7 @@ struct Signature {
   u32 fixed_count = 0;       // params before the "..."
   bool is_variadic = false;  // also set for a call without a prototype
 
-  // A Memory result adds a pointer as operand 0, and that pointer is the one result.
+  // A Memory result adds a pointer as operand 0. On x86-64 that pointer is the one result.
   std::span<const AbiValue> operands;
   std::span<const AbiValue> results;
   // What the operands use up.
@@ -81,7 +97,7 @@ struct Signature {
 
   bool has_result_pointer() const { return result.kind == AbiType::Kind::Memory; }
   // Works out the flat view from the C view.
-  void assign_places(Arena& arena);
+  void assign_places(Arch arch, Arena& arena);
 };
 
 }  // namespace quern::ir

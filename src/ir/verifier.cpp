@@ -157,9 +157,9 @@ void Verifier::check_result(const Inst& inst) {
   const u32 index = inst.imm;
   Type expected = Type::Void;
   if (producer.op == Op::LandingPad && index == 1) expected = Type::I32;
-  if ((producer.op == Op::Call || producer.op == Op::Invoke) && index == 1) {
+  if ((producer.op == Op::Call || producer.op == Op::Invoke) && index >= 1) {
     const std::span<const AbiValue> results = module_[producer.signature()].results;
-    if (results.size() > 1) expected = results[1].type;
+    if (index < results.size()) expected = results[index].type;
   }
   if (producer.op == Op::Asm && index < producer.list_size()) {
     const AsmOperand& operand = function_.asms[producer.imm]->operands[index];

@@ -32,7 +32,7 @@ RValue FunctionLowering::builtin(const BuiltinExpr& expr) {
   case Builtin::VaArg: return next_argument(operand(0), expr.type.unqualified());
   case Builtin::VaCopy: {
     const Value to = operand(0);
-    b_.copy_memory(to, operand(1), VaList::kSize, kPointerSize);
+    b_.copy_memory(to, operand(1), va_list_size(b_.module().arch), kPointerSize);
     return {};
   }
   case Builtin::VaArgPack:

@@ -39,7 +39,7 @@ void FunctionLowering::asm_statement(const AsmStmt& stmt) {
   for (u32 index = 0; index < operands.size(); ++index) {
     const AsmStmt::Operand& given = index < output_count ? stmt.outputs[index] : stmt.inputs[index - output_count];
     const QualType type = given.expr->type;
-    const ir::ConstraintKinds kinds = ir::classify_constraint(given.constraint);
+    const ir::ConstraintKinds kinds = ir::classify_constraint(b_.module().arch, given.constraint);
     ir::AsmOperand& operand = operands[index];
     operand = {arena.copy_string(given.constraint), arena.copy_string(given.name),
                arena.copy_string(named_register(given.expr)), register_type(type)};

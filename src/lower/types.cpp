@@ -45,20 +45,33 @@ void classify_members(Classification& classifier, QualType type, u64 offset) {
     return;
   }
   // gcc passes integer vectors of up to four bytes as integers.
-  const bool is_sse = type->is_vector() ? size > 4 || type.element()->is_floating() : type->is_floating();
-  const MemberKind kind = is_sse ? MemberKind::Floating : MemberKind::Integer;
+  const bool is_vector = type->is_vector() && (size > 4 || type.element()->is_floating());
+  const MemberKind kind = is_vector             ? MemberKind::Vector
+                          : type->is_floating() ? MemberKind::Floating
+                                                : MemberKind::Integer;
   classifier.add_member(offset, size, scalar_type(type) == IrType::F80 ? MemberKind::LongDouble : kind);
 }
 
-ir::AbiType classify_aggregate(QualType type) {
+// The alignment that the type would have without an attribute of its own.
+u32 member_alignment(QualType type) {
+  const Record* record = type.record();
+  if (!record) return std::min<u64>(size_of(type->is_complex() ? type.pointee() : type), align_of(type.unqualified()));
+  u32 alignment = 1;
+  for (const Base& base : record->bases) alignment = std::max(alignment, align_of(base.type));
+  for (const Field* field : record->fields) alignment = std::max(alignment, align_of(*field, field->type));
+  return alignment;
+}
+
+ir::AbiType classify_aggregate(Arch arch, QualType type) {
   const u64 size = size_of(type);
   const u32 alignment = align_of(type.unqualified());
   if (type->is_complex() && part_type(type) == IrType::F80) return ir::AbiType::complex_long_double();
   if (is_passed_by_address(type)) return ir::AbiType::memory(size, alignment);
-  if (type->is_record() && type.record()->is_empty) return {ir::AbiType::Kind::Registers, {}, {}, alignment, size};
-  Classification classifier(size);
+  if (arch == Arch::X86_64 && type->is_record() && type.record()->is_empty)
+    return {ir::AbiType::Kind::Registers, {}, {}, alignment, size};
+  Classification classifier(arch, size);
   classify_members(classifier, type, 0);
-  return ir::AbiType::aggregate(size, alignment, classifier);
+  return ir::AbiType::aggregate(size, alignment, member_alignment(type), classifier);
 }
 
 // The bytes around a bit-field that belong to no other memory location (C11 3.14), as far as an access could reach.
@@ -122,7 +135,7 @@ ir::AbiType TypeLowering::result_abi(QualType type) {
   if (scalar != IrType::Void || type->is_void()) return ir::AbiType::scalar(scalar);
   u32& known = facts(*type.type()).abi;
   if (known == 0) {
-    aggregates_.push_back(classify_aggregate(type));
+    aggregates_.push_back(classify_aggregate(module_.arch, type));
     known = aggregates_.size();
   }
   return aggregates_[known - 1];

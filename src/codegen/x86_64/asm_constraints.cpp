@@ -141,7 +141,7 @@ bool Planner::is_immediate(const AsmOperand& operand, ir::Value value) const {
     return operand.constraint.find_first_of(letters) != letters.npos;
   };
   if (operand.is_output() || !operand.register_name.empty()) return false;
-  const ir::ConstraintKinds kinds = ir::classify_constraint(operand.constraint);
+  const ir::ConstraintKinds kinds = ir::classify_constraint(Arch::X86_64, operand.constraint);
   if (!value.is_constant()) {
     const bool is_absolute = emitter_.module.relocation_model == ir::RelocationModel::Static || !kinds.is_register;
     return symbol_address(*emitter_.function, value) && is_absolute && has_any("isegX");

@@ -191,7 +191,7 @@ void Frame::save_variadic_registers() {
   CodeBuffer& code = emitter_.code;
   const ArgumentAssigner& named = emitter_.module[emitter_.function->signature].used;
   const Mem area = at(register_area_);
-  for (u32 index = named.integer_registers; index < ArgumentAssigner::kIntegerRegisters; ++index) {
+  for (u32 index = named.integer_registers; index < std::size(kArgumentRegs); ++index) {
     code.emit(Mov, Size::B64, area + static_cast<i32>(index * 8), kArgumentRegs[index]);
   }
   if (emitter_.options.general_registers_only) return;
