@@ -6,6 +6,8 @@
 
 namespace quern {
 
+class FrontObserver;
+
 struct FrontOptions {
   bool parse_everything = false;  // also the bodies in system headers that nothing uses
   bool builtins = true;           // off with -fno-builtin: a name like `memcpy` then means nothing special
@@ -13,6 +15,7 @@ struct FrontOptions {
   u32 template_depth = 900;
   // How much of the calling thread's stack may be used. Deeper nesting is refused.
   std::size_t stack_size = std::size_t{7} << 20;
+  FrontObserver* observer = nullptr;
 };
 
 struct FrontContext {

@@ -22,6 +22,12 @@ class Printer {
 
   void print_function(const Function& function);
   void print_module(const ModuleStore& store);
+  void put_heading(const Function& function);
+  void put_inst(const Function& function, InstId id, const Numbering& numbering) {
+    function_ = &function;
+    numbering_ = numbering;
+    put_inst(id);
+  }
 
  private:
   template <class... Args>
@@ -38,7 +44,7 @@ class Printer {
   }
   void put_bit_names(u32 bits, std::span<const std::string_view> names) {
     for (u32 bit = 0; bit < names.size(); ++bit) {
-      if (bits >> bit & 1) put(" {}", names[bit]);
+      if (bits >> bit & 1) put_word(names[bit]);
     }
   }
   void put_string(std::string_view text);
@@ -51,7 +57,14 @@ class Printer {
   void put_signature(SignatureId id);
   void put_number(Type type, u128 bits);
   void put_value(Value value, Type implied = Type::Void);
-  void put_block(BlockId id) { put("b{}", block_numbers_[id.index]); }
+  void put_block(BlockId id) { put_numbered("b", numbering_.blocks[id.index]); }
+  // These two are for what nearly every line has.
+  void put_word(std::string_view text) { (out_ += ' ') += text; }
+  void put_numbered(std::string_view prefix, i64 number) {
+    std::array<char, 24> text;
+    out_.append(text.data(),
+                std::to_chars(std::copy(prefix.begin(), prefix.end(), text.begin()), text.end(), number).ptr);
+  }
   void put_inst(InstId id);
   void put_plain_operands(const Inst& inst);
   void put_call(const Inst& inst);
@@ -66,6 +79,7 @@ class Printer {
   const Function* function_ = nullptr;
   FlatVector<i32> value_numbers_;
   FlatVector<i32> block_numbers_;
+  Numbering numbering_;  // with no slots, these keep their ids
   FlatVector<bool> is_mentioned_;
 };
 
@@ -172,7 +186,7 @@ void Printer::put_signature(SignatureId id) {
 // Finite floats are in decimal, and whatever is neither that nor a word shows its bits.
 void Printer::put_number(Type type, u128 bits) {
   const u64 low = static_cast<u64>(bits);
-  if (is_word(type)) return put("{}", static_cast<i64>(low));
+  if (is_word(type)) return put_numbered("", static_cast<i64>(low));
   const auto put_finite = [this](auto number) {
     if (!std::isfinite(number)) return false;
     std::array<char, 32> text;
@@ -187,11 +201,12 @@ void Printer::put_number(Type type, u128 bits) {
 
 void Printer::put_value(Value value, Type implied) {
   if (!value) return put("none");
-  if (value.is_inst()) return put("%{}", value_numbers_[value.index()]);
+  if (value.is_inst()) return put_numbered("%", numbering_.values[value.index()]);
   if (value.is_global()) return put_global(value.global());
-  if (value.is_slot()) return put("${}", value.index());
+  if (value.is_slot())
+    return put_numbered("$", numbering_.slots.empty() ? value.index() : numbering_.slots[value.index()]);
   const Type type = function_->type_of(value);
-  if (type != implied) put("{} ", type_name(type));
+  if (type != implied) (out_ += type_name(type)) += ' ';
   put_number(type, function_->constant_bits(value));
 }
 
@@ -274,12 +289,15 @@ void Printer::put_pad(const Pad& pad) {
 
 void Printer::put_inst(InstId id) {
   const Inst& inst = (*function_)[id];
-  out_ += "  ";
-  if (value_numbers_[id.index] >= 0) put("%{} = ", value_numbers_[id.index]);
+  const i32 number = numbering_.values[id.index];
+  if (number >= 0) {
+    put_numbered("%", number);
+    out_ += " = ";
+  }
   out_ += op_name(inst.op);
   put_bit_names(inst.flags, spelling::flags_of(inst.op));
-  if (const auto details = spelling::details_of(inst.op); !details.empty()) put(" {}", details[inst.detail]);
-  if (value_numbers_[id.index] >= 0) put(" {}", type_name(inst.type));
+  if (const auto details = spelling::details_of(inst.op); !details.empty()) put_word(details[inst.detail]);
+  if (number >= 0) put_word(type_name(inst.type));
   switch (inst.op) {
   case Op::Call:
   case Op::Invoke: put_call(inst); break;
@@ -301,8 +319,6 @@ void Printer::put_inst(InstId id) {
     out_ += inst.op == Op::Jump ? " " : " to ";
     put_list(function_->successors(inst.block), [this](BlockId block) { put_block(block); });
   }
-  if (inst.location != 0) put(" at {}", inst.location);
-  out_ += '\n';
 }
 
 // What is not in the function keeps the number -1, which shows in the dump of a broken one.
@@ -315,25 +331,29 @@ void Printer::number_function() {
   for (const BlockId block : function.layout) {
     block_numbers_[block.index] = blocks++;
     for (const InstId id : function.insts_of(block)) {
-      if (function[id].type != Type::Void || function[id].op == Op::Asm) value_numbers_[id.index] = values++;
+      if (has_result(function[id])) value_numbers_[id.index] = values++;
     }
   }
+  numbering_ = {value_numbers_, block_numbers_};
 }
 
-void Printer::print_function(const Function& function) {
-  function_ = &function;
-  number_function();
+void Printer::put_heading(const Function& function) {
   out_ += "function ";
   put_global(function.global);
   put_signature(function.signature);
   put_properties(function.global);
   put_global_property("personality", function.personality);
   if (function.target_features != 0) put(" features {}", function.target_features);
+}
+
+void Printer::print_function(const Function& function) {
+  function_ = &function;
+  number_function();
+  put_heading(function);
   out_ += " {\n";
   for (u32 index = 0; index < function.slots.size(); ++index) {
-    const Slot& slot = function.slots[index];
-    put("  ${} = slot {} align {}{}{}{}\n", index, slot.size, slot.alignment, slot.has_array ? " array" : "",
-        slot.has_char_array ? " char_array" : "", slot.stays_in_memory ? " in_memory" : "");
+    print_slot(out_ += "  ", function.slots[index], index);
+    out_ += '\n';
   }
   for (u32 index = 1; index < function.locations.size(); ++index) {
     const Location& location = function.locations[index];
@@ -347,7 +367,12 @@ void Printer::print_function(const Function& function) {
       put_global(function[block].label);
     }
     out_ += '\n';
-    for (const InstId id : function.insts_of(block)) put_inst(id);
+    for (const InstId id : function.insts_of(block)) {
+      out_ += "  ";
+      put_inst(id);
+      if (function[id].location != 0) put(" at {}", function[id].location);
+      out_ += '\n';
+    }
   }
   out_ += "}\n";
 }
@@ -407,6 +432,20 @@ class PrintingSink final : public ModuleStore {
 
 void print_function(std::string& out, const Module& module, const Function& function) {
   Printer(out, module).print_function(function);
+}
+
+void print_heading(std::string& out, const Module& module, const Function& function) {
+  Printer(out, module).put_heading(function);
+}
+
+void print_slot(std::string& out, const Slot& slot, i32 number) {
+  append_format(out, "${} = slot {} align {}{}{}{}", number, slot.size, slot.alignment, slot.has_array ? " array" : "",
+                slot.has_char_array ? " char_array" : "", slot.stays_in_memory ? " in_memory" : "");
+}
+
+void print_instruction(std::string& out, const Module& module, const Function& function, InstId id,
+                       const Numbering& numbering) {
+  Printer(out, module).put_inst(function, id, numbering);
 }
 
 std::unique_ptr<Sink> make_printer(Module& module, std::string& out) {

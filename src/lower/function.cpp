@@ -26,7 +26,8 @@ FunctionLowering::FunctionLowering(Unit& unit)
       has_exceptions_(unit.language.exceptions),
       is_optimizing_(unit.language.optimize != 0),
       marks_lifetimes_(is_optimizing_),
-      debug_(unit.debug.get()),
+      lines_(unit.debug.get()),
+      debug_(unit.options.lines_only ? nullptr : lines_),
       size_type_(unit.type_table().size_type()) {}
 
 void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source) {
@@ -34,7 +35,7 @@ void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc l
   b_.set_location(0);
   b_.begin(function, global, signature);
   function.target_features = unit_.options.target_features;
-  if (debug_) debug_scopes_.assign(1, debug_->add_function(global, source, loc));
+  if (lines_) debug_scopes_.assign(1, lines_->add_function(global, debug_ ? source : nullptr, loc));
   set_location(loc);
   signed_flags_ = unit_.options.wrapv ? 0 : ir::kNoSignedWrap;
   types_.set_strict_aliasing(unit_.options.strict_aliasing && unit_.language.optimize >= 2);

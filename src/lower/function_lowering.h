@@ -193,7 +193,7 @@ class FunctionLowering {
   void leave_function(RValue result);
   void finish_returns();
   void set_location(SourceLoc loc) {
-    if (debug_) [[unlikely]] {
+    if (lines_) [[unlikely]] {
       record_location(loc);
     }
   }
@@ -551,7 +551,8 @@ class FunctionLowering {
   const bool has_exceptions_;
   const bool is_optimizing_;
   const bool marks_lifetimes_;
-  DebugInfo* const debug_;
+  DebugInfo* const lines_;
+  DebugInfo* const debug_;  // the same, unless only lines are wanted
   FlatVector<debug::EntryId> debug_scopes_;
   u8 signed_flags_ = 0;  // what signed arithmetic promises
   QualType size_type_;

@@ -26,7 +26,8 @@ struct Options {
   bool strict_aliasing = true;                  // it has an effect from -O2
   bool unique_objects = true;                   // off with -fno-gnu-unique
   bool debug_info = false;                      // -g
-  u64 target_features = 0;                      // a set of ir::Feature bits
+  bool lines_only = false;  // with debug_info: no variables or types, and exactly the code that is made without it
+  u64 target_features = 0;  // a set of ir::Feature bits
 
   // For debug information.
   const SourceManager* sources = nullptr;

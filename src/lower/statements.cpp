@@ -59,7 +59,7 @@ u32 variable_alignment(const Variable& variable, u64 size) {
 }
 
 void FunctionLowering::statement(const Stmt& stmt) {
-  if (debug_ && reachable_ && stmt.kind != StmtKind::Block && stmt.kind != StmtKind::Label) record_location(stmt.loc);
+  if (lines_ && reachable_ && stmt.kind != StmtKind::Block && stmt.kind != StmtKind::Label) record_location(stmt.loc);
   switch (stmt.kind) {
   case StmtKind::Declare: return declare(*stmt.as<DeclareStmt>().variable);
   case StmtKind::Block: return block_statement(stmt.as<BlockStmt>());

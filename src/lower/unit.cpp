@@ -61,7 +61,7 @@ void Unit::define(const Variable& variable) {
   describe(variable, module[global]);
   if (!variable.attr_values->alias.empty()) return add_alias(global, variable);
   define_storage(variable, global);
-  if (debug) debug->add_static(variable, global);
+  if (debug && !options.lines_only) debug->add_static(variable, global);
   if (language.is_cxx() && needs_dynamic_initialization(variable)) uninitialized_.push_back(&variable);
 }
 

@@ -12,6 +12,8 @@
 
 namespace quern::pipeline {
 
+class BuildObserver;
+
 // What a build or one of its steps makes, from the earliest stop to the latest.
 enum class Product : u8 { Dependencies, Preprocessed, Nothing, Ir, Assembly, Object, Image };
 
@@ -61,6 +63,7 @@ struct BuildOptions {
   bool verbose = false;
   bool dry_run = false;
   bool time_report = false;
+  BuildObserver* observer = nullptr;
 
   const Target* target = &kTargetX86_64;
   std::array<LanguageOptions, 3> languages = {LanguageOptions::defaults(Language::C),

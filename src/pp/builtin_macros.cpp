@@ -79,9 +79,13 @@ bool PreprocessorCore::expand_builtin(Token& token, MacroKind kind) {
     token.flags |= Token::kNoExpand;
     return false;
   }
-  const u8 flags = token.flags;
+  const Token name = token;
   token = lexer_context_.make_token(text[0] == '"' ? TokenKind::StringLiteral : TokenKind::Number, token.loc, text);
-  token.flags |= flags;
+  token.flags |= name.flags;
+  if (observer_) {
+    observer_->called(name, *name.name->macro, {}, name.loc == outermost_call_.loc);
+    observer_->replaced({&token, 1}, 0);
+  }
   return false;
 }
 

@@ -10,6 +10,7 @@
 #include "pp/lexer.h"
 #include "pp/literals.h"
 #include "pp/macro.h"
+#include "pp/observer.h"
 #include "pp/preprocessor.h"
 
 namespace quern {
@@ -154,6 +155,9 @@ class PreprocessorCore {
   bool handle_alternative(const Token& name, Directive directive);
   void handle_endif(const Token& name);
   void skip_group();
+  void observe(const Token& name, PreprocessorObserver::Branch branch) {
+    if (observer_) observer_->branched(name, branch);
+  }
   void handle_message(const Token& name, Directive directive);
   void handle_line(const Token* marker_number);
   void read_marker_flags(SourceSegment& segment);
@@ -185,6 +189,7 @@ class PreprocessorCore {
   void forward_pragma(SourceLoc loc, std::span<const Token> tokens, bool expands);
 
   const PreprocessorOptions& options_;
+  PreprocessorObserver* const observer_;
   const LanguageOptions& language_;
   const Target& target_;
   NameTable& names_;

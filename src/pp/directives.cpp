@@ -11,6 +11,8 @@ constexpr std::string_view kDirectiveNames[] = {
 #include "pp/directives.def"
 };
 
+using Branch = PreprocessorObserver::Branch;
+
 constexpr u64 kLastLine = 2147483647;
 
 bool opens_conditional(Directive directive) {
@@ -133,6 +135,7 @@ void PreprocessorCore::handle_if(const Token& hash, const Token& name, Directive
   Name* guard = nullptr;
   const bool is_taken = test_condition(directive, guard);
   conditionals_.push_back({name.loc, directive, is_taken, opens_file ? guard : nullptr});
+  observe(name, is_taken ? Branch::True : Branch::False);
   if (!is_taken) skip_group();
 }
 
@@ -148,9 +151,15 @@ bool PreprocessorCore::handle_alternative(const Token& name, Directive directive
   }
   conditional.guard = nullptr;
   if (directive == Directive::Else) expect_end_of_line(directive);
-  if (conditional.was_taken) return false;
   Name* no_guard = nullptr;
-  return conditional.was_taken = directive == Directive::Else || test_condition(directive, no_guard);
+  const Branch branch = conditional.was_taken                 ? Branch::AfterTaken
+                        : directive == Directive::Else        ? Branch::Else
+                        : test_condition(directive, no_guard) ? Branch::True
+                                                              : Branch::False;
+  observe(name, branch);
+  const bool is_taken = branch == Branch::True || branch == Branch::Else;
+  conditional.was_taken |= is_taken;
+  return is_taken;
 }
 
 void PreprocessorCore::handle_endif(const Token& name) {
@@ -159,6 +168,7 @@ void PreprocessorCore::handle_endif(const Token& name) {
     return;
   }
   expect_end_of_line(Directive::Endif);
+  observe(name, Branch::End);
   Name* guard = conditionals_.pop_back().guard;
   if (guard && lexer_.only_blanks_left()) open_files_.back().found.file->guard = guard;
 }

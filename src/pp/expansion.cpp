@@ -52,6 +52,13 @@ class MacroCall {
   // The next token is the left parenthesis. False, after an error, if the arguments do not fit.
   bool collect_arguments() { return (find_arguments_in_place() || copy_arguments()) && check_argument_count(); }
   PreprocessorCore::Context substitute(u32 loc_bias);
+  // From after the left parenthesis through the right one.
+  std::span<const Token> argument_list() const {
+    if (arguments_.empty()) return {};
+    // The last one is made up if the variable arguments were left out.
+    const u32 before_last = arguments_.size() > 1 ? arguments_[arguments_.size() - 2].end : 0;
+    return {tokens_, std::max(arguments_.back().end, before_last) + 1};
+  }
 
  private:
   struct Argument {
@@ -520,13 +527,21 @@ bool PreprocessorCore::expand(Token& token) {
       token.flags |= Token::kNoExpand;
       return false;
     }
+    if (observer_) [[unlikely]] {
+      observer_->called(token, macro, call.argument_list(), token.loc == outermost_call_.loc);
+    }
     if (body.needs_substitution) context = call.substitute(record_expansion(token, macro));
+  } else if (observer_) [[unlikely]] {
+    observer_->called(token, macro, {}, token.loc == outermost_call_.loc);
   }
   pending_flags_ = token.flags & kSpacing;
   if (!body.tokens.empty()) {
     if (!body.needs_substitution) context.loc_bias = record_expansion(token, macro);
     macro.is_expanding = true;
     contexts_.push_back(context);
+  }
+  if (observer_) [[unlikely]] {
+    observer_->replaced({context.next, context.end}, context.loc_bias);
   }
   // Pragmas among the arguments go out ahead of the replacement.
   if (!deferred_.empty() && !in_directive_ && !barrier_depth_) push_deferred();

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "diag/pp_diags.h"
+#include "pp/observer.h"
 
 namespace quern {
 
@@ -186,6 +187,7 @@ std::string_view FileTable::convert_to_utf8(const InputFile& file, std::string_v
     const std::size_t line = 1 + std::count(converted.begin(), converted.end(), '\n');
     context_.diags.fatal(loc, Diag::CannotDecodeFile, line, file.source.path, charset);
   }
+  if (options_.observer) options_.observer->converted(file, charset);
   return padded_copy(converted);
 }
 

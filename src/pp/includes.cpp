@@ -86,10 +86,14 @@ void PreprocessorCore::include(const HeaderName& name, Directive directive) {
     return files_.add_missing_dependency(name.text, name.is_angled || includer.header_kind != HeaderKind::User);
   }
   InputFile& file = *found.file;
-  if ((file.guard && is_defined(file.guard)) || files_.is_once_only(file)) return;
+  const auto skip = [&](PreprocessorObserver::Skip reason) {
+    if (observer_) observer_->skipped(found, name.loc, reason);
+  };
+  if (file.guard && is_defined(file.guard)) return skip(PreprocessorObserver::Skip::Guard);
+  if (files_.is_once_only(file)) return skip(PreprocessorObserver::Skip::Once);
   if (directive == Directive::Import) {
     files_.mark_once_only(file);
-    if (file.was_entered) return;
+    if (file.was_entered) return skip(PreprocessorObserver::Skip::Once);
   }
   if (open_files_.size() >= options_.max_include_depth)
     diags_.fatal(name.loc, Diag::IncludeTooDeep, options_.max_include_depth);

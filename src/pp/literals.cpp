@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "diag/pp_diags.h"
 #include "pp/characters.h"
+#include "pp/observer.h"
 
 namespace quern {
 
@@ -289,8 +290,8 @@ class LiteralDecoder::TextDecoder {
 };
 
 LiteralDecoder::LiteralDecoder(const LanguageOptions& language, const CharsetOptions& charsets, Diagnostics& diags,
-                               Arena& arena)
-    : language_(language), diags_(diags), arena_(arena) {
+                               Arena& arena, PreprocessorObserver* observer)
+    : language_(language), diags_(diags), arena_(arena), observer_(observer) {
   if (!is_default_charset(charsets.exec, "UTF-8") && !narrow_.open("UTF-8", charsets.exec.c_str())) {
     diags_.fatal({}, Diag::UnknownCharset, charsets.exec);
   }
@@ -362,6 +363,7 @@ CharLiteral LiteralDecoder::character(const Token& token) {
   CharLiteral literal{.encoding = quoted.encoding, .user_suffix = quoted.user_suffix};
   TextDecoder decoder(*this, quoted.encoding, true);
   decoder.decode(quoted, token.loc);
+  if (observer_) observer_->decoded({&token, 1}, scratch_, decoder.unit_size());
   const std::size_t count = scratch_.size() / decoder.unit_size();
   if (count == 0) {
     diags_.report(token.loc, Diag::EmptyCharacterConstant);
@@ -382,6 +384,12 @@ CharLiteral LiteralDecoder::character(const Token& token) {
   }
   std::memcpy(&bits, &scratch_[(count - 1) * decoder.unit_size()], decoder.unit_size());
   literal.value = quoted.encoding == LiteralEncoding::Wide ? i64{static_cast<i32>(bits)} : i64{bits};
+  return literal;
+}
+
+StringLiteral LiteralDecoder::string(std::span<const Token> pieces) {
+  const StringLiteral literal = decode_string(pieces, true);
+  if (observer_) observer_->decoded(pieces, literal.bytes, literal.unit_size);
   return literal;
 }
 

@@ -10,6 +10,8 @@
 
 namespace quern {
 
+class PreprocessorObserver;
+
 // The prefix: none, L, u8, u or U.
 enum class LiteralEncoding : u8 { Narrow, Wide, Utf8, Utf16, Utf32 };
 
@@ -61,12 +63,13 @@ struct StringLiteral {
 // Get it from Preprocessor::literals().
 class LiteralDecoder {
  public:
-  LiteralDecoder(const LanguageOptions& language, const CharsetOptions& charsets, Diagnostics& diags, Arena& arena);
+  LiteralDecoder(const LanguageOptions& language, const CharsetOptions& charsets, Diagnostics& diags, Arena& arena,
+                 PreprocessorObserver* observer = nullptr);
 
   NumberLiteral number(const Token& token);
   CharLiteral character(const Token& token);
   // Joins one or more adjacent strings (phase 6).
-  StringLiteral string(std::span<const Token> pieces) { return decode_string(pieces, true); }
+  StringLiteral string(std::span<const Token> pieces);
   // The same but left in UTF-8, for text that the compiler itself reads: asm, attributes, static_assert, pragmas.
   StringLiteral unevaluated_string(std::span<const Token> pieces) { return decode_string(pieces, false); }
 
@@ -80,6 +83,7 @@ class LiteralDecoder {
   const LanguageOptions& language_;
   Diagnostics& diags_;
   Arena& arena_;
+  PreprocessorObserver* const observer_;
   // Not open when the character set is the default one.
   CharsetConverter narrow_;
   CharsetConverter wide_;

@@ -45,6 +45,7 @@ std::string Preprocessor::dependency_rule(const DependencyOptions& options) cons
 PreprocessorCore::PreprocessorCore(const PreprocessorOptions& options, const LanguageOptions& language,
                                    const Target& target, NameTable& names, SourceManager& sources, Diagnostics& diags)
     : options_(options),
+      observer_(options.observer),
       language_(language),
       target_(target),
       names_(names),
@@ -53,13 +54,14 @@ PreprocessorCore::PreprocessorCore(const PreprocessorOptions& options, const Lan
       arena_(sources.arena()),
       lexer_context_(language, names, sources, diags),
       files_(options, lexer_context_),
-      literals_(language, options.charsets, diags, arena_),
+      literals_(language, options.charsets, diags, arena_, observer_),
       lexer_(lexer_context_, {}, {}),
       defined_name_(names.intern("defined")),
       va_args_name_(names.intern("__VA_ARGS__")),
       va_opt_name_(names.intern("__VA_OPT__")) {
   install_keywords(names, language);
   for (u8 i = 0; i < directive_names_.size(); ++i) directive_names_[i] = names.intern(name_of(Directive{i}));
+  if (observer_) observer_->begin(lexer_context_);
 }
 
 void PreprocessorCore::open_text(std::string_view path, std::string_view text) {
@@ -155,6 +157,7 @@ void PreprocessorCore::enter_file(const FoundFile& found, SourceLoc included_fro
   open_files_.push_back({lexer_, found, segment, conditionals_.size()});
   start_segment(included_from ? SourceSegment::Reason::Enter : SourceSegment::Reason::Rename);
   if (included_from) open_files_.back().first_token = lexer_.peek();
+  if (observer_ && !file.source.is_synthetic) observer_->entered(found, included_from, lexer_.location());
 }
 
 // Starts a segment like the open file's, at the lexer's position.
@@ -179,6 +182,7 @@ bool PreprocessorCore::leave_file() {
     return true;
   }
   const SourceLoc end = lexer_.location();
+  if (observer_) observer_->left(end);
   open_files_.pop_back();
   lexer_ = open_files_.back().lexer;
   lexer_.set_location(end);
@@ -226,6 +230,7 @@ std::size_t PreprocessorCore::read_for_compiler(std::span<Token> buffer) {
   Token* const begin = buffer.data();
   Token* end = begin;
   if (options_.read_time) *options_.read_time -= nanoseconds_now();
+  if (observer_) observer_->reading();
   while (end == begin) {
     end = read(begin, begin + buffer.size());
     if (!lexer_context_.saw_stray) break;
@@ -235,6 +240,7 @@ std::size_t PreprocessorCore::read_for_compiler(std::span<Token> buffer) {
     });
   }
   if (options_.read_time) *options_.read_time += nanoseconds_now();
+  if (observer_) observer_->has_read({begin, end});
   return end - begin;
 }
 

@@ -15,6 +15,7 @@ namespace quern {
 
 class LiteralDecoder;
 class PreprocessorCore;
+class PreprocessorObserver;
 
 enum class FeatureTest : u8 { Builtin, Attribute, CAttribute, CppAttribute };
 
@@ -41,6 +42,7 @@ struct PreprocessorOptions {
   CharsetOptions charsets;
   FeatureQuery feature_query = nullptr;  // Without one, every answer is 0.
   u64* read_time = nullptr;              // If set, read() adds the nanoseconds that it takes.
+  PreprocessorObserver* observer = nullptr;
   u32 max_include_depth = 200;
   bool already_preprocessed = false;       // A .i or .ii file: only line markers and pragmas are obeyed.
   bool no_target_macros = false;           // -undef
