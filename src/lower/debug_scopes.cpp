@@ -5,7 +5,7 @@
 namespace quern::lower {
 
 void FunctionLowering::record_location(SourceLoc loc, GlobalId marker) {
-  ir::Location location = debug_->locate(loc);
+  ir::Location location = lines_->locate(loc);
   const FlatVector<ir::Location>& known = b_.function().locations;
   // The first location is the prologue's alone.
   const bool is_same = known.size() > 2 && known.back().line == location.line && known.back().file == location.file;
