@@ -1,6 +1,7 @@
 // The stack of instantiations under way, and the notes that explain an error inside one.
 #include "ast/type_printer.h"
 #include "diag/templates_diags.h"
+#include "front/observer.h"
 #include "front/sema/templates/template_state.h"
 
 namespace quern {
@@ -44,9 +45,13 @@ Instantiating::Instantiating(Sema& s, const Decl& what, SourceLoc point) : sema_
                   what.name);
   }
   frames.push_back({&what, point});
+  if (s.options.observer) s.options.observer->begin_instantiating(what, point);
 }
 
-Instantiating::~Instantiating() { template_state(sema_).frames.pop_back(); }
+Instantiating::~Instantiating() {
+  template_state(sema_).frames.pop_back();
+  if (sema_.options.observer) sema_.options.observer->end_instantiating();
+}
 
 void remember_backtrace(Sema& s, const Decl& instance) {
   TemplateState& state = template_state(s);
