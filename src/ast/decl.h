@@ -9,6 +9,7 @@ namespace quern {
 struct Binding;
 struct Constant;
 struct Context;
+struct Coroutine;
 struct Function;
 struct Instance;  // how a declaration came from a template; see template_decl.h
 struct PackType;
@@ -337,8 +338,9 @@ struct Variable : Decl {
   bool is_named_result : 1 = false;
   bool is_decomposed : 1 = false;  // the hidden object of a structured binding, named after the first binding
   bool is_emitted : 1 = false;
-  bool is_instantiated : 1 = false;  // its pattern's initializer has been taken
-  u32 discriminator = 0;             // of a static local, as for Tag; of a parameter, its position
+  bool is_instantiated : 1 = false;      // its pattern's initializer has been taken
+  bool is_parameter_object : 1 = false;  // what a template argument of class type names; it has no name
+  u32 discriminator = 0;                 // of a static local, as for Tag; of a parameter, its position
   // The initializer as a full expression, converted to `type`; a glvalue when that is a reference. For a parameter, the
   // default argument. Null leaves an automatic variable uninitialized.
   Expr* initializer = nullptr;
@@ -426,6 +428,7 @@ struct Function : Context {
   std::span<Function*> overridden;  // the nearest in each base
   // An inheriting constructor: the base class constructor that it passes its arguments to.
   Function* inherited_constructor = nullptr;
+  Coroutine* coroutine = nullptr;  // set in each of the functions that a coroutine becomes
   Instance* instance = nullptr;
   FunctionInfo* info = nullptr;
 

@@ -35,8 +35,13 @@ enum class Form : u8 {
   New,         // [::] new (the first `index` operands) operand_type [the next operand, or null] (the rest)
   Delete,      // op is Delete or DeleteArray
   Throw,
-  Builtin,  // the builtin or type trait `index`, on template_args and operands
-  Opaque,   // a lambda or statement expression in a template's body, which is parsed again when instantiated
+  Builtin,   // the builtin or type trait `index`, on template_args and operands
+  Requires,  // requires (parameters of the types in template_args) { operands }, which have the next three forms
+  // { operands[0] } [noexcept, with `has_parens`] [-> operand_type, as in AutoType::constraint]
+  ExpressionRequirement,
+  TypeRequirement,    // typename operand_type
+  NestedRequirement,  // requires operands[0]
+  Opaque,             // a lambda or statement expression in a template's body, which is parsed again when instantiated
 };
 
 struct DependentExpr : Expr {

@@ -17,6 +17,7 @@ struct TemplateParam : Decl {
   QualType value_type;
   std::span<TemplateParam*> params;  // of a template template parameter
   TemplateArg default_arg;
+  Expr* constraint = nullptr;  // `C<T>`, for a parameter declared as `C T`
 };
 
 struct Template : Decl {
@@ -24,6 +25,7 @@ struct Template : Decl {
   std::span<TemplateParam*> params;
   Decl* pattern = nullptr;  // a Record, Function, Variable or Typedef
   u16 depth = 0;
+  bool is_concept = false;  // then the pattern is a Variable, whose initializer is the constraint
   TemplateInfo* info = nullptr;
   Instance* instance = nullptr;  // of a member template of an instantiated class
 };

@@ -8,8 +8,8 @@ namespace quern {
 // A type, or one of Value, TemplateName, Pack, or something dependent that will become one of them.
 using TemplateArg = QualType;
 
-// A non-type argument: an integer, a null pointer, or the address of `decl` (a Function or Variable; a Field or member
-// Function for a member pointer).
+// A non-type argument: an integer, the bits of a floating number, a null pointer, or the address of `decl` (a Function
+// or Variable; a Field or member Function for a member pointer). For a class, `decl` is the template parameter object.
 struct ValueType : Type {
   QualType type;
   Decl* decl;
@@ -32,6 +32,8 @@ using TemplateArgs = const PackType*;
 struct AutoType : Type {
   bool is_decltype;
   TemplateArg deduced_template;  // set when a class template's arguments are to be deduced
+  // For `C<args> auto`: a Specialization of the concept, which lacks its first argument.
+  QualType constraint;
   static bool matches(TypeKind kind) { return kind == TypeKind::Auto; }
 };
 

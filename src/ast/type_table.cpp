@@ -281,16 +281,19 @@ TemplateArgs TypeTable::pack(std::span<const TemplateArg> elements) {
       });
 }
 
-QualType TypeTable::auto_type(bool is_decltype, TemplateArg deduced_template) {
+QualType TypeTable::auto_type(bool is_decltype, TemplateArg deduced_template, QualType constraint) {
   return intern<AutoType>(
-      TypeKind::Auto, deduced_template.bits(),
+      TypeKind::Auto, deduced_template.bits() + constraint.bits(),
       [&](const AutoType& type) {
-        return type.is_decltype == is_decltype && type.deduced_template == deduced_template;
+        return type.is_decltype == is_decltype && type.deduced_template == deduced_template &&
+               type.constraint == constraint;
       },
       [&](AutoType& type) {
         type.is_decltype = is_decltype;
         type.deduced_template = deduced_template;
+        type.constraint = constraint;
         type.traits = kHasAuto | traits_of(deduced_template);
+        if (constraint) type.traits |= constraint->as<SpecializationType>().args->traits;
       });
 }
 

@@ -66,7 +66,7 @@ class TypeTable {
   TemplateArg value(QualType type, i128 value, Decl* decl = nullptr);
   TemplateArg template_name(Template* decl);
   TemplateArgs pack(std::span<const TemplateArg> elements);
-  QualType auto_type(bool is_decltype = false, TemplateArg deduced_template = {});
+  QualType auto_type(bool is_decltype = false, TemplateArg deduced_template = {}, QualType constraint = {});
   TemplateArg parameter(ParameterKind kind, u32 depth, u32 index, bool is_pack);
   TemplateArg bound_pack(TemplateArgs pack);
   TemplateArg expansion(TemplateArg pattern) { return wrap(TypeKind::Expansion, pattern); }

@@ -197,6 +197,17 @@ void Mangler::put_dependent(const DependentExpr& expr) {
       put('E');
     }
     return put('E');
+  case Form::Requires:
+    put("rq");
+    put_expressions(operands);
+    return put('E');
+  case Form::ExpressionRequirement:
+    put('X');
+    put_expression(*operands[0]);
+    if (expr.has_parens) put('N');
+    return expr.operand_type ? cast("R") : void();
+  case Form::TypeRequirement: return cast("T");
+  case Form::NestedRequirement: put('Q'); break;
   case Form::Opaque: return put("u6opaqueE");
   }
   put_expressions(operands);
