@@ -4,6 +4,29 @@
 #include "object/demangle.h"
 
 namespace quern::inspect {
+namespace {
+
+char section_letter(const object::ElfFile& file, const object::ElfSection* section) {
+  if (!section) return 'a';
+  if (section->flags & SHF_EXECINSTR) return 't';
+  if (section->type == SHT_NOBITS) return 'b';
+  if (section->flags & SHF_ALLOC) return section->flags & SHF_WRITE ? 'd' : 'r';
+  return std::string_view(file.name(*section)).starts_with(".debug") ? 'N' : 'n';
+}
+
+}  // namespace
+
+char letter_of(const object::ElfFile& file, const ListedSymbol& symbol) {
+  const object::ElfSymbol& entry = symbol.entry;
+  const bool is_object = entry.type() == STT_OBJECT;
+  if (entry.is_common()) return 'C';
+  if (entry.is_undefined()) return entry.binding() != STB_WEAK ? 'U' : is_object ? 'v' : 'w';
+  if (entry.type() == STT_GNU_IFUNC) return 'i';
+  if (entry.binding() == STB_WEAK) return is_object ? 'V' : 'W';
+  if (entry.binding() == STB_GNU_UNIQUE) return 'u';
+  const char letter = section_letter(file, symbol.section);
+  return entry.binding() == STB_LOCAL ? letter : static_cast<char>(letter & ~0x20);
+}
 
 std::string ListedSymbol::display(bool demangle) const {
   std::string text = demangle ? object::demangle(name) : std::string(name);

@@ -16,6 +16,9 @@ struct ListedSymbol {
   const object::ElfSection* section = nullptr;
 };
 
+// The letter that nm shows for it.
+char letter_of(const object::ElfFile& file, const ListedSymbol& symbol);
+
 // All entries of `table`, which is a .symtab or a .dynsym or null, in their order.
 std::vector<ListedSymbol> list_symbols(const object::ElfFile& file, const object::ElfSection* table);
 

@@ -6,6 +6,7 @@
 
 #include "link/explain/explain.h"
 #include "link/inputs.h"
+#include "link/observer.h"
 #include "link/passes.h"
 
 namespace quern::link {
@@ -16,6 +17,14 @@ struct Pass {
   void (*run)(Linker&);
   bool is_for_final_link_only;
 };
+
+void show_resolution(Linker& linker) {
+  if (linker.request.observer) linker.request.observer->resolved(linker);
+}
+
+void show_output(Linker& linker) {
+  if (linker.request.observer) linker.request.observer->written(linker);
+}
 
 constexpr Pass kPasses[] = {
     {"create standard sections", create_standard_sections, false},
@@ -29,6 +38,7 @@ constexpr Pass kPasses[] = {
     {"merge pieces", merge_pieces, false},
     {"select frames", select_frames, false},
     {"scan relocations", scan_relocations, true},
+    {"show resolution", show_resolution, false},
     {"report symbol problems", report_symbol_problems, false},
     {"create notes", create_notes, false},
     {"allocate slots", allocate_slots, true},
@@ -47,6 +57,7 @@ constexpr Pass kPasses[] = {
     {"lay out file", lay_out_file, false},
     {"write reports", write_reports, false},
     {"write output", write_output, false},
+    {"show output", show_output, false},
 };
 
 void run_passes(Linker& linker) {

@@ -9,6 +9,8 @@ class ThreadPool;
 
 namespace quern::link {
 
+class Observer;
+
 // An ELF object that was never written to disk.
 struct MemoryInput {
   // Stands in for each input argument that is spelled exactly so, and names the object in messages. A source file's
@@ -59,6 +61,7 @@ struct Request {
   std::string_view program_name = "quern ld";  // begins each message
   ThreadPool* pool = nullptr;                  // null: the linker makes its own if the link is large
   bool process_exits_next = false;             // leaves memory and mappings for the kernel to take back
+  Observer* observer = nullptr;
 };
 
 // Returns false after reporting at least one error, and then leaves no output file.

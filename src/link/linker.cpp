@@ -2,6 +2,7 @@
 #include "link/linker.h"
 
 #include "link/library.h"
+#include "link/observer.h"
 #include "object/demangle.h"
 
 namespace quern::link {
@@ -33,7 +34,10 @@ void Linker::flush_messages() {
     const bool is_error = message.severity == Severity::Error;
     errors_shown_ += is_error;
     if (!options.error_limit || errors_shown_ <= options.error_limit) {
-      sink.report(format("{}: {}: {}\n", request.program_name, is_error ? "error" : "warning", message.text));
+      const std::string text =
+          format("{}: {}: {}\n", request.program_name, is_error ? "error" : "warning", message.text);
+      sink.report(text);
+      if (request.observer) request.observer->reported(text);
     } else if (is_error && errors_shown_ == options.error_limit + 1) {
       sink.report(format("{}: {} more errors are not shown (--error-limit=0 shows all)\n", request.program_name,
                          error_count_ - options.error_limit));

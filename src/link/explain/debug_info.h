@@ -15,6 +15,11 @@ class DebugInfo {
 
   // The line of the code at, or of the variable that begins at, `offset` in the section with this index.
   std::optional<SourcePlace> find(u32 section, u64 offset) const;
+  // Calls visit(section, offset, file number, line) for each row, in the order of sections and offsets.
+  template <class Visit>
+  void for_each_line(const Visit& visit) const {
+    for (const auto& [start, row] : lines_) visit(start.first, start.second, row.file, row.line);
+  }
 
  private:
   class Reader;
