@@ -1,6 +1,7 @@
 // How code and data name places: symbols, labels, and the ways of referring to them.
 #pragma once
 
+#include "base/arch.h"
 #include "base/id.h"
 
 namespace quern::mc {
@@ -76,6 +77,7 @@ struct OutputOptions {
   const SymbolNames* names = nullptr;
   bool text = false;  // -S
   Syntax syntax = Syntax::Att;
+  Arch arch = kHostArch;
 };
 
 }  // namespace quern::mc
