@@ -71,6 +71,7 @@ Effects Facts::effects(const Inst& call) const {
   if (signature.has_result_pointer()) effects.writes = kAllClasses;
   for (const AbiValue& operand : signature.operands) {
     if (operand.place == AbiValue::Place::StackCopy) effects.reads = kAllClasses;
+    if (operand.points_to_copy) effects.reads = effects.writes = kAllClasses;
   }
   return effects;
 }
