@@ -2,6 +2,7 @@
 #include "opt/body.h"
 
 #include "opt/importer.h"
+#include "opt/observer.h"
 
 namespace quern::opt {
 
@@ -56,6 +57,7 @@ void Body::drop_unreachable_blocks() {
   u32 kept = 0;
   for (const BlockId block : function.layout) {
     if (!cfg_.is_reachable(block)) {
+      if (options.observer) options.observer->unreachable(function, block);
       for (const InstId id : function.insts_of(block)) function[id].block = {};
       const GlobalId label = function[block].label;
       function[block] = {};
@@ -232,6 +234,7 @@ void Body::compact() {
   fresh.signature = function.signature;
   fresh.target_features = function.target_features;
   Importer(fresh, function).import();
+  if (options.observer) options.observer->renumbered(function, fresh);
   function = std::move(fresh);
   undefined_ = {};
   edges_changed();

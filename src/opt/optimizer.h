@@ -10,6 +10,8 @@ class ThreadPool;
 
 namespace quern::opt {
 
+class Observer;
+
 // At None, only always_inline functions and their callers are held back; everything else goes straight through.
 enum class Level : u8 { None, Debug, O1, Size, O2, O3 };
 
@@ -30,6 +32,8 @@ struct Options {
   i64 bisect = -1;            // --opt-bisect=N runs only the first N optional passes, and names the last of them
   bool verify = false;        // --opt-verify checks the IR after each pass
   bool time = false;          // --opt-time prints the time spent in each pass
+
+  Observer* observer = nullptr;
 };
 
 // The first name in the options' lists that is not a pass, if there is one.

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
+#include "opt/observer.h"
 #include "opt/passes.h"
 
 namespace quern::opt {
@@ -94,6 +95,7 @@ bool Pipeline::execute(Body& body, Pass pass) {
   const bool changed = body.edit_count() != edits;
   body.settle();
   if (options_.time) nanoseconds_[static_cast<u8>(pass)] += now() - start;
+  if (options_.observer) options_.observer->after_pass(body.function, row.name);
   if (options_.verify) verify_or_abort(body.module, body.function, row.name);
   if ((dumped_ & bit_of(pass)) && is_listed(options_.function, body.module[body.function.global].name)) {
     std::string text = format("; after {}\n", row.name);
