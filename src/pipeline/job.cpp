@@ -10,6 +10,7 @@
 #include "ir/module_store.h"
 #include "ir/text.h"
 #include "object/elf_writer.h"
+#include "pipeline/observer.h"
 #include "pipeline/stage_clock.h"
 
 namespace quern::pipeline {
@@ -91,11 +92,13 @@ class StepRunner {
         options_(context.options),
         language_(options_.language(describe(step.kind).language)),
         clock_(clock),
+        observer_(options_.observer ? &options_.observer->job(job) : nullptr),
         input_text_(std::move(input_text)),
         diagnostics_(options_.diagnostics, &sources_) {}
 
   // Appends its messages to the result, and leaves there what it made in memory.
   bool run(JobResult& result) {
+    if (observer_) observer_->begin_step(sources_, diagnostics_);
     try {
       if (step_.kind == FileKind::Assembly) {
         assemble(result);
@@ -110,6 +113,7 @@ class StepRunner {
     result.messages += diagnostics_.take_text();
     result.object = std::move(made_);
     if (store_) result.kept = {&*store_, &sources_, codegen_options_};
+    if (observer_) observer_->end_step(step_, !has_failed(), result.messages, result.object);
     return !has_failed();
   }
 
@@ -178,6 +182,7 @@ class StepRunner {
     preprocessor_options_ = context_.toolchain.preprocessor_options(language_.language);
     preprocessor_options_.already_preprocessed = !needs_preprocessing(step_.kind);
     if (options_.time_report) preprocessor_options_.read_time = &read_time_;
+    if (observer_) observer_->adjust(preprocessor_options_);
     preprocessor_.emplace(preprocessor_options_, language_, *options_.target, names_.emplace(), sources_, diagnostics_);
     if (needs_preprocessing(step_.kind)) return preprocessor_->open_file(step_.input);
     const std::string_view text = read_input();
@@ -203,6 +208,8 @@ class StepRunner {
     const StageClock::Scope scope(clock_, Stage::Front);
     front_options_ = options_.front;
     front_options_.stack_size = context_.stack_size - std::min(kStackReserve, context_.stack_size / 2);
+    if (observer_) observer_->adjust(front_options_);
+    if (observer_ && sink) sink = &observer_->watch(*sink, language_);
     front_context_.emplace(FrontContext{front_options_, language_, *options_.target, *names_, sources_, diagnostics_});
     front_end_.emplace(*front_context_, *preprocessor_, sink).run();
     clock_.transfer(Stage::Front, Stage::Preprocess, read_time_);
@@ -225,8 +232,11 @@ class StepRunner {
     choose_codegen_options();
     const bool keeps_module = context_.keeps_modules && job_.is_linked && step_.product == Product::Object;
     ir::Sink& last = printer_ ? *printer_ : keeps_module ? store_.emplace(*module_) : start_code_generator();
-    optimizer_ = opt::make_optimizer(*module_, options_.optimizer, context_.threads, last);
-    return clock_.watch(Stage::Optimize, *optimizer_);
+    optimizer_options_ = options_.optimizer;
+    if (observer_) observer_->adjust(optimizer_options_);
+    optimizer_ = opt::make_optimizer(*module_, optimizer_options_, context_.threads, last);
+    ir::Sink& first = clock_.watch(Stage::Optimize, *optimizer_);
+    return observer_ ? observer_->watch(first, *module_) : first;
   }
 
   void choose_codegen_options() {
@@ -254,6 +264,7 @@ class StepRunner {
   const BuildOptions& options_;
   const LanguageOptions& language_;
   StageClock& clock_;
+  JobObserver* const observer_;
   u64 read_time_ = 0;  // what the front end spent waiting for tokens
   bool failed_ = false;
 
@@ -266,6 +277,7 @@ class StepRunner {
 
   PreprocessorOptions preprocessor_options_;
   FrontOptions front_options_;
+  opt::Options optimizer_options_;
   codegen::Options codegen_options_;
   std::optional<NameTable> names_;
   std::optional<Preprocessor> preprocessor_;
