@@ -10,6 +10,7 @@
 #include "base/thread_pool.h"
 #include "link/link.h"
 #include "pipeline/link_command.h"
+#include "pipeline/observer.h"
 #include "pipeline/program.h"
 #include "pipeline/stage_clock.h"
 #include "pipeline/verbose.h"
@@ -48,7 +49,7 @@ class Build {
     try {
       succeeded = compile() && (plan_.image.empty() || run_linker());
     } catch (const FatalError&) {
-      diagnostics_.flush();
+      flush_diagnostics();
     }
     if (!succeeded && !plan_.image.empty()) remove_stale_output(plan_.image.c_str());
     return succeeded;
@@ -66,8 +67,15 @@ class Build {
  private:
   bool compile() {
     plan_ = make_plan(options_, diagnostics_);
-    diagnostics_.flush();
+    flush_diagnostics();
+    if (options_.observer) options_.observer->planned(plan_);
     return !diagnostics_.has_errors() && run_jobs();
+  }
+
+  void flush_diagnostics() {
+    const std::string text = diagnostics_.take_text();
+    report(text);
+    if (options_.observer) options_.observer->reported(text);
   }
 
   bool run_jobs() {
@@ -122,11 +130,13 @@ class Build {
                                 std::move(result.globals), result.kept});
     }
     program_.message_sink().warn_about_types(diagnostics_);
-    diagnostics_.flush();
+    flush_diagnostics();
     return !diagnostics_.has_errors();
   }
 
   bool run_linker() {
+    link::Observer* const observer = options_.observer ? options_.observer->link() : nullptr;
+    if (options_.observer && !observer) return true;
     StageClock clock(options_.time_report);
     if (!prepare_link()) return false;
     if (options_.dry_run) return true;
@@ -134,7 +144,7 @@ class Build {
     bool succeeded;
     {
       const StageClock::Scope scope(clock, Stage::Link);
-      succeeded = program_.link({.pool = &threads_, .process_exits_next = true}, streams);
+      succeeded = program_.link({.pool = &threads_, .process_exits_next = true, .observer = observer}, streams);
     }
     if (options_.time_report) report(clock.report(plan_.image));
     return succeeded;
