@@ -35,6 +35,8 @@ void Function::clear() {
   pads.clear();
   asms.clear();
   locations.clear();
+  bindings.clear();
+  inlined_call_count = 0;
   constant_table_.clear();
 }
 

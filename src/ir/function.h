@@ -28,7 +28,9 @@ struct Slot {
   bool has_array = false;        // -fstack-protector-strong guards it
   bool has_char_array = false;   // -fstack-protector guards it
   bool stays_in_memory = false;  // a debugger expects it there
+  bool holds_address = false;    // of `variable`, and not the variable itself
   u32 variable = 0;              // its entry in the debug records, if it has one
+  u32 inlined_call = 0;          // the one that `variable` belongs to; see Location::call
 };
 
 struct Constant {
@@ -56,12 +58,33 @@ struct Pad {
   bool is_cleanup = false;  // everything else enters too, with selector 0
 };
 
+// What a debugger shows for a variable, or for some of its bytes, at the instructions of one location. It is no use of
+// the value: one that is not at hand when the code gets there is shown as optimized out.
+struct VariableValue {
+  u32 variable;  // its entry in the debug records
+  Value value;
+  i32 addend = 0;
+  u8 offset = 0;            // in the variable
+  u8 size = 0;              // taken from the low end of the value
+  u8 whole_size = 0;        // of the variable; 0 if it is too large to be split
+  bool is_address = false;  // all of the variable is in memory there
+};
+
+// A function's own first two locations are those of its name and of its closing brace.
+inline constexpr LocationIndex kOpeningLocation = 1, kClosingLocation = 2;
+
 struct Location {
   u32 line = 0;
   // A symbol to define where the code first gets to this location or to a later one: the start or end of a scope.
   GlobalId marker = {};
   LocationIndex inlined_at = 0;
-  u32 file = 0;  // see debug::Unit::files
+  u32 file = 0;   // see debug::Unit::files
+  u32 scope = 0;  // the debug entry of the innermost block or function
+  u32 call = 0;   // where a call was inlined: its number from 1, which copies of the location share
+  // In Function::bindings, with the pieces of a variable together and in order. Locations may share them.
+  u32 first_binding = 0;
+  u16 binding_count = 0;
+  bool is_prologue = false;
 };
 
 class Function {
@@ -82,7 +105,9 @@ class Function {
   FlatVector<SwitchCase> case_pool;
   FlatVector<Pad> pads;
   FlatVector<const InlineAsm*> asms;
-  FlatVector<Location> locations;  // empty, or led by an unused entry
+  FlatVector<Location> locations;      // empty, or led by an unused entry
+  FlatVector<VariableValue> bindings;  // only under -g with optimization
+  u32 inlined_call_count = 0;
 
   // Empties the function and keeps its storage.
   void clear();
@@ -222,6 +247,9 @@ class Function {
     return SlotId(slots.size() - 1);
   }
   LocationIndex add_location(const Location& location);
+  std::span<const VariableValue> bindings_of(const Location& location) const {
+    return {bindings.data() + location.first_binding, location.binding_count};
+  }
 
  private:
   FlatVector<u32> constant_table_;  // open addressing; an entry is an index into `constants` plus one
