@@ -15,6 +15,7 @@ foreach(stage_list IN LISTS stage_lists)
   add_subdirectory(${stage_folder})
 endforeach()
 
+include(cmake/Intrinsics.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Packages.cmake)
 add_subdirectory(tests)

@@ -36,7 +36,7 @@ struct FrontEnd::Parts {
         evaluator(sema.types, sema.arena, context.language, definitions),
         literals(preprocessor.literals(), sema.types, context.language, context.diags),
         pragmas(sema),
-        tokens(preprocessor, pragmas, context.language),
+        tokens(preprocessor, sema, context.language),
         reparser(sema, tokens) {
     sema.definitions = &definitions;
     sema.evaluator = &evaluator;

@@ -1,5 +1,6 @@
 #include "front/parse/token_stream.h"
 
+#include "front/parse/intrinsics.h"
 #include "front/sema/pragmas.h"
 
 namespace quern {
@@ -14,8 +15,25 @@ bool is_shift(const Token& token) { return token.is(TokenKind::GreaterGreater); 
 
 void TokenStream::read_from_preprocessor(u32 count) {
   const u32 start = tokens_.size();
-  tokens_.truncate(start + preprocessor_.read({tokens_.extend(count), count}));
+  if (ahead_.empty()) {
+    tokens_.truncate(start + preprocessor_.read({tokens_.extend(count), count}));
+  } else {
+    tokens_.append(std::span<const Token>(ahead_).subspan(ahead_taken_, std::min(count, ahead_.size() - ahead_taken_)));
+    ahead_taken_ += tokens_.size() - start;
+  }
   is_at_end_ = tokens_.back().is(TokenKind::Eof);
+}
+
+// Moves the tokens from this index on into `ahead_`, with all that follows them.
+void TokenStream::read_ahead(u32 pragma) {
+  ahead_.append(std::span<const Token>(tokens_).subspan(pragma));
+  tokens_.truncate(pragma);
+  while (!ahead_.back().is(TokenKind::Eof)) {
+    const u32 start = ahead_.size();
+    ahead_.truncate(start + preprocessor_.read({ahead_.extend(kBatchSize), kBatchSize}));
+  }
+  expand_intrinsics_pragmas(s_, ahead_);
+  is_at_end_ = false;
 }
 
 // Appends some tokens, and takes the pragmas out of them.
@@ -33,8 +51,12 @@ void TokenStream::read_batch() {
     while (!tokens_[next].is(TokenKind::PragmaEnd)) {
       if (++next == tokens_.size()) read_from_preprocessor(1);
     }
-    pragmas_.handle({&tokens_[first], next + 1 - first},
-                    passed_ + kept + (splits_shifts_ ? count_shifts(start, kept) : 0));
+    if (is_intrinsics_pragma(&tokens_[first - 1])) {
+      read_ahead(first - 1);
+      break;
+    }
+    s_.pragmas->handle({&tokens_[first], next + 1 - first},
+                       passed_ + kept + (splits_shifts_ ? count_shifts(start, kept) : 0));
   }
   tokens_.truncate(kept);
   if (splits_shifts_) split_shifts(start);

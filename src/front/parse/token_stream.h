@@ -7,7 +7,7 @@
 
 namespace quern {
 
-class Pragmas;
+struct Sema;
 
 class TokenStream {
  public:
@@ -16,9 +16,9 @@ class TokenStream {
   // From C++11 `>>` arrives as two `>`, the first with this flag, since it may close two lists of template arguments.
   static constexpr u8 kFirstOfShift = Token::kPasteAfter;
 
-  TokenStream(Preprocessor& preprocessor, Pragmas& pragmas, const LanguageOptions& language)
+  TokenStream(Preprocessor& preprocessor, Sema& s, const LanguageOptions& language)
       : preprocessor_(preprocessor),
-        pragmas_(pragmas),
+        s_(s),
         keeps_everything_(language.is_cxx()),
         splits_shifts_(language.cxx_at_least(2011)) {}
 
@@ -35,10 +35,14 @@ class TokenStream {
   u32 count_shifts(u32 start, u32 end) const;
   void split_shifts(u32 start);
   void read_from_preprocessor(u32 count);
+  void read_ahead(u32 pragma);
 
   Preprocessor& preprocessor_;
-  Pragmas& pragmas_;
+  Sema& s_;
   FlatVector<Token> tokens_;
+  // Once intrinsics are asked for, the rest of the unit is read into this, to see which ones it mentions.
+  FlatVector<Token> ahead_;
+  u32 ahead_taken_ = 0;
   const Token* limit_ = nullptr;
   u64 passed_ = 0;
   bool keeps_everything_;

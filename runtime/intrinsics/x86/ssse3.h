@@ -1,0 +1,27 @@
+/* SSSE3: byte shuffles, signs and horizontal integer arithmetic. */
+
+_Q_UNARY(__m128i, _mm_abs_epi8, pabsb)
+_Q_UNARY(__m128i, _mm_abs_epi16, pabsw)
+_Q_UNARY(__m128i, _mm_abs_epi32, pabsd)
+_Q_BINARY(__m128i, _mm_sign_epi8, psignb)
+_Q_BINARY(__m128i, _mm_sign_epi16, psignw)
+_Q_BINARY(__m128i, _mm_sign_epi32, psignd)
+_Q_BINARY(__m128i, _mm_hadd_epi16, phaddw)
+_Q_BINARY(__m128i, _mm_hadd_epi32, phaddd)
+_Q_BINARY(__m128i, _mm_hadds_epi16, phaddsw)
+_Q_BINARY(__m128i, _mm_hsub_epi16, phsubw)
+_Q_BINARY(__m128i, _mm_hsub_epi32, phsubd)
+_Q_BINARY(__m128i, _mm_hsubs_epi16, phsubsw)
+_Q_BINARY(__m128i, _mm_maddubs_epi16, pmaddubsw)
+_Q_BINARY(__m128i, _mm_mulhrs_epi16, pmulhrsw)
+_Q_BINARY(__m128i, _mm_shuffle_epi8, pshufb)
+
+/* The same on MMX's vectors. */
+#define _Q_MMX_ABS(bits) _Q_DEFINE1(__m64, _mm_abs_pi##bits, __m64, __q_low(_mm_abs_epi##bits(__q_widen(__a))))
+#define _Q_MMX_LIKE(name, bits, result) _Q_DEFINE2(__m64, _mm_##name##_pi##bits, __m64, result(_mm_##name##_epi##bits))
+_Q_MMX_ABS(8) _Q_MMX_ABS(16) _Q_MMX_ABS(32)
+_Q_MMX_LIKE(sign, 8, _Q_LOW_OF) _Q_MMX_LIKE(sign, 16, _Q_LOW_OF) _Q_MMX_LIKE(sign, 32, _Q_LOW_OF)
+_Q_MMX_LIKE(maddubs, 16, _Q_LOW_OF) _Q_MMX_LIKE(mulhrs, 16, _Q_LOW_OF)
+_Q_MMX_LIKE(hadd, 16, _Q_PACKED_BY) _Q_MMX_LIKE(hadd, 32, _Q_PACKED_BY) _Q_MMX_LIKE(hadds, 16, _Q_PACKED_BY)
+_Q_MMX_LIKE(hsub, 16, _Q_PACKED_BY) _Q_MMX_LIKE(hsub, 32, _Q_PACKED_BY) _Q_MMX_LIKE(hsubs, 16, _Q_PACKED_BY)
+_Q_DEFINE2(__m64, _mm_shuffle_pi8, __m64, __q_low(_mm_shuffle_epi8(__q_join(__a, __a), __q_widen(__b))))
