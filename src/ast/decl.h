@@ -14,6 +14,7 @@ struct Function;
 struct Instance;  // how a declaration came from a template; see template_decl.h
 struct PackType;
 struct Stmt;
+struct Typedef;
 
 // Facts that only the checker needs, defined there.
 struct ClassInfo;
@@ -113,6 +114,7 @@ struct Decl {
   Name* name = nullptr;       // null when unnamed
   Context* parent = nullptr;  // the namespace, class, enumeration or function that it belongs to
   const AttrValues* attr_values = &kNoAttrValues;
+  const Typedef* written_with = nullptr;  // the one that its specifiers named, for a debugger to show
   u32 attrs = 0;
   // Free for lowering to use, and 0 at first: a symbol or stack slot, say.
   mutable u32 lowered = 0;
@@ -142,7 +144,7 @@ struct Decl {
     return is<T>() ? static_cast<const T*>(this) : nullptr;
   }
 };
-static_assert(sizeof(Decl) == 40);
+static_assert(sizeof(Decl) == 48);
 
 #define QUERN_DECL_KIND(Kind)                       \
   static constexpr DeclKind kKind = DeclKind::Kind; \

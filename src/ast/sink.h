@@ -16,6 +16,8 @@ class Demand {
   virtual void need(Variable& variable) = 0;
   // The same for the vtables, VTT and type_info of a dynamic class.
   virtual void need_vtable(Record& record) = 0;
+  // The member typedefs that a debugger should know of a complete class. Only from Sink::finish.
+  virtual std::span<const Typedef* const> member_typedefs(Record& record) = 0;
 
  protected:
   ~Demand() = default;

@@ -54,6 +54,7 @@ class GlobalLog final : public Sink, Demand {
   void need(Function& function) override;
   void need(Variable& variable) override;
   void need_vtable(Record& record) override;
+  std::span<const Typedef* const> member_typedefs(Record& record) override { return demand_->member_typedefs(record); }
 
   Sink& next_;
   Demand* demand_ = nullptr;

@@ -158,6 +158,7 @@ void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attribu
 }
 
 void apply_attributes(Sema& s, Decl& decl, const DeclSpec& spec, const Declarator& declarator) {
+  if (spec.typedef_decl) decl.written_with = spec.named_typedef();
   if (const u32 alignment = decl.is<Function>() ? 0 : typedef_alignment(spec, declarator)) {
     AttrValues& values = edit_values(s, decl);
     values.alignment = std::max(values.alignment, alignment);

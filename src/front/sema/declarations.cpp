@@ -309,6 +309,7 @@ Variable& make_variable(Sema& s, const DeclSpec& spec, const Declarator& declara
   Variable& variable =
       s.make_decl<Variable>(declarator.name, declarator.loc, parent, is_automatic ? &s.nodes : &s.arena);
   variable.type = type;
+  variable.written_with = spec.named_typedef();
   variable.storage = storage;
   variable.has_c_linkage = !s.cxx;
   variable.is_register = spec.storage == StorageClass::Register;

@@ -35,6 +35,7 @@ class Definitions final : public Demand, public EvaluatorHost {
   void need(Function& function) override;
   void need(Variable& variable) override;
   void need_vtable(Record& record) override;
+  std::span<const Typedef* const> member_typedefs(Record& record) override;
   void require_body(Function& function) override;
   void require_value(Variable& variable) override;
 

@@ -51,6 +51,8 @@ struct DeclSpec {
   Tag* tag = nullptr;                  // named with `struct`, `union`, `class` or `enum`
   const Decl* typedef_decl = nullptr;  // or a declaration named in typeof; it may carry an alignment
   Attributes attributes;
+
+  const Typedef* named_typedef() const { return typedef_decl ? typedef_decl->try_as<Typedef>() : nullptr; }
 };
 
 // One pointer, array or function step of a declarator.
