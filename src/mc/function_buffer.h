@@ -49,6 +49,10 @@ class FunctionBuffer : public TargetSpeller {
       print_definition(text_, label);
     }
   }
+  // Two are equal only if no code lies between them, apart from inline assembly.
+  Position here() const { return {static_cast<u32>(cursor_ - start_), fragments_.count()}; }
+  // From the start of the function. After finish(), unless that made text.
+  u32 address_of(Label label) const;
   // Defines a symbol here. This is how static data refers to a label (computed goto).
   void define(SymbolId symbol);
   // Pads with no-ops, unless that takes more than `max_skip` bytes or the function has inline assembly.
@@ -84,7 +88,6 @@ class FunctionBuffer : public TargetSpeller {
   explicit FunctionBuffer(const OutputOptions& options);
   ~FunctionBuffer();
 
-  Position here() const { return {static_cast<u32>(cursor_ - start_), fragments_.count()}; }
   // Makes sure of at least kRoom bytes at the cursor.
   void make_room();
   void add_field(u32 distance_from_cursor, u32 relocation, Target target, i64 addend) {
@@ -142,7 +145,6 @@ class FunctionBuffer : public TargetSpeller {
 
   Label start_constant(u32 alignment);
   void print_definition(std::string& out, Target target) const;
-  u32 address_of(Label label) const;
   void relax();
   void pin_long_branches();
   void finish_text(FunctionCode& function, Arena& arena);
