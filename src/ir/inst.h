@@ -78,6 +78,9 @@ enum InstFlag : u8 {
   // SDiv, UDiv, AShr, LShr: nothing is left over.
   kExact = 1 << 2,
 
+  // Param: while the function runs, what is written through this pointer is reached through no other.
+  kRestricted = 1 << 0,
+
   // Load, Store, MemCopy, MemSet.
   kVolatile = 1 << 0,
 
@@ -93,8 +96,12 @@ enum InstFlag : u8 {
   kForwardsVarargs = 1 << 4,  // __builtin_va_arg_pack(): inlining appends the outer call's variable arguments
 };
 
-// Accesses of different classes do not overlap. Class 0 may overlap anything.
+// The low byte is a class of types: accesses of different ones do not overlap, and 0 may overlap anything. The rest, if
+// not 0, stands for the offset of a member in its struct: accesses of members at different offsets do not overlap.
 using AliasClass = u32;
+constexpr u32 type_class(AliasClass alias) { return alias & 0xff; }
+constexpr u32 member_class(AliasClass alias) { return alias >> 8; }
+constexpr AliasClass in_member(AliasClass type, u32 member) { return type ? type | member << 8 : 0; }
 
 // An index into Function::locations; 0 is "unknown".
 using LocationIndex = u32;

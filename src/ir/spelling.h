@@ -26,10 +26,12 @@ inline constexpr std::string_view kAttributes[] = {
 inline std::span<const std::string_view> flags_of(Op op) {
   static constexpr std::string_view kArithmetic[] = {"nsw", "inbounds", "exact"};
   static constexpr std::string_view kMemory[] = {"volatile"};
+  static constexpr std::string_view kParam[] = {"restrict"};
   static constexpr std::string_view kBranch[] = {"likely", "unlikely"};
   static constexpr std::string_view kCall[] = {"noreturn", "nounwind", "returns_twice", "tail", "forwards_varargs"};
   if (op == Op::Call || op == Op::Invoke) return kCall;
   if (op == Op::Branch) return kBranch;
+  if (op == Op::Param) return kParam;
   if (has_trait(op, kPure)) return kArithmetic;
   return kMemory;
 }

@@ -111,6 +111,10 @@ void FunctionLowering::bind_parameters(const Function& function, std::span<const
     const QualType type = param.type.unqualified();
     const QualType arrives = passed[index].unqualified();
     RValue incoming = b_.parameter(first + index);
+    if (is_optimizing_ && (param.type.qualifiers() & kRestrict) && incoming.first.is_inst()) {
+      ir::Inst& operand = b_.function()[incoming.first.inst()];
+      if (operand.op == Op::Param) operand.flags |= ir::kRestricted;
+    }
     const Shape shape = shape_of(arrives);
     const bool is_converted = arrives != type && arrives->is_arithmetic() && type->is_arithmetic();
     if (shape != Shape::Scalar && !is_converted) {

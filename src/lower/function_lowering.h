@@ -40,6 +40,7 @@ struct Place {
   u8 unit_size = 0;  // of a bit-field; see BitFieldUnit
   u8 bit_shift = 0;
   u8 bit_width = 0;
+  u16 member = 0;  // in a struct's scalar member or array of scalars: one more than the member's offset
 
   Place() = default;
   Place(Value address, u32 alignment) : base(address), log_alignment(std::countr_zero(std::max(alignment, 1u))) {}
@@ -372,7 +373,7 @@ class FunctionLowering {
   Place in_memory(RValue value, QualType type);
   ir::Access access(Place place, QualType type) const {
     const ir::AliasClass alias = place.flags & Place::kAliasesAll ? 0 : types_.alias_class(*type.type());
-    return {place.alignment(), alias, type.is_volatile()};
+    return {place.alignment(), ir::in_member(alias, place.member), type.is_volatile()};
   }
   RValue load(Place place, QualType type) {
     const IrType scalar = scalar_type(type);

@@ -126,7 +126,12 @@ Place FunctionLowering::locate_pointee(const Expr& pointer, QualType type) {
     const Value index = index_value(scalar(*offset.right), offset.right->type);
     return locate_element(first, type, offset.op == Operator::Sub ? b_.unary(Op::Neg, index) : index);
   }
-  case ExprKind::AddressOf: return locate(*pointer.as<UnaryExpr>().operand);
+  case ExprKind::AddressOf: {
+    // Programs step from one member to the next with `(&point.x)[i]`.
+    Place place = locate(*pointer.as<UnaryExpr>().operand);
+    place.member = 0;
+    return place;
+  }
   case ExprKind::Convert: {
     const Expr& operand = *pointer.as<ConvertExpr>().operand;
     if (is_conversion(pointer, Conversion::Decay)) return locate(operand);
@@ -155,6 +160,7 @@ Place FunctionLowering::locate_field(Place object, const Field& field) {
   const Record& record = field.record();
   object.flags &= Place::kAliasesAll | Place::kZeroed;
   if (record.is_union() || record.type->may_alias) object.flags |= Place::kAliasesAll;
+  object.member = 0;
   if (field.is_bit_field) {
     const BitFieldUnit unit = bit_field_unit(field);
     Place place = advance(object, unit.offset);
@@ -164,6 +170,9 @@ Place FunctionLowering::locate_field(Place object, const Field& field) {
     return place;
   }
   if (field.has(Attr::NoUniqueAddress)) object.flags |= Place::kOverlaps;
+  if (is_optimizing_ && field.offset < UINT16_MAX && !field.type.base_element()->is_record()) {
+    object.member = field.offset + 1;
+  }
   return advance(object, field.offset);
 }
 

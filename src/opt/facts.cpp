@@ -16,6 +16,13 @@ constexpr LibraryRow kLibrary[] = {
 #include "opt/library.def"
 };
 
+const LibraryRow& row_of(Library library) { return kLibrary[static_cast<u8>(library)]; }
+
+Library find_library(std::string_view symbol) {
+  const LibraryRow* row = std::ranges::find(kLibrary, symbol, &LibraryRow::symbol);
+  return row == std::end(kLibrary) ? Library::None : static_cast<Library>(row - kLibrary);
+}
+
 Type signature_type(char letter) {
   return letter == 'i' ? Type::I32 : letter == 'l' ? Type::I64 : letter == 'f' ? Type::F32 : Type::F64;
 }
@@ -40,12 +47,14 @@ void Facts::read_declarations() {
     const Global& global = module[GlobalId(index)];
     GlobalFacts& facts = globals_.push_back({.target = GlobalId(index)});
     u32 attributes = global.attributes;
-    // A body, such as a fortified wrapper, says more than the name.
-    const bool is_library = global.has(kAttrBuiltin) && !global.is_defined;
-    for (u32 row = 1; is_library && row < std::size(kLibrary); ++row) {
-      if (kLibrary[row].symbol != global.name) continue;
-      facts.library = static_cast<Library>(row);
-      attributes |= kLibrary[row].attributes | kAttrNoUnwind;
+    if (const Library library = find_library(global.name); library != Library::None) {
+      const bool is_other = global.kind != GlobalKind::Function || global.is_local() ||
+                            global.linkage == Linkage::LinkOnce || global.has(kAttrWeakRef);
+      is_name_taken_[static_cast<u8>(library)] |= is_other;
+      if (!is_other && global.linkage != Linkage::InlineOnly && (global.is_defined || global.alias_of))
+        library_definitions_.push_back(GlobalId(index));
+      if (!is_other && global.has(kAttrBuiltin)) facts.library = library;
+      if (facts.library == library && !global.is_defined) attributes |= row_of(library).attributes;
     }
     facts.effects = declared_effects(attributes);
   }
@@ -59,6 +68,28 @@ GlobalId Facts::add_table(std::span<const u8> bytes, u32 alignment) {
                                          .is_defined = true});
   globals_.push_back({.target = id, .contents = arena_.make<Data>(arena_.copy(bytes))});
   return tables_.push_back(id);
+}
+
+GlobalId Facts::add_label() {
+  const GlobalId id = module.add_global({.kind = GlobalKind::Label, .linkage = Linkage::Private, .is_defined = true});
+  globals_.push_back({.target = id});
+  return id;
+}
+
+// Globals of one name are one symbol, so the module's own declaration need not be found.
+GlobalId Facts::declare(Library library) {
+  GlobalId& id = declared_[static_cast<u8>(library)];
+  if (id || is_name_taken_[static_cast<u8>(library)]) return id;
+  const LibraryRow& row = row_of(library);
+  id = module.add_global({.name = row.symbol, .kind = GlobalKind::Function, .attributes = row.attributes});
+  globals_.push_back({.target = id, .effects = declared_effects(row.attributes), .library = library});
+  return id;
+}
+
+SignatureId Facts::signature_of(Library library) const {
+  SmallVector<AbiType> types;
+  for (const char letter : row_of(library).signature) types.push_back(AbiType::scalar(signature_type(letter)));
+  return module.intern_signature(types[0], std::span<const AbiType>(types).subspan(1));
 }
 
 Effects Facts::effects(const Inst& call) const {
@@ -76,15 +107,20 @@ Effects Facts::effects(const Inst& call) const {
   return effects;
 }
 
-Library Facts::library(const Inst& call) const {
+Library Facts::named_library(const Inst& call) const {
   const Library library = call.args[0].is_global() ? (*this)[call.args[0].global()].library : Library::None;
   if (library == Library::None) return library;
-  const std::string_view letters = kLibrary[static_cast<u8>(library)].signature;
+  std::string_view letters = row_of(library).signature;
   const Signature& signature = module[call.signature()];
+  std::span<const AbiType> params = signature.params;
+  if (letters.ends_with('.')) {
+    letters.remove_suffix(1);
+    params = params.first(signature.fixed_count);
+  }
   const auto matches = [](const AbiType& type, char letter) {
     return type.kind == AbiType::Kind::Scalar && type.parts[0] == signature_type(letter);
   };
-  return matches(signature.result, letters[0]) && std::ranges::equal(signature.params, letters.substr(1), matches)
+  return matches(signature.result, letters[0]) && std::ranges::equal(params, letters.substr(1), matches)
              ? library
              : Library::None;
 }

@@ -18,12 +18,22 @@ enum class Library : u8 {
   None,
 #define QUERN_LIBRARY(name, symbol, signature, attributes) name,
 #include "opt/library.def"
+  Count
 };
+
+constexpr bool is_double_rounding(Library library) {
+  const int distance = static_cast<u8>(library) - static_cast<u8>(Library::Floor);
+  return distance >= 0 && library <= Library::Nearbyint && distance % 2 == 0;
+}
+// Whether a simpler function may do for some of its calls.
+constexpr bool may_lighten(Library library) {
+  return is_double_rounding(library) || (library >= Library::Printf && library <= Library::Fputs);
+}
 
 // A set of alias classes, hashed to bits. The class of an access that may overlap anything is the whole set.
 using ClassSet = u64;
 inline constexpr ClassSet kAllClasses = ~ClassSet{0};
-constexpr ClassSet class_set(AliasClass alias) { return alias ? ClassSet{1} << (alias % 64) : kAllClasses; }
+constexpr ClassSet class_set(AliasClass alias) { return alias ? ClassSet{1} << (type_class(alias) % 64) : kAllClasses; }
 
 // What a call may do, apart from giving its results.
 struct Effects {
@@ -43,6 +53,7 @@ struct Inlinable {
   u64 frame_size = 0;
   bool has_filter = false;   // a dynamic exception specification
   bool needs_force = false;  // only always_inline can make inlining it acceptable
+  bool has_labels = false;   // each copy needs globals of its own
   // By operand: the size that is likely to fold away if it is a constant, or the address of the caller's slot.
   std::array<u8, 8> constant_saving = {};
   std::array<u8, 8> slot_saving = {};
@@ -55,12 +66,12 @@ struct GlobalFacts {
   Inlinable inlinable = {};
   GlobalId only_caller = {};  // the function that holds the one reference to this local function
   u32 reference_count = 0;
-  u32 unused_operands = 0;  // of a function: one bit each
-  Library library = Library::None;
-  bool shares_address = false;     // another global may be the same object
-  bool has_namesake_body = false;  // a later global of the same name is defined in this module
-  bool is_private = false;         // a variable that no stored or passed pointer can reach
-  bool is_unread = false;          // a private variable that is only ever written
+  u32 unused_operands = 0;          // of a function: one bit each
+  Library library = Library::None;  // going by the name, even if the module defines it
+  bool shares_address = false;      // another global may be the same object
+  bool has_namesake_body = false;   // a later global of the same name is defined in this module
+  bool is_private = false;          // a variable that no stored or passed pointer can reach
+  bool is_unread = false;           // a private variable that is only ever written
 };
 
 class Facts {
@@ -76,13 +87,26 @@ class Facts {
   // `call` is a Call or an Invoke.
   Effects effects(const Inst& call) const;
   // The library function that is called, if the call has its signature.
-  Library library(const Inst& call) const;
+  Library named_library(const Inst& call) const;
+  // The same, unless the module has a body for it, which says more than the name.
+  Library library(const Inst& call) const {
+    const Library named = named_library(call);
+    return named != Library::None && module[call.args[0].global()].is_defined ? Library::None : named;
+  }
+  // The module's own definitions of library functions.
+  std::span<const GlobalId> library_definitions() const { return library_definitions_; }
   bool callee_has(const Inst& call, u32 attribute) const {
     return call.args[0].is_global() && module[call.args[0].global()].has(attribute);
   }
 
-  // Adds a private constant to the module. Not while other threads are at work.
+  // These add to the module, so not while other threads are at work.
+
+  // A private constant.
   GlobalId add_table(std::span<const u8> bytes, u32 alignment);
+  GlobalId add_label();
+  // None if the name means something else in this module.
+  GlobalId declare(Library library);
+  SignatureId signature_of(Library library) const;
   std::span<const GlobalId> tables() const { return tables_; }
 
   // A copy that lasts as long as these facts. Safe on any thread.
@@ -98,6 +122,9 @@ class Facts {
   mutable Arena arena_;
   FlatVector<GlobalFacts> globals_;
   FlatVector<GlobalId> tables_;
+  FlatVector<GlobalId> library_definitions_;
+  std::array<GlobalId, static_cast<u8>(Library::Count)> declared_ = {};
+  std::array<bool, static_cast<u8>(Library::Count)> is_name_taken_ = {};
 };
 
 constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Invoke; }

@@ -42,6 +42,7 @@ void Inliner::inline_call(InstId id, const Function& callee) {
   const u32 first_callee_slot = function_.slots.size();
   const u32 first_block = function_.blocks.size();
   importer.import();
+  renew_labels(first_block);
 
   Table<BlockId> exits;
   Table<bool> has_start;
@@ -65,6 +66,27 @@ void Inliner::inline_call(InstId id, const Function& callee) {
       body_.insert(function_[block].last, Op::SlotStart, Type::Void, SlotId(slot));
     }
     body_.insert(body_.first_ordinary(continuation), Op::SlotEnd, Type::Void, SlotId(slot));
+  }
+}
+
+// Each copy of a labelled block has an address of its own.
+void Inliner::renew_labels(u32 first_block) {
+  SmallVector<std::array<GlobalId, 2>> renamings;
+  const std::span<Block> copies = std::span<Block>(function_.blocks).subspan(first_block);
+  for (Block& copy : copies) {
+    if (copy.label) copy.label = renamings.push_back({copy.label, body_.table_owner->add_label()})[1];
+  }
+  if (renamings.empty()) return;
+  std::ranges::sort(renamings);
+  for (const Block& copy : copies) {
+    for (InstId id = copy.first; id; id = body_[id].next) {
+      function_.for_each_operand(body_[id], [&](Value& operand) {
+        if (!operand.is_global()) return;
+        const auto* found =
+            std::ranges::lower_bound(renamings, operand.global(), {}, [](auto pair) { return pair[0]; });
+        if (found != renamings.end() && (*found)[0] == operand.global()) operand = (*found)[1];
+      });
+    }
   }
 }
 

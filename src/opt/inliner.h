@@ -26,6 +26,7 @@ class Inliner {
   };
 
   Value pass_argument(InstId call, const AbiValue& operand, Value argument);
+  void renew_labels(u32 first_block);
   void forward_varargs(const Inst& call, const Function& callee, BlockId block);
   void route_exceptions(BlockId block, BlockId call_block, BlockId pad);
   void merge_results(InstId call, BlockId continuation, std::span<const BlockId> exits);

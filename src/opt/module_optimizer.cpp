@@ -48,14 +48,18 @@ class ModuleOptimizer {
     }
     for_each(functions, [&](Node& node, u32) { find_first_references(node); });
     for_each(program_.find_needed(), [&](Node& node, u32) { run_stage(node, &Pipeline::prepare); });
-    for (Node* node : program_.find_needed()) {
-      if (!node->function->case_pool.empty()) run_stage(*node, &Pipeline::make_tables);
+    functions = program_.find_needed();
+    for (Node* node : functions) {
+      if (!node->function->case_pool.empty()) run_alone(*node, &Pipeline::make_tables);
     }
+    lighten(functions);
 
     program_.find_needed();
     program_.count_references();
     program_.propagate_arguments();
     for (const std::vector<Node*>& wave : program_.schedule()) integrate(wave);
+    // Inlining has made more arguments constant, and has opened the wrappers of _FORTIFY_SOURCE.
+    lighten(program_.find_needed());
 
     functions = program_.find_needed();
     program_.count_references();
@@ -115,10 +119,15 @@ class ModuleOptimizer {
     }
   }
 
-  void run_stage(Node& node, void (Pipeline::*stage)(Body&), GlobalFacts* summary = nullptr) {
+  using Stage = void (Pipeline::*)(Body&);
+
+  // While no other thread is at work, so that the stage may add to the module.
+  void run_alone(Node& node, Stage stage, GlobalFacts* summary = nullptr) { run_stage(node, stage, summary, &facts_); }
+
+  void run_stage(Node& node, Stage stage, GlobalFacts* summary = nullptr, Facts* table_owner = nullptr) {
     Body body(*node.function, facts_, options_);
     body.level = node.level;
-    if (stage == &Pipeline::make_tables) body.table_owner = &facts_;
+    body.table_owner = table_owner;
     (pipeline_.*stage)(body);
     body.compact();
     node.references = find_references(body);
@@ -141,10 +150,38 @@ class ModuleOptimizer {
     if (global.linkage != Linkage::LinkOnce) summary.unused_operands = find_unused_operands(body);
   }
 
+  template <class Predicate>
+  bool refers_to(const Node& node, const Predicate& predicate) const {
+    return std::ranges::any_of(node.references,
+                               [&](const Reference& reference) { return predicate(facts_[reference.global]); });
+  }
+
+  // A module's own puts may well be written with printf, so what such definitions use is left alone.
+  void lighten(const std::vector<Node*>& functions) {
+    std::vector<Node*> implementers = program_.reached_from(facts_.library_definitions());
+    std::ranges::sort(implementers);
+    for (Node* node : functions) {
+      if (refers_to(*node, [](const GlobalFacts& facts) { return may_lighten(facts.library); }) &&
+          !std::ranges::binary_search(implementers, node)) {
+        run_alone(*node, &Pipeline::lighten);
+      }
+    }
+  }
+
   void integrate(const std::vector<Node*>& wave) {
     std::vector<GlobalFacts> summaries;
     for (const Node* node : wave) summaries.push_back(facts_[node->global]);
-    for_each(wave, [&](Node& node, u32 index) { run_stage(node, &Pipeline::integrate, &summaries[index]); });
+    const auto copies_labels = [&](const Node& node) {
+      return refers_to(node, [](const GlobalFacts& facts) { return facts.inlinable.has_labels; });
+    };
+    FlatVector<bool> runs_alone;
+    for (const Node* node : wave) runs_alone.push_back(copies_labels(*node));
+    for_each(wave, [&](Node& node, u32 index) {
+      if (!runs_alone[index]) run_stage(node, &Pipeline::integrate, &summaries[index]);
+    });
+    for (u32 index = 0; index < wave.size(); ++index) {
+      if (runs_alone[index]) run_alone(*wave[index], &Pipeline::integrate, &summaries[index]);
+    }
     for (u32 index = 0; index < wave.size(); ++index) facts_[wave[index]->global] = summaries[index];
   }
 

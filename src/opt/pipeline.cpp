@@ -149,6 +149,8 @@ void Pipeline::prepare(Body& body) {
 
 void Pipeline::make_tables(Body& body) { run(body, Tabulate); }
 
+void Pipeline::lighten(Body& body) { run(body, LightenCalls); }
+
 void Pipeline::integrate(Body& body) {
   // Facts about the module have come since the last stage.
   if (!inline_and_tidy(body)) tidy(body);
@@ -175,6 +177,7 @@ void Pipeline::optimize_loops(Body& body) {
   }
   if (run(body, Widen)) run(body, Hoist);
   tidy(body);
+  run(body, SinkStores);
   thread(body);
 }
 
@@ -202,6 +205,7 @@ void Pipeline::finish(Body& body) {
   run(body, TailCalls);
   run(body, Sink);
   run(body, ShareSlots);
+  if (run(body, MergeBlocks)) run(body, CleanUp);
   run(body, LayOut);
 }
 

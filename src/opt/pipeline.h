@@ -37,6 +37,7 @@ class Pipeline {
   void finish(Body& body);
   // Comes after prepare(), and needs Body::table_owner.
   void make_tables(Body& body);
+  void lighten(Body& body);
   // The passes that Options::passes lists.
   void run_listed(Body& body);
 

@@ -214,6 +214,15 @@ std::vector<Program::Node*> Program::postorder(std::span<Node* const> starts, co
   return order;
 }
 
+std::vector<Program::Node*> Program::reached_from(std::span<const GlobalId> globals) {
+  node_indices_.resize(module_.global_count());
+  std::vector<Node*> starts;
+  for (const GlobalId id : globals) {
+    if (Node* node = node_of(module_[id].alias_of ? module_[id].alias_of : id)) starts.push_back(node);
+  }
+  return postorder(starts, [](const Node&) { return true; });
+}
+
 std::vector<std::vector<Program::Node*>> Program::schedule() {
   const auto is_likely_inlined = [&](const Node& node) {
     return node.size <= kLikelyInlinedSize || facts_[node.global].only_caller ||

@@ -36,6 +36,8 @@ class Program {
   void propagate_arguments();
   // Each wave's functions call, as far as cycles allow, only functions of earlier waves.
   std::vector<std::vector<Node*>> schedule();
+  // The functions that these refer to, directly or not, and they themselves.
+  std::vector<Node*> reached_from(std::span<const GlobalId> globals);
   // Takes back the definitions and aliases that are not needed.
   void forget_unneeded();
 

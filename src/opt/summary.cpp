@@ -140,14 +140,15 @@ Inlinable describe_for_inlining(Body& body) {
       !(global.has(kAttrInline) && global.linkage == Linkage::External))
     return {};
   Inlinable result{.function = &function, .size = size_of_function(function), .needs_force = body.level == Level::None};
-  for (const BlockId block : function.layout) {
-    if (function[block].label) return {};
-  }
+  for (const BlockId block : function.layout) result.has_labels |= static_cast<bool>(function[block].label);
   for_each_inst(function, [&](const Inst& inst) {
+    // A jump might take the original's label from a table.
+    if (result.has_labels && (inst.op == Op::IndirectJump || inst.op == Op::Asm)) result.function = nullptr;
     if (inst.op == Op::VaStart || (is_call(inst.op) && inst.has(kReturnsTwice))) result.function = nullptr;
     result.needs_force |= inst.op == Op::Alloca || inst.op == Op::FrameAddress || inst.op == Op::ReturnAddress;
   });
   for (const Slot& slot : function.slots) result.frame_size += slot.size;
+  result.has_labels &= result.function != nullptr;
   result.has_filter = std::ranges::any_of(function.pads, &Pad::has_filter);
   estimate_savings(body, result);
   return result;

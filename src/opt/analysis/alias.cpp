@@ -16,12 +16,31 @@ bool touches_memory(const InlineAsm& statement) {
          std::ranges::find(statement.clobbers, "memory") != statement.clobbers.end();
 }
 
+// The value with which a pointer that steps through a loop starts, or else nothing.
+Value start_of_walk(Body& body, Value pointer) {
+  if (body.op_of(pointer) != Op::Phi || body[pointer.inst()].list_size() != 2) return {};
+  const std::span<const Value> inputs = body.function.list(body[pointer.inst()]);
+  const Value next = body.resolve(inputs[1]);
+  const bool steps =
+      next.is_inst() && is_derived_pointer(body[next.inst()]) && body.resolve(body[next.inst()].args[0]) == pointer;
+  return steps ? body.resolve(inputs[0]) : Value();
+}
+
+bool are_different_classes(AliasClass a, AliasClass b) {
+  if (!a || !b) return false;
+  return type_class(a) != type_class(b) || (member_class(a) && member_class(b) && a != b);
+}
+
 }  // namespace
 
 Place place_at(Body& body, Value address, i64 offset, i64 size, AliasClass alias) {
   Value pointer = body.resolve(address);
   Place place{pointer, {}, offset, size, alias};
   for (u32 step = 0; step < kMaxPointerSteps; ++step) {
+    if (const Value start = start_of_walk(body, pointer)) {
+      pointer = start;
+      continue;
+    }
     if (!pointer.is_inst() || !is_derived_pointer(body[pointer.inst()])) {
       place.object = pointer;
       break;
@@ -108,12 +127,15 @@ bool AliasAnalysis::are_different_objects(Value a, Value b) const {
   const auto is_known = [&](Value object) {
     return object.is_global() || body_.op_of(object) == Op::Param || is_new_object(object);
   };
-  return (is_new_object(a) && is_known(b)) || (is_new_object(b) && is_known(a));
+  const auto is_exclusive = [&](Value object) {
+    return is_new_object(object) || (body_.op_of(object) == Op::Param && body_[object.inst()].has(kRestricted));
+  };
+  return (is_exclusive(a) && is_known(b)) || (is_exclusive(b) && is_known(a));
 }
 
 bool AliasAnalysis::may_overlap(const Place& a, const Place& b) const {
   if (a.base == b.base) return a.offset < b.end() && b.offset < a.end();
-  if (a.alias && b.alias && a.alias != b.alias) return false;
+  if (are_different_classes(a.alias, b.alias)) return false;
   return !are_different_objects(a.object, b.object);
 }
 

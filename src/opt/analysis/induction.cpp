@@ -29,6 +29,17 @@ BlockId make_preheader(Body& body, const Cfg& cfg, const LoopView& loop) {
   return preheader;
 }
 
+// `i <= 9` is `i < 10`.
+void make_strict(Cond& cond, Value& limit) {
+  if (!limit.is_small() || limit.small_type() < Type::I32) return;
+  const bool is_upper = cond == Cond::SLe || cond == Cond::ULe;
+  const i32 moved = limit.small_value() + (is_upper ? 1 : -1);
+  if ((!is_upper && cond != Cond::SGe && cond != Cond::UGe) || !Value::fits_small(moved)) return;
+  if (!is_signed(cond) && (moved < 0) != (limit.small_value() < 0)) return;
+  cond = inverse(swapped(cond));
+  limit = Value::small(limit.small_type(), moved);
+}
+
 }  // namespace
 
 const Loops& add_preheaders(Body& body) {
@@ -106,8 +117,35 @@ std::optional<Counter> LoopView::counter() const {
     return std::nullopt;
   const std::span<const BlockId> successors = body_.function.successors(latch);
   const bool exits_if_true = successors[0] != header;
-  return Counter{*found, found->step.small_value(), tests_next, exits_if_true ? inverse(cond) : cond,
-                 limit,  successors[!exits_if_true]};
+  if (exits_if_true) cond = inverse(cond);
+  make_strict(cond, limit);
+  return Counter{*found, found->step.small_value(), tests_next, cond, limit, successors[!exits_if_true]};
+}
+
+bool can_count_repeats(const Body& body, const Counter& counter) {
+  const Cond cond = counter.cond;
+  // Without wrapping, the limit of `i <= n` is not the largest value.
+  const bool cannot_wrap = body[counter.induction.next].has(kNoSignedWrap);
+  const bool counts_up =
+      counter.step == 1 && (cond == Cond::SLt || cond == Cond::ULt || (cond == Cond::SLe && cannot_wrap));
+  const bool counts_down =
+      counter.step == -1 && (cond == Cond::SGt || cond == Cond::UGt || (cond == Cond::SGe && cannot_wrap));
+  const bool meets = cond == Cond::Ne && std::has_single_bit(static_cast<u64>(std::abs(counter.step)));
+  return body[counter.induction.phi].type >= Type::I32 && counter.tests_next && (counts_up || counts_down || meets);
+}
+
+Value insert_repeat_count(Body& body, const Counter& counter, InstId before) {
+  const Type type = body[counter.induction.phi].type;
+  const auto binary = [&](Op op, Value a, Value b) -> Value { return body.insert(before, op, type, a, b); };
+  const Value first = binary(Op::Add, counter.induction.start, counter.induction.step);
+  Value count = counter.step > 0 ? binary(Op::Sub, counter.limit, first) : binary(Op::Sub, first, counter.limit);
+  count = binary(Op::LShr, count, Value::small(type, std::countr_zero(static_cast<u64>(counter.step))));
+  if (counter.cond == Cond::SLe || counter.cond == Cond::SGe) count = binary(Op::Add, count, Value::small(type, 1));
+  if (counter.cond != Cond::Ne) {
+    const Value repeats = body.insert_compare(before, counter.cond, first, counter.limit);
+    count = body.insert(before, Op::Select, type, repeats, count, Value::small(type, 0));
+  }
+  return type == Type::I64 ? count : body.insert(before, Op::ZExt, Type::I64, count);
 }
 
 }  // namespace quern::opt

@@ -26,6 +26,11 @@ struct Counter {
   BlockId exit;
 };
 
+// Whether insert_repeat_count can tell how often the back edge is taken.
+bool can_count_repeats(const Body& body, const Counter& counter);
+// Gives an I64. For a loop that steps over its limit and wraps, it is less than the true count.
+Value insert_repeat_count(Body& body, const Counter& counter, InstId before);
+
 // A view that stays valid while edges change, so long as the analyses are not computed again.
 class LoopView {
  public:

@@ -2,7 +2,7 @@
 #include "opt/analysis/ranges.h"
 
 #include "base/integer.h"
-#include "opt/analysis/alias.h"
+#include "opt/fold/constants.h"
 
 namespace quern::opt {
 namespace {
@@ -234,7 +234,7 @@ void Conditions::assume(Value condition, bool holds, u32 depth) {
   const Type type = body_.type_of(condition);
   if (is_compare(inst.op)) {
     add(Cond::Eq, condition, Value::small(type, holds));
-    if (inst.op == Op::FCmp || !is_word(body_.type_of(inst.args[0]))) return;
+    if (inst.op == Op::ICmp && !is_word(body_.type_of(inst.args[0]))) return;
     add(holds ? inst.cond() : inverse(inst.cond()), inst.args[0], inst.args[1]);
     add(swapped(holds ? inst.cond() : inverse(inst.cond())), inst.args[1], inst.args[0]);
     return;
@@ -321,7 +321,24 @@ std::optional<bool> Conditions::compare_addresses(Cond cond, Value a, Value b) c
   return std::nullopt;
 }
 
+std::optional<bool> Conditions::compare_reals(Cond cond, Value a, Value b) const {
+  const auto may_be_nan = [&](Value value) {
+    bool may = !value.is_constant() || real_value(body_, value).is_nan();
+    for_each_fact(value, [&](const Fact& fact) { may &= holds(fact.cond, RealOrder::Unordered); });
+    return may;
+  };
+  bool may_hold = false;
+  bool may_fail = false;
+  for (const RealOrder order : {RealOrder::Less, RealOrder::Equal, RealOrder::Greater, RealOrder::Unordered}) {
+    bool is_possible = order != RealOrder::Unordered || may_be_nan(a) || may_be_nan(b);
+    for_each_fact(a, [&](const Fact& fact) { is_possible &= fact.other != b || holds(fact.cond, order); });
+    (holds(cond, order) ? may_hold : may_fail) |= is_possible;
+  }
+  return may_hold && may_fail ? std::nullopt : std::optional(may_hold);
+}
+
 std::optional<bool> Conditions::compare(Cond cond, Value a, Value b) const {
+  if (is_float(cond)) return compare_reals(cond, a, b);
   const Type type = body_.type_of(a);
   if (a == b) return (outcomes_of(cond) & kEqual) != 0;
   if (!is_word(type)) return std::nullopt;

@@ -32,7 +32,7 @@ class Conditions {
   u32 assume_edge(BlockId from, BlockId to);
   void release(u32 mark);
 
-  // Of integers or pointers.
+  // Of scalars.
   std::optional<bool> compare(Cond cond, Value a, Value b) const;
   std::optional<bool> is_nonzero(Value value) const {
     return compare(Cond::Ne, value, Value::small(body_.type_of(value), 0));
@@ -71,6 +71,7 @@ class Conditions {
   void assume(Value condition, bool holds, u32 depth);
   void add(Cond cond, Value a, Value b);
   void assume_case(BlockId from, BlockId to);
+  std::optional<bool> compare_reals(Cond cond, Value a, Value b) const;
   std::optional<bool> compare_addresses(Cond cond, Value a, Value b) const;
 
   Body& body_;

@@ -69,6 +69,9 @@ Value Folder::fold_compare_with_constant(const Inst& inst, i64 right) {
 }
 
 Value Folder::fold_real_compare(const Inst& inst) {
+  if (const std::optional<bool> known = conditions_.compare(inst.cond(), inst.args[0], inst.args[1])) {
+    return integer(inst.type, *known);
+  }
   if (!inst.args[1].is_constant()) return {};
   const Real limit = real_value(body_, inst.args[1]);
   const bool is_magnitude = body_.op_of(inst.args[0]) == Op::FAbs;
@@ -132,7 +135,7 @@ Folder::Test Folder::simplify_test(Value condition) {
       return {integer(Type::I32, *known), test.inverted};
     }
     const Inst inst = definition(test.value);
-    if (inst.op == Op::ICmp) {
+    if (is_compare(inst.op)) {
       // It was simplified where it stands, which may be above conditions that decide it here.
       if (const std::optional<bool> known = conditions_.compare(inst.cond(), inst.args[0], inst.args[1])) {
         return {integer(Type::I32, *known), test.inverted};

@@ -39,7 +39,8 @@ void Folder::fold_call() {
     body_.function.list(call)[index] = body_.undefined(operands[index].type);
   }
   const Effects effects = body_.facts.effects(call);
-  if (effects.reads == 0 && effects.is_removable() && body_.module[call.signature()].results.size() == 1) number();
+  // Even if it might not return, it does so again once it has.
+  if (effects.reads == 0 && effects.writes == 0 && body_.module[call.signature()].results.size() == 1) number();
 }
 
 Value Folder::fold_library_call(Library library, std::span<const Value> arguments) {

@@ -11,6 +11,8 @@ namespace {
 constexpr i32 kBudget = 500;
 constexpr i32 kAliasCost = 4;
 constexpr u32 kMaxPredecessors = 8;
+constexpr u32 kMaxChoices = 4;
+constexpr u32 kMaxStepsToChoice = 24;
 
 }  // namespace
 
@@ -146,7 +148,68 @@ bool LoadForwarder::reload_in(const Query& query, BlockId from) {
   return true;
 }
 
+// Looks a short way back from `last`, through blocks with one way in.
+template <class Predicate>
+InstId LoadForwarder::find_since_last_write(InstId last, const Predicate& is_wanted) const {
+  InstId id = last;
+  for (u32 step = 0; step < kMaxStepsToChoice && id; ++step) {
+    const Inst& inst = body_[id];
+    if (is_wanted(id)) return id;
+    if (has_trait(inst.op, kWrites) && !is_slot_marker(inst.op)) break;
+    const BlockId from = cfg_.only_predecessor(inst.block);
+    id = inst.previous || !from ? inst.previous : body_.function[from].last;
+  }
+  return {};
+}
+
+bool LoadForwarder::chooses_slot(Value address, u32 depth) {
+  const Inst phi = body_.definition(address);
+  if (phi.op != Op::Phi) return depth > 0 && place_at(body_, address, 0, 0).base.is_slot();
+  return depth < 3 && phi.list_size() <= kMaxChoices && std::ranges::any_of(body_.function.list(phi), [&](Value input) {
+           return chooses_slot(body_.resolve(input), depth + 1);
+         });
+}
+
+// Whether `load` cannot fault if it reads `address` at the end of the block.
+bool LoadForwarder::can_load_early(const Inst& load, Value address, BlockId block) {
+  const auto is_readable = [&](Value pointer) {
+    return is_always_readable(body_, place_at(body_, pointer, load.imm, bytes_accessed(load.type)));
+  };
+  if (is_readable(address)) return true;
+  if (const Inst phi = body_.definition(address); phi.op == Op::Phi && phi.list_size() <= kMaxChoices) {
+    if (std::ranges::all_of(body_.function.list(phi), is_readable)) return true;
+  }
+  const Place place = place_at(body_, address, load.imm, bytes_accessed(load.type));
+  const auto reads_it = [&](InstId id) { return body_[id].op == Op::Load && place_of(body_, body_[id]).covers(place); };
+  return static_cast<bool>(find_since_last_write(body_.function[block].last, reads_it));
+}
+
+// std::max and its like choose between addresses. Choosing between values instead lets the slots be promoted.
+Value LoadForwarder::load_each_choice(InstId id) {
+  Inst load = body_[id];
+  const Value address = load.args[0];
+  if (!chooses_slot(address, 0) || !find_since_last_write(id, [&](InstId at) { return Value(at) == address; }))
+    return {};
+  const Inst phi = body_.definition(address);
+  const SmallVector<BlockId> sources(body_.function.phi_blocks(phi));
+  SmallVector<Value> inputs(body_.function.list(phi));
+  for (u32 index = 0; index < sources.size(); ++index) {
+    const BlockId from = sources[index];
+    inputs[index] = body_.resolve(inputs[index]);
+    if (progress_[from.index] != Progress::Visited || cfg_.position(from) >= cfg_.position(phi.block) ||
+        body_.function.terminator(from).op == Op::Invoke || !can_load_early(load, inputs[index], from))
+      return {};
+  }
+  for (u32 index = 0; index < sources.size(); ++index) {
+    load.args[0] = inputs[index];
+    load.detail = 0;
+    inputs[index] = body_.insert(load, sources[index], body_.function[sources[index]].last);
+  }
+  return body_.insert_phi(phi.block, load.type, sources, inputs);
+}
+
 Value LoadForwarder::find(InstId load) {
+  if (const Value chosen = load_each_choice(load)) return chosen;
   const Query query{load, place_of(body_, body_[load]), body_[load].type};
   if (const ConstantContents contents = read_constant(body_, query.place, query.type); contents.value) {
     return contents.addend ? folder_.binary(Op::Add, contents.value, contents.addend) : contents.value;

@@ -44,6 +44,11 @@ class LoadForwarder {
   bool search(const Query& query, BlockId start);
   Value value_from(const Query& query, InstId source);
   Value merge_sources(const Query& query);
+  template <class Predicate>
+  InstId find_since_last_write(InstId last, const Predicate& is_wanted) const;
+  bool chooses_slot(Value address, u32 depth);
+  bool can_load_early(const Inst& load, Value address, BlockId block);
+  Value load_each_choice(InstId id);
   bool reload_in(const Query& query, BlockId from);
 
   Body& body_;

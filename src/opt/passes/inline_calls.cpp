@@ -31,6 +31,7 @@ constexpr u32 kHugeFunction = 2'000'000;
 constexpr u32 kMaxOnlyCallSize = 1200;
 // A function this small, with other callers, may well be inlined itself. Its rare cases should stay calls.
 constexpr u32 kWrapperSize = 30;
+constexpr i32 kMaxColdGrowth = 8;
 constexpr u64 kSmallFrame = 320;
 constexpr u64 kMaxFrameGrowth = 4;
 
@@ -66,7 +67,7 @@ class Chooser {
     if (!is_call(call.op) || !call.args[0].is_global()) return false;
     const Inlinable& callee = callee_of(call);
     return callee.function && call_matches(body_.module, call, *callee.function) &&
-           !(callee.has_filter && call.op == Op::Invoke);
+           !(callee.has_filter && call.op == Op::Invoke) && (!callee.has_labels || body_.table_owner);
   }
 
   bool is_wanted(const Inst& call) {
@@ -85,7 +86,10 @@ class Chooser {
     if (size_ + callee.size > std::max(kLargeFunction, own_size_ + own_size_ / 4) || global.has(kAttrCold))
       return false;
     if (is_only_call(call)) return true;
-    if (cold_[call.block.index] || body_.optimizes_size()) return false;
+    // A slot that only a cleanup's call lets escape would stay in memory on the hot path too.
+    if (cold_[call.block.index])
+      return growth <= kMaxColdGrowth && growth <= saving_at(call) && !body_.optimizes_size();
+    if (body_.optimizes_size()) return false;
     const Allowance allowance = allowance_for(body_.level, body_.loops().depth(call.block) > 0);
     return growth - saving_at(call) <= (global.has(kAttrInline) ? allowance.hinted : allowance.plain);
   }

@@ -27,6 +27,7 @@ void loop_tail_recursion(Body& body) {
     Table<Value> inputs = {body.insert(body[id], entry)};
     for (const InstId call : calls) inputs.push_back(function.list(body[call])[body[id].imm]);
     body[id].op = Op::Phi;
+    body[id].flags = 0;
     function.set_phi_inputs(body[id], from, inputs);
   }
   body.jump(entry, header);

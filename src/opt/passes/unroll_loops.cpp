@@ -1,5 +1,6 @@
 // Removes the back edge of inner loops that do not need one: a small loop with a few known iterations is written out
-// in full, and a loop that certainly ends and leaves nothing behind runs only once, for dead-code to remove.
+// in full, and a loop that certainly ends and leaves nothing behind runs only once, for dead-code to remove. One that
+// leaves only what follows from its counters runs just its last iteration.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/induction.h"
 #include "opt/cloner.h"
@@ -47,7 +48,7 @@ class Unroller {
   void plan(const LoopView& loop, const Loops& loops, const Cfg& cfg) {
     const std::optional<Counter> counter = loop.counter();
     if (!counter) return;
-    if (certainly_ends(*counter) && is_idle(loop, loops, cfg)) {
+    if (certainly_ends(*counter) && is_idle(loop, cfg) && (!has_results(loop, loops) || skip_to_last(loop, *counter))) {
       plans_.push_back({loop.blocks, loop.latch, counter->exit, 1});
       return;
     }
@@ -98,7 +99,7 @@ class Unroller {
     return false;
   }
 
-  bool is_idle(const LoopView& loop, const Loops& loops, const Cfg& cfg) {
+  bool is_idle(const LoopView& loop, const Cfg& cfg) {
     for (const BlockId block : loop.blocks) {
       if (block != loop.latch && loop.is_exiting(block)) return false;
       const bool closes_cycle = cfg.position(cfg.predecessors(block).back()) >= cfg.position(block);
@@ -108,8 +109,33 @@ class Unroller {
         if (op == Op::Invoke || (!is_terminator(op) && has_side_effects(body_, body_[id]))) return false;
       }
     }
+    return true;
+  }
+
+  bool has_results(const LoopView& loop, const Loops& loops) {
     if (is_used_outside_.empty()) find_outside_uses(loops);
-    return !is_used_outside_[loop.id.index];
+    return is_used_outside_[loop.id.index];
+  }
+
+  // Starts each of the header's phis with its value in the last iteration, if all are inductions.
+  bool skip_to_last(const LoopView& loop, const Counter& counter) {
+    if (std::abs(counter.step) != 1 || !can_count_repeats(body_, counter)) return false;
+    SmallVector<Induction> inductions;
+    for (const InstId phi : body_.phis_of(loop.header)) {
+      const std::optional<Induction> induction = loop.induction(phi);
+      if (!induction) return false;
+      inductions.push_back(*induction);
+    }
+    const InstId end = function_[loop.preheader].last;
+    const Value repeats = insert_repeat_count(body_, counter, end);
+    for (const Induction& induction : inductions) {
+      const Type type = body_[induction.phi].type;
+      const Value count = type == Type::I64 ? repeats : body_.insert(end, Op::Trunc, type, repeats);
+      const Value distance = body_.insert(end, Op::Mul, type, count, induction.step);
+      const Value last = body_.insert(end, Op::Add, type, induction.start, distance);
+      function_.list(body_[induction.phi])[0] = last;
+    }
+    return true;
   }
 
   void find_outside_uses(const Loops& loops) {

@@ -22,9 +22,9 @@ class Vectorizer {
 
   // `uses` counts the uses of each value in the whole function.
   void run(const Table<u32>& uses) {
-    if (!classify() || !check_uses(uses) || !can_count()) return;
+    if (!classify() || !check_uses(uses) || !can_count_repeats(body_, counter_)) return;
     if (replace_with_block_operation()) return;
-    if (body_.options.vector_registers && !body_.optimizes_size() && find_checks()) transform();
+    if (body_.options.vector_registers && !body_.optimizes_size() && find_checks() && pays()) transform();
   }
 
  private:
@@ -148,6 +148,16 @@ class Vectorizer {
     return !accesses_.empty();
   }
 
+  // Whether `value` is the phi combined with other things by `op`, through values that have no other use in the loop.
+  bool accumulates(Value value, Op op, InstId phi, u32 depth) {
+    if (value == Value(phi)) return true;
+    const Node* node = node_of(value);
+    if (!node || node->kind != Kind::Lanes || node->inner_uses != 1 || body_.op_of(value) != op || depth == 6)
+      return false;
+    return accumulates(body_[node->id].args[0], op, phi, depth + 1) ||
+           accumulates(body_[node->id].args[1], op, phi, depth + 1);
+  }
+
   bool check_uses(const Table<u32>& uses) {
     for (const Node& node : nodes_) {
       function_.for_each_operand(body_[node.id], [&](Value operand) {
@@ -157,22 +167,13 @@ class Vectorizer {
     for (const Node& node : nodes_) {
       has_results_ |= uses[node.id.index] != node.inner_uses;
       if (node.kind != Kind::Reduction) continue;
-      const Node* next = node_of(function_.list(body_[node.id])[1]);
-      if (!next || next->kind != Kind::Lanes || node.inner_uses != 1 || next->inner_uses != 1) return false;
-      const Inst& update = body_[next->id];
-      const bool commutes = update.op == Op::Add || (update.op >= Op::And && update.op <= Op::Xor);
-      if (!commutes || (update.args[0] != Value(node.id) && update.args[1] != Value(node.id))) return false;
+      const Value next = function_.list(body_[node.id])[1];
+      const Op op = body_.op_of(next);
+      const bool commutes = op == Op::Add || (op >= Op::And && op <= Op::Xor);
+      if (!commutes || node.inner_uses != 1 || !accumulates(next, op, node.id, 0)) return false;
       has_results_ = true;
     }
     return true;
-  }
-
-  bool can_count() const {
-    const Type type = body_[counter_.induction.phi].type;
-    const bool counts_up_to = counter_.step == 1 && (counter_.cond == Cond::SLt || counter_.cond == Cond::ULt);
-    const bool counts_down_to = counter_.step == -1 && (counter_.cond == Cond::SGt || counter_.cond == Cond::UGt);
-    const bool meets = counter_.cond == Cond::Ne && std::has_single_bit(static_cast<u64>(std::abs(counter_.step)));
-    return type >= Type::I32 && counter_.tests_next && (counts_up_to || counts_down_to || meets);
   }
 
   // Building.
@@ -192,16 +193,7 @@ class Vectorizer {
   }
   Value word(i64 value) { return body_.integer(Type::I64, value); }
 
-  // How often the back edge is taken, as an I64. For a loop that misses its limit and wraps, it is less than that.
-  Value count_repeats() {
-    const Value first = binary(Op::Add, counter_.induction.start, counter_.step);
-    Value count = counter_.step > 0 ? binary(Op::Sub, counter_.limit, first) : binary(Op::Sub, first, counter_.limit);
-    const Type type = body_.type_of(count);
-    count = binary(Op::LShr, count, std::countr_zero(static_cast<u64>(counter_.step)));
-    if (counter_.cond != Cond::Ne)
-      count = emit(Op::Select, type, compare(counter_.cond, first, counter_.limit), count, Value::small(type, 0));
-    return type == Type::I64 ? count : emit(Op::ZExt, Type::I64, count);
-  }
+  Value count_repeats() { return insert_repeat_count(body_, counter_, function_[loop_.preheader].last); }
 
   // Sets each Linear's value in the iteration with this number.
   void compute_scalars(Value iteration) {
@@ -271,6 +263,14 @@ class Vectorizer {
       }
     }
     return checks_.size() <= kMaxChecks;
+  }
+
+  // Two lanes that are only moved gain too little for the code that checks would take.
+  bool pays() const {
+    const auto computes = [&](const Node& node) {
+      return node.kind == Kind::Lanes && has_trait(body_[node.id].op, kPure);
+    };
+    return checks_.empty() || lanes() > 2 || body_.level == Level::O3 || std::ranges::any_of(nodes_, computes);
   }
 
   Value vector_of(Value value) {
