@@ -40,12 +40,11 @@ struct Failure {
 // What one thread at a time compiles with, and what it has made.
 struct Worker {
   Worker(ir::Module& module, const Options& options, const mc::OutputOptions& output)
-      : emitter(module, options, output),
-        compiler(options.optimize ? x86_64::make_optimizing_compiler(emitter)
-                                  : x86_64::make_baseline_compiler(emitter)) {}
+      : emitter(std::make_unique<x86_64::Emitter>(module, options, output)),
+        compiler(options.optimize ? emitter->make_optimizing_compiler() : emitter->make_baseline_compiler()) {}
 
-  x86_64::Emitter emitter;
-  std::unique_ptr<x86_64::FunctionCompiler> compiler;
+  std::unique_ptr<Emitter> emitter;
+  std::unique_ptr<FunctionCompiler> compiler;
   Arena code;
   std::vector<Failure> failures;
   Batch postponed;
@@ -151,7 +150,7 @@ void Generator::add_assembly(std::string_view text, u32 source) {
 
 // Returns whether the function is done with.
 bool Generator::compile(Worker& worker, const Job& job, bool names_are_final) {
-  x86_64::Emitter& emitter = worker.emitter;
+  Emitter& emitter = *worker.emitter;
   emitter.function = job.function;
   emitter.function_number = job.number;
   emitter.attributes = job.attributes;
@@ -161,7 +160,7 @@ bool Generator::compile(Worker& worker, const Job& job, bool names_are_final) {
   if (!must_wait) {
     try {
       worker.compiler->compile();
-      job.definition->code = emitter.code.finish(worker.code);
+      job.definition->code = emitter.buffer.finish(worker.code);
       if (!emitter.variables.empty()) job.definition->variables = worker.code.copy(emitter.variables);
       return true;
     } catch (CompileError& error) {
@@ -269,7 +268,7 @@ void Generator::finish() {
   FlatVector<bool> is_referenced;
   is_referenced.assign(module_.global_count(), false);
   for_each_worker([&](Worker& worker) {
-    const FlatVector<bool>& seen = worker.emitter.is_referenced;
+    const FlatVector<bool>& seen = worker.emitter->is_referenced;
     for (u32 index = 0; index < std::min(seen.size(), is_referenced.size()); ++index)
       is_referenced[index] |= seen[index];
   });

@@ -28,10 +28,10 @@ constexpr bool is_unusual(Type type) { return type >= Type::I128 && type != Type
 }  // namespace
 
 // Nearly all functions have only usual types, and then few instructions are looked at twice.
-void legalize(Module& module, Function& function, bool optimize_size) {
+void legalize(const Machine& machine, Module& module, Function& function, bool optimize_size) {
   const auto is_unusual_value = [](const auto& value) { return is_unusual(value.type); };
   bool has_unusual_type = std::any_of(function.constants.begin(), function.constants.end(), is_unusual_value);
-  Legalizer legalizer(module, function, optimize_size);
+  Legalizer legalizer(machine, module, function, optimize_size);
   for (u32 index = 0; index < function.insts.size() && !has_unusual_type; ++index) {
     const Inst& inst = function.insts[index];
     if (inst.type < Type::I128 && !kIsSuspect[static_cast<u8>(inst.op)]) [[likely]] {
@@ -45,8 +45,8 @@ void legalize(Module& module, Function& function, bool optimize_size) {
   legalizer.finish();
 }
 
-Legalizer::Legalizer(Module& module, Function& function, bool optimize_size)
-    : module_(module), function_(function), builder_(module), optimize_size_(optimize_size) {
+Legalizer::Legalizer(const Machine& machine, Module& module, Function& function, bool optimize_size)
+    : machine_(machine), module_(module), function_(function), builder_(module), optimize_size_(optimize_size) {
   builder_.attach(function);
 }
 
@@ -126,11 +126,11 @@ Legalizer::Outcome Legalizer::expand(const Inst& inst) {
   case Op::AtomicRmw: return expand_atomic(inst);
   case Op::SIToF:
   case Op::UIToF:
-    if (is_vector(inst.type)) return {};
+    if (is_vector(inst.type) || is_supported(inst)) return {};
     return integer_to_float(inst.type, inst.args[0], inst.op == Op::SIToF);
   case Op::FToSI:
   case Op::FToUI:
-    if (is_vector(inst.type)) return {};
+    if (is_vector(inst.type) || is_supported(inst)) return {};
     return float_to_integer(inst.type, inst.args[0], inst.op == Op::FToSI);
   default: break;
   }
@@ -148,7 +148,7 @@ Legalizer::Outcome Legalizer::expand_word(const Inst& inst) {
   const Type type = type_of(a);
   if (type >= Type::I32) {
     if (is_division_by_constant(function_, inst) && !optimize_size_) return divide_by_constant(builder_, inst);
-    if (inst.op == Op::Popcount && !(function_.target_features & kPopcnt)) return popcount(a);
+    if (inst.op == Op::Popcount && !is_supported(inst)) return popcount(a);
     return {};
   }
   const bool is_signed = inst.op == Op::SDiv || inst.op == Op::SRem || inst.op == Op::SMulOverflow;
@@ -205,7 +205,7 @@ Legalizer::Outcome Legalizer::expand_memory(const Inst& inst) {
 bool Legalizer::needs_exchange_loop(const Inst& inst) const {
   if (inst.op != Op::AtomicRmw && inst.op != Op::AtomicStore) return false;
   return type_of(inst.args[1]) == Type::I128 ||
-         (inst.op == Op::AtomicRmw && static_cast<AtomicOp>(inst.imm) > AtomicOp::Sub);
+         (inst.op == Op::AtomicRmw && static_cast<AtomicOp>(inst.imm) > AtomicOp::Sub && !is_supported(inst));
 }
 
 // All at once, and each block from its end, so that splitting blocks moves no instruction twice.
@@ -238,7 +238,7 @@ Legalizer::Outcome Legalizer::expand_atomic(const Inst& inst) {
     return {};
   }
   const auto op = static_cast<AtomicOp>(inst.imm);
-  if (op != AtomicOp::Sub) return {};
+  if (op != AtomicOp::Sub || is_supported(inst)) return {};
   const Value negated = builder_.unary(Op::Neg, operand);
   function_[current_].args[1] = negated;
   function_[current_].imm = static_cast<i32>(AtomicOp::Add);

@@ -84,7 +84,7 @@ Value Legalizer::compare_quads(const Inst& inst) {
 
 Legalizer::Outcome Legalizer::expand_float(const Inst& inst) {
   const auto [a, b, unused] = inst.args;
-  if (inst.op == Op::FConvert) return convert_float(inst.type, a);
+  if (inst.op == Op::FConvert) return is_supported(inst) ? Outcome() : convert_float(inst.type, a);
   if (type_of(a) == Type::F16) {
     const Value left = builder_.convert(Op::FConvert, Type::F32, a);
     const Value right = operand_count(inst.op) == 2 ? builder_.convert(Op::FConvert, Type::F32, b) : Value();

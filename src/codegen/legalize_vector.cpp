@@ -1,6 +1,5 @@
 // Legalizes the vector operations that have no instruction: as others that have, or lane by lane through memory.
 #include "codegen/legalizer.h"
-#include "codegen/x86_64/vector_instructions.h"
 
 namespace quern::codegen {
 
@@ -42,7 +41,7 @@ Value Legalizer::shuffle_in_memory(const Inst& inst) {
   return builder_.load(inst.type, scratch(2));
 }
 
-// The machine has only "equal" and signed "greater".
+// Every machine has "equal" and signed "greater".
 Legalizer::Outcome Legalizer::compare_vectors(const Inst& inst) {
   const auto [a, b, unused] = inst.args;
   const Cond cond = inst.cond();
@@ -56,18 +55,13 @@ Legalizer::Outcome Legalizer::compare_vectors(const Inst& inst) {
 Legalizer::Outcome Legalizer::expand_vector(const Inst& inst) {
   const auto [a, b, unused] = inst.args;
   const i64 lane_offset = i64{inst.imm} * size_of(lane_type(type_of(a)));
-  if (x86_64::find_vector_instruction(function_, inst)) return {};
+  if (is_supported(inst)) return {};
   switch (inst.op) {
-  case Op::FNeg:
-  case Op::FAbs: return {};
   case Op::Neg: return builder_.binary(Op::Sub, builder_.zero(inst.type), a);
   case Op::Not: return builder_.binary(Op::Xor, a, splat_constant(inst.type, ~u64{0}));
   case Op::ICmp: return compare_vectors(inst);
-  case Op::Shuffle: return x86_64::find_shuffle(function_, inst) ? Outcome() : shuffle_in_memory(inst);
-  case Op::ExtractLane:
-    if (size_of(inst.type) >= 4) return {};
-    builder_.store(a, scratch(0));
-    return builder_.load(inst.type, scratch(0), lane_offset);
+  case Op::Shuffle: return shuffle_in_memory(inst);
+  case Op::ExtractLane: builder_.store(a, scratch(0)); return builder_.load(inst.type, scratch(0), lane_offset);
   case Op::InsertLane:
     builder_.store(a, scratch(0));
     builder_.store(b, scratch(0), lane_offset);
@@ -78,7 +72,7 @@ Legalizer::Outcome Legalizer::expand_vector(const Inst& inst) {
     if (b.is_inst() && function_[b.inst()].op == Op::Splat && function_[b.inst()].args[0].is_constant()) {
       return redo(inst, inst.type, a, splat_constant(inst.type, function_.integer_value(function_[b.inst()].args[0])));
     }
-    return x86_64::find_vector_shift(function_, inst) ? Outcome() : lane_by_lane(inst);
+    return lane_by_lane(inst);
   default: return lane_by_lane(inst);
   }
 }

@@ -8,21 +8,6 @@ namespace quern::codegen {
 
 using namespace ir;
 
-namespace {
-
-constexpr AsmOperand kCompareExchangeOperands[] = {{.constraint = "+a", .type = Type::I64},
-                                                   {.constraint = "+d", .type = Type::I64},
-                                                   {.constraint = "b", .type = Type::I64},
-                                                   {.constraint = "c", .type = Type::I64},
-                                                   {.constraint = "r", .type = kPointer}};
-constexpr std::string_view kCompareExchangeClobbers[] = {"memory"};
-constexpr InlineAsm kCompareExchange{.text = "lock cmpxchg16b {(%4)|[%4]}",
-                                     .operands = kCompareExchangeOperands,
-                                     .clobbers = kCompareExchangeClobbers,
-                                     .is_volatile = true};
-
-}  // namespace
-
 Value Legalizer::resolve(Value value) const {
   while (value.is_inst()) {
     const Inst& inst = function_[value.inst()];
@@ -108,7 +93,7 @@ Legalizer::Halves Legalizer::wide_compare_exchange(const Inst& inst) {
   const Halves expected = halves_of(inst.args[1]);
   const Halves desired = halves_of(inst.args[2]);
   std::array values{expected.low, expected.high, desired.low, desired.high, inst.args[0]};
-  builder_.inline_asm(&kCompareExchange, values);
+  builder_.inline_asm(machine_.wide_compare_exchange, values);
   return {values[0], values[1]};
 }
 

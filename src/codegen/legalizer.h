@@ -2,13 +2,14 @@
 // themselves: they are added at the end of the function's array, where the scan reaches them later.
 #pragma once
 
+#include "codegen/machine.h"
 #include "ir/builder.h"
 
 namespace quern::codegen {
 
 class Legalizer {
  public:
-  Legalizer(ir::Module& module, ir::Function& function, bool optimize_size);
+  Legalizer(const Machine& machine, ir::Module& module, ir::Function& function, bool optimize_size);
 
   void visit(ir::InstId id);
   void finish();
@@ -29,6 +30,7 @@ class Legalizer {
   using Outcome = std::optional<Value>;
   static constexpr Outcome kRemoved{Value()};
 
+  bool is_supported(const Inst& inst) const { return machine_.supports(function_, inst); }
   Type type_of(Value value) const { return function_.type_of(value); }
   Value integer(Type type, i64 value) { return builder_.integer(type, value); }
   Value binary(Op op, Value a, Value b);
@@ -83,6 +85,7 @@ class Legalizer {
   Value wide_compare(const Inst& inst);
   Value wide_overflow(const Inst& inst);
 
+  const Machine& machine_;
   ir::Module& module_;
   ir::Function& function_;
   ir::Builder builder_;

@@ -17,7 +17,8 @@ struct Options {
   std::string_view file_name;
   bool optimize = false;  // use the optimizing back end
   bool optimize_size = false;
-  bool text = false;  // -S
+  bool check_allocation = false;  // prove each register allocation right, as a build with assertions always does
+  bool text = false;              // -S
   mc::Syntax syntax = mc::Syntax::Att;
 
   bool function_sections = false;

@@ -1,40 +1,40 @@
 // Registers and their roles in the System V ABI, and how IR types and conditions map onto the machine.
 #pragma once
 
-#include "ir/inst.h"
-#include "ir/signature.h"
+#include "codegen/machine.h"
 #include "mc/x86_64/instruction.h"
+
+namespace quern::codegen {
+
+template <>
+inline constexpr bool kIsMachineRegister<mc::x86_64::Reg> = true;
+
+template <>
+struct MachineAddress<mc::x86_64::Mem> {
+  static constexpr mc::x86_64::Mem from(const Memory& memory) {
+    return {memory.displacement, memory.target, memory.base, memory.index, memory.scale};
+  }
+};
+
+}  // namespace quern::codegen
 
 namespace quern::codegen::x86_64 {
 
 using namespace mc::x86_64;
-using mc::Label;
 
-// One bit per general or vector register, at the position of its Reg value.
-using RegSet = u64;
+static_assert(Register() == Reg::None && Register(Register::kFirstVector) == Reg::Xmm0 &&
+              Register(Register::kProgramCounter) == Reg::Rip);
 
-constexpr RegSet bit(Reg reg) { return RegSet{1} << static_cast<u32>(reg); }
-template <class... Regs>
-constexpr RegSet reg_set(Regs... regs) {
-  return (bit(regs) | ...);
-}
-constexpr Reg first_reg(RegSet set) { return static_cast<Reg>(std::countr_zero(set)); }
+extern const Machine kMachine;
 
 inline constexpr RegSet kGeneralRegs = 0xffff & ~bit(Reg::Rsp);
 inline constexpr RegSet kVectorRegs = RegSet{0xffff} << static_cast<u32>(Reg::Xmm0);
 inline constexpr RegSet kCalleeSavedRegs = reg_set(Reg::Rbx, Reg::Rbp, Reg::R12, Reg::R13, Reg::R14, Reg::R15);
 inline constexpr RegSet kCallerSavedRegs = (kGeneralRegs | kVectorRegs) & ~kCalleeSavedRegs;
 
-inline constexpr Reg kArgumentRegs[] = {Reg::Rdi, Reg::Rsi, Reg::Rdx, Reg::Rcx, Reg::R8, Reg::R9};
-
-// For a value whose place is an integer or a vector register.
-constexpr Reg argument_reg(const ir::AbiValue& value) {
-  return value.place == ir::AbiValue::Place::IntegerRegister ? kArgumentRegs[value.index] : xmm(value.index);
-}
-constexpr Reg result_reg(const ir::AbiValue& value) {
-  if (value.place != ir::AbiValue::Place::IntegerRegister) return xmm(value.index);
-  return value.index == 0 ? Reg::Rax : Reg::Rdx;
-}
+inline constexpr Reg kScratch = Reg::R11;
+inline constexpr Reg kVectorScratch = Reg::Xmm15;
+inline constexpr Reg kOtherVectorScratch = Reg::Xmm14;
 
 // These two are for word types. Arithmetic on I8 and I16 is done in 32 bits, where the upper bits do not matter.
 constexpr Size exact_size(ir::Type type) { return static_cast<Size>(type); }
@@ -79,12 +79,6 @@ constexpr FloatCondition float_condition(ir::Cond cond) {
                                             {Np},
                                             {P}};
   return kConditions[static_cast<u8>(cond) - static_cast<u8>(ir::Cond::FEq)];
-}
-
-// `offset` bytes further on.
-constexpr Mem operator+(Mem memory, i32 offset) {
-  memory.displacement += offset;
-  return memory;
 }
 
 }  // namespace quern::codegen::x86_64

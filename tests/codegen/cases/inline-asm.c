@@ -19,6 +19,14 @@ many:
   return 200 + doubled;
 }
 
+// rbx usually points at over-aligned variables.
+static int with_aligned_variable(int value) {
+  _Alignas(64) volatile int cell = value;
+  int sum;
+  asm volatile("lea 1(%1), %0" : "=b"(sum) : "b"(5L) : "r12", "memory");
+  return sum + cell + (int)((unsigned long)&cell % 64);
+}
+
 int main(void) {
   int a = 3, b = 4, cells[2] = {1, 2}, *cell = cells + 1;
   asm("add{l %1, %0| %0, %1}" : "+r"(a) : "g"(b));
@@ -46,5 +54,6 @@ int main(void) {
   asm("sqrtsd %0, %0" : "+x"(root));
   asm("fscale" : "=t"(scaled) : "0"(3.0L), "u"(2.0L));
   CHECK(root == 4 && scaled == 12);
+  CHECK(with_aligned_variable(30) == 36);
   CHECK(goes_to(0) == 0 && goes_to(1) == 102 && goes_to(4) == 208);
 }

@@ -3,7 +3,7 @@
 for seed in ${SEEDS:-1}; do
   "$CASES/../random_ir.py" "$seed" 200 >random.ir
   for level in -O0 -O2; do
-    quern cc $level -c random.ir --threads=1 -o one.o
+    quern cc $level -c random.ir --threads=1 --opt-verify -o one.o
     quern cc $level -c random.ir --threads=4 -o four.o
     cmp one.o four.o
     quern cc one.o -o program

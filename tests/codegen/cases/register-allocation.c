@@ -1,4 +1,5 @@
 // Optimized functions that strain the allocator give what their unoptimized twins give.
+// OPTIONS: --opt-verify
 // LEVELS: -Og -O2 -Os
 #include <execinfo.h>
 

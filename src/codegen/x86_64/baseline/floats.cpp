@@ -1,6 +1,6 @@
 // The baseline compiler's floating-point and vector operations. An F80 lives in memory, and is on the x87 stack only
 // within one instruction.
-#include "codegen/x86_64/baseline/values.h"
+#include "codegen/x86_64/baseline/compiler.h"
 #include "codegen/x86_64/vector_instructions.h"
 
 namespace quern::codegen::x86_64::baseline {
@@ -10,12 +10,14 @@ using enum Mnemonic;
 // Takes a floating-point value, or an I32 or I64.
 void Compiler::push_x87(Value value) {
   const Type type = type_of(value);
-  code_.emit(is_word(type) ? Fild : Fld, memory_size(type), use_memory(value));
+  code_.emit(is_word(type) ? Fild : Fld, memory_size(type), Mem(use_memory(value)));
 }
 
+void Compiler::push_result(Value value) { value ? push_x87(value) : code_.emit(Fldz); }
+
 void Compiler::define_from_x87(InstId id) {
-  if (state_of(id).uses == 0) return code_.emit(Fstp, Size::None, Reg::St0);
-  code_.emit(Fstp, memory_size(insts_[id.index].type), define_in_memory(id));
+  if (!id || state_of(id).uses == 0) return code_.emit(Fstp, Size::None, Reg::St0);
+  code_.emit(Fstp, memory_size(insts_[id.index].type), Mem(define_in_memory(id)));
 }
 
 void Compiler::emit_sse(InstId id, const Inst& inst) {
@@ -35,7 +37,7 @@ void Compiler::emit_sse(InstId id, const Inst& inst) {
   if (is_vector(inst.type)) right = {Source::Kind::Register, to_register(inst.type, right)};
   const Reg result = result_from(id, inst.type, inst.args[found.swap_operands]);
   if (found.immediate) {
-    code_.emit(found.mnemonic, Size::None, result, right.reg, Imm{*found.immediate});
+    code_.emit(found.mnemonic, Size::None, result, Reg(right.reg), Imm{*found.immediate});
   } else {
     emit_with(found.mnemonic, Size::None, result, right);
   }
@@ -58,7 +60,7 @@ void Compiler::emit_float_operation(InstId id, const Inst& inst) {
   }
   if (inst.op != Op::FNeg && inst.op != Op::FAbs) return emit_sse(id, inst);
   const Reg result = result_from(id, inst.type, inst.args[0]);
-  emitter_.change_sign(inst.op, inst.type, result);
+  target_.change_sign(inst.op, inst.type, result);
   define(id, result);
 }
 
@@ -87,8 +89,8 @@ void Compiler::emit_float_conversion(InstId id, const Inst& inst) {
   if (from == Type::F80 || inst.type == Type::F80) {
     push_x87(inst.args[0]);
     if (inst.op != Op::FToSI) return define_from_x87(id);
-    const Mem bytes = scratch_memory();
-    emitter_.x87_to_integer(inst.type, bytes);
+    const Memory bytes = scratch_memory();
+    target_.x87_to_integer(inst.type, bytes);
     return define_loaded(id, inst.type, bytes);
   }
   Source source = use(inst.args[0]);
@@ -112,9 +114,9 @@ void Compiler::emit_lane_operation(InstId id, const Inst& inst) {
   if (inst.op == Op::Shuffle) {
     const ShuffleInstruction found = *find_shuffle(*function_, inst);
     // Each operand has one use counted, whether the shuffle reads it twice or not at all.
-    const std::array regs{use_register(inst.args[0]), use_register(inst.args[1])};
+    const std::array<Reg, 2> regs{use_register(inst.args[0]), use_register(inst.args[1])};
     const Reg result = result_register(id, found.first == found.second ? 0 : bit(regs[found.second]));
-    emitter_.move(inst.type, result, regs[found.first]);
+    target_.move(inst.type, result, regs[found.first]);
     code_.emit(found.mnemonic, Size::None, result, regs[found.second],
                found.immediate ? Operand(Imm{*found.immediate}) : Operand());
     return define(id, result);
@@ -122,9 +124,9 @@ void Compiler::emit_lane_operation(InstId id, const Inst& inst) {
   const Reg operand = use_register(inst.args[0]);
   const Reg result = result_register(id);
   if (inst.op == Op::Splat) {
-    emitter_.splat(inst.type, result, operand);
+    target_.splat(inst.type, result, operand);
   } else {
-    emitter_.extract_lane(inst.type, inst.imm, result, operand, kVectorScratch);
+    target_.extract_lane(inst.type, inst.imm, result, operand, kVectorScratch);
   }
   define(id, result);
 }

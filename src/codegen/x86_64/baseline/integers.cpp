@@ -1,5 +1,5 @@
 // The baseline compiler's integer arithmetic and comparisons.
-#include "codegen/x86_64/baseline/values.h"
+#include "codegen/x86_64/baseline/compiler.h"
 #include "ir/fold.h"
 
 namespace quern::codegen::x86_64::baseline {
@@ -10,8 +10,8 @@ void Compiler::emit_arithmetic(InstId id, const Inst& inst, Mnemonic mnemonic) {
   Value a = inst.args[0];
   Value b = inst.args[1];
   if (has_trait(inst.op, ir::kCommutative)) {
-    const bool b_is_temporary = b.is_inst() && values_[b.index()].place == Place::Register;
-    const bool a_is_temporary = a.is_inst() && values_[a.index()].place == Place::Register;
+    const bool b_is_temporary = b.is_inst() && values_[b.index()].place == Place::Temporary;
+    const bool a_is_temporary = a.is_inst() && values_[a.index()].place == Place::Temporary;
     const bool updates_a =
         a.is_inst() && values_[a.index()].place == Place::Borrowed && values_[a.index()].reg == variable_target(id);
     if (a.is_constant() || (b_is_temporary && !a_is_temporary && !updates_a)) std::swap(a, b);
@@ -35,45 +35,6 @@ void Compiler::emit_and(InstId id, const Inst& inst) {
     code_.emit(Test, size, to_register(inst.type, source), mask);
   }
   define_condition(id, inst, {Condition::Ne});
-}
-
-// A 64-bit sum is an address, which the next instruction may be able to take as it is.
-void Compiler::emit_add(InstId id, const Inst& inst) {
-  const auto [a, b, unused] = inst.args;
-  if (inst.type != Type::I64) return emit_arithmetic(id, inst, Add);
-  const Inst* user = next_user(id, inst);
-  const bool is_wanted =
-      user && user->args[0] == id &&
-      (user->op == Op::Load || user->op == Op::Store || (user->op == Op::Add && user->args[1].is_small()));
-  const bool has_pending_address = (is_pending(a) || is_pending(b)) && pending_kind_ == PendingKind::Address;
-  const bool is_constant_address = a.is_slot() || a.is_global();
-  if (!is_wanted && !has_pending_address && !is_constant_address) return emit_arithmetic(id, inst, Add);
-
-  Mem address;
-  if (b.is_small()) {
-    address = use_address(a, b.small_value());
-  } else {
-    const bool swaps = is_pending(a) && has_pending_address;
-    const Value base = swaps ? b : a;
-    const Value index = swaps ? a : b;
-    const bool is_scaled = has_pending_address && pending_memory_.base == Reg::None;
-    address = base.is_slot() ? frame_.slot(base.slot()) : mem(use_register(base));
-    address.index = is_scaled ? pending_memory_.index : use_register(index);
-    address.scale = is_scaled ? pending_memory_.scale : 1;
-  }
-  if (is_wanted) return defer(id, PendingKind::Address, address);
-  const Reg result = result_register(id);
-  code_.emit(Lea, Size::B64, result, address);
-  define(id, result);
-}
-
-// An index that is about to be added to a base becomes part of the address.
-bool Compiler::defer_scaled(InstId id, const Inst& inst, i64 scale) {
-  if (inst.type != Type::I64 || (scale != 2 && scale != 4 && scale != 8)) return false;
-  const Inst* user = next_user(id, inst);
-  if (!user || user->op != Op::Add || user->args[1].is_small()) return false;
-  defer(id, PendingKind::Address, mem(Reg::None, use_register(inst.args[0]), scale));
-  return true;
 }
 
 void Compiler::emit_multiply(InstId id, const Inst& inst) {
@@ -179,13 +140,12 @@ void Compiler::emit_compare(InstId id, const Inst& inst) {
 }
 
 void Compiler::define_condition(InstId id, const Inst& inst, FloatCondition condition) {
-  const Inst* user = next_user(id, inst);
-  if (user && user->args[0] == id && (user->op == Op::Branch || user->op == Op::Select)) {
+  if (is_next_condition(id, inst)) {
     pending_condition_ = condition;
     return defer(id, PendingKind::Flags);
   }
   const Reg result = result_register(id);
-  emitter_.set_if(condition, result, kScratch);
+  target_.set_if(condition, result, kScratch);
   define(id, result);
 }
 

@@ -7,6 +7,13 @@ namespace quern::codegen::x86_64::optimizing {
 
 using enum Mnemonic;
 
+Mem Compiler::in_memory(const Place& place, Type type) {
+  if (place.is_memory()) return place.memory;
+  if (place.is_constant() && place.constant.is_constant()) return emitter_.constant_memory(place.constant);
+  store(frame_->at(conversion_bytes_), place, type);
+  return frame_->at(conversion_bytes_);
+}
+
 void Compiler::push_x87(const Place& place, Type type) {
   code_.emit(is_word(type) ? Fild : Fld, memory_size(type), in_memory(place, type));
 }
@@ -14,8 +21,8 @@ void Compiler::push_x87(const Place& place, Type type) {
 void Compiler::define_from_x87(InstId id) {
   if (!id || !selection_[id].is_needed) return code_.emit(Fstp, Size::None, Reg::St0);
   const Type type = (*function_)[id].type;
-  const Mem to = type == Type::F80 ? result_place(id).memory : frame_.at(x87_bytes_);
-  code_.emit(Fstp, memory_size(type), to);
+  const Memory to = type == Type::F80 ? result_place(id).memory : frame_->at(conversion_bytes_);
+  code_.emit(Fstp, memory_size(type), Mem(to));
   define(id, to);
 }
 
@@ -44,7 +51,7 @@ void Compiler::emit_float_operation(InstId id, const Inst& inst, const Node& nod
     const VectorInstruction shift = *find_vector_shift(*function_, inst);
     code_.emit(shift.mnemonic, Size::None, result, Imm{*shift.immediate});
   } else if (inst.op == Op::FNeg || inst.op == Op::FAbs) {
-    emitter_.change_sign(inst.op, inst.type, result);
+    target_.change_sign(inst.op, inst.type, result);
   } else {
     code_.emit(find_vector_instruction(*function_, inst)->mnemonic, Size::None, result, result);
   }
@@ -73,8 +80,8 @@ void Compiler::emit_float_conversion(InstId id, const Inst& inst, const Node& no
   if (from == Type::F80 || inst.type == Type::F80) {
     push_x87(source, from);
     if (inst.op != Op::FToSI) return define_from_x87(id);
-    emitter_.x87_to_integer(inst.type, frame_.at(x87_bytes_));
-    return define(id, frame_.at(x87_bytes_));
+    target_.x87_to_integer(inst.type, frame_->at(conversion_bytes_));
+    return define(id, frame_->at(conversion_bytes_));
   }
   if (source.is_constant()) source = in_register(source, from);
   const Reg result = result_register(id);
@@ -100,11 +107,11 @@ void Compiler::emit_lane_operation(InstId id, const Inst& inst, const Node& node
   const Reg source = in_register(operand(node, 0), node.type);
   const Reg result = result_register(id);
   if (inst.op == Op::Splat) {
-    emitter_.splat(inst.type, result, source);
+    target_.splat(inst.type, result, source);
   } else if (inst.op == Op::Bitcast) {
-    emitter_.move(inst.type, result, source);
+    target_.move(inst.type, result, source);
   } else {
-    emitter_.extract_lane(inst.type, inst.imm, result, source, kOtherVectorScratch);
+    target_.extract_lane(inst.type, inst.imm, result, source, kOtherVectorScratch);
   }
   define(id, result);
 }

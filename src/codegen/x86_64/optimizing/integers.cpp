@@ -25,7 +25,7 @@ void Compiler::emit_two_address(InstId id, Mnemonic mnemonic, Size size, Place a
   if (a.reg != result && b.reads(result)) result = temporary(type);
   load(result, a, type);
   if (immediate) {
-    code_.emit(mnemonic, size, result, in_register(b, type), Imm{*immediate});
+    code_.emit(mnemonic, size, result, Reg(in_register(b, type)), Imm{*immediate});
   } else {
     apply(mnemonic, size, result, b, type);
   }
@@ -48,7 +48,7 @@ bool Compiler::emit_as_three_address(InstId id, const Inst& inst, const Place& a
     const Reg source = in_register(a, inst.type);
     const Reg result = result_register(id);
     if (*number == 3 || *number == 5 || *number == 9) {
-      code_.emit(Lea, size, result, mem(source, source, *number - 1));
+      code_.emit(Lea, size, result, memory_at(source, source, *number - 1));
     } else {
       code_.emit(Imul, size, result, source, Imm{*number});
     }
@@ -59,14 +59,14 @@ bool Compiler::emit_as_three_address(InstId id, const Inst& inst, const Place& a
   if (inst.op != Op::Add || !a.is_register() || !result.is_register() || result == a || result == b ||
       !(number || b.is_register()))
     return false;
-  code_.emit(Lea, size, result.reg, number ? mem(a.reg, *number) : mem(a.reg, b.reg, 1));
+  code_.emit(Lea, size, result.reg, number ? memory_at(a.reg, *number) : memory_at(a.reg, b.reg, 1));
   define(id, result);
   return true;
 }
 
 void Compiler::emit_arithmetic(InstId id, const Inst& inst, const Node& node) {
-  if (node.form == Form::Lea) {
-    const Mem sum = address(node.address);
+  if (node.form == kLea) {
+    const Memory sum = address(node.address);
     temporaries_ = 0;
     const Reg result = result_register(id);
     code_.emit(Lea, register_size(inst.type), result, sum);
@@ -78,7 +78,8 @@ void Compiler::emit_arithmetic(InstId id, const Inst& inst, const Node& node) {
   const Place result = result_place(id);
   const bool keeps_home_whole = inst.type == Type::I64 || !node.is_zero_extended;
   if (result.is_memory() && result == a && node.memory == Node::kNoMemory && inst.op != Op::Mul && keeps_home_whole) {
-    return apply(mnemonic_of(inst.op), result.memory, b, inst.type);
+    apply(mnemonic_of(inst.op), result.memory, b, inst.type);
+    return define(id, result);
   }
   emit_two_address(id, mnemonic_of(inst.op), register_size(inst.type), a, b, has_trait(inst.op, ir::kCommutative));
   if (inst.op != Op::Mul && inst.type >= Type::I32) sets_zero_flag_ = id;
@@ -92,7 +93,7 @@ void Compiler::emit_shift(InstId id, const Inst& inst, const Node& node) {
   if (node.operands[1].is_constant()) {
     const i64 number = function_->integer_value(count.constant) & (inst.type == Type::I64 ? 63 : 31);
     if (inst.op == Op::Shl && a.is_register() && a.reg != result && number == 1) {
-      code_.emit(Lea, size, result, mem(a.reg, a.reg, 1));
+      code_.emit(Lea, size, result, memory_at(a.reg, a.reg, 1));
     } else {
       load(result, a, inst.type);
       code_.emit(mnemonic_of(inst.op), size, result, Imm{number});
@@ -120,7 +121,8 @@ void Compiler::emit_wide_arithmetic(InstId id, const Inst& inst, const Node& nod
   if (divides && is_signed) code_.emit(node.type == Type::I64 ? Cqo : Cdq);
   if (divides && !is_signed) code_.emit(Xor, Size::B32, Reg::Rdx, Reg::Rdx);
   const Mnemonic mnemonic = divides ? (is_signed ? Idiv : Div) : is_signed ? Imul : Mul;
-  code_.emit(mnemonic, exact_size(node.type), right.is_register() ? Operand(right.reg) : Operand(right.memory));
+  code_.emit(mnemonic, exact_size(node.type),
+             right.is_register() ? Operand(Reg(right.reg)) : Operand(Mem(right.memory)));
   if (op == Op::UMulOverflow) return emit_truth(id, {Condition::O});
   define(id, op <= Op::UDiv ? Reg::Rax : Reg::Rdx);
 }
@@ -202,13 +204,13 @@ FloatCondition Compiler::emit_test(const Node& node) {
 
 void Compiler::emit_truth(InstId id, FloatCondition condition) {
   const Reg result = result_register(id);
-  emitter_.set_if(condition, result, condition.parity == FloatCondition::Parity::Ignored ? Reg::None : temporary());
+  target_.set_if(condition, result, condition.parity == FloatCondition::Parity::Ignored ? Register() : temporary());
   define(id, result);
 }
 
 void Compiler::emit_select(InstId id, const Inst& inst, const Node& node) {
   const Type type = inst.type;
-  if (node.form == Form::Extremum) {
+  if (node.form == kExtremum) {
     const Mnemonic mnemonic = node.cond == ir::Cond::FLt ? (type == Type::F32 ? Minss : Minsd)
                               : type == Type::F32        ? Maxss
                                                          : Maxsd;
@@ -226,7 +228,7 @@ void Compiler::emit_select(InstId id, const Inst& inst, const Node& node) {
     apply(mnemonic, register_size(type), result.reg, chosen.is_constant() ? in_register(chosen, type) : chosen, type);
   } else {
     const Label done = code_.new_label();
-    emitter_.jump_if(condition, is_inverted, done);
+    target_.jump_if(condition, is_inverted, done);
     move({result, chosen, type});
     code_.bind(done);
   }
@@ -234,23 +236,23 @@ void Compiler::emit_select(InstId id, const Inst& inst, const Node& node) {
 }
 
 void Compiler::emit_store(const Node& node) {
-  const Mem to = address(node.address);
-  if (node.form == Form::Update) return apply(mnemonic_of(node.op), to, operand(node, 1), node.type);
+  const Memory to = address(node.address);
+  if (node.form == kUpdate) return apply(mnemonic_of(node.op), to, operand(node, 1), node.type);
   store(to, operand(node, 1), node.type);
 }
 
 void Compiler::emit_atomic(InstId id, const Inst& inst, const Node& node) {
-  const Mem at = address(node.address);
+  const Memory at = address(node.address);
   const Type type = function_->type_of(inst.args[1]);
   if (inst.op == Op::AtomicStore && inst.order() != ir::MemoryOrder::Sequential)
     return store(at, operand(node, 1), type);
   const bool swaps_if_equal = inst.op == Op::AtomicCas;
-  const Reg value = swaps_if_equal ? in_register(operand(node, 2), type) : temporary();
-  load(swaps_if_equal ? Reg::Rax : value, operand(node, 1), type);
+  const Register value = swaps_if_equal ? in_register(operand(node, 2), type) : temporary();
+  load(swaps_if_equal ? Register(Reg::Rax) : value, operand(node, 1), type);
   const bool adds = inst.op == Op::AtomicRmw && static_cast<ir::AtomicOp>(inst.imm) == ir::AtomicOp::Add;
   if (adds || swaps_if_equal) code_.prefix(Prefix::Lock);
   code_.emit(swaps_if_equal ? Cmpxchg : adds ? Xadd : Xchg, exact_size(type), at, value);
-  define(id, swaps_if_equal ? Reg::Rax : value);
+  define(id, swaps_if_equal ? Register(Reg::Rax) : value);
 }
 
 }  // namespace quern::codegen::x86_64::optimizing

@@ -1,25 +1,18 @@
 // The choice of a register for each bundle, and the splitting of those that get none.
-#include "codegen/x86_64/optimizing/allocator.h"
+#include "codegen/optimizing/allocator.h"
 
-namespace quern::codegen::x86_64::optimizing {
+namespace quern::codegen::optimizing {
 namespace {
 
-constexpr u32 kRegisterRows = 32;
-// No bundle is given rsp, so its row is free for working in.
-constexpr u32 kWorkingRow = number_of(Reg::Rsp);
 // In segments compared, for each instruction of the function.
 constexpr u64 kEvictionWorkPerInst = 100;
 constexpr float kEvictionMargin = 1.25f;
 constexpr u32 kMaxSharedHomes = 32;
-// Of the push and the pop, where a run of the entry block is 1.
+// Of the save and the restore, where a run of the entry block is 1.
 constexpr float kCalleeSavedCost = 0.6f;
 // A save or a restore also takes room, however seldom it runs.
 constexpr float kCostPerCall = 0.02f;
 constexpr float kMoveCost = 0.5f;
-
-// Those with short encodings and no other duties first.
-constexpr Reg kGeneralOrder[] = {Reg::Rax, Reg::Rdx, Reg::Rcx, Reg::Rsi, Reg::Rdi, Reg::R8,  Reg::R9,
-                                 Reg::R10, Reg::Rbx, Reg::Rbp, Reg::R14, Reg::R15, Reg::R12, Reg::R13};
 
 // Calls visit(word, mask) until that returns true, and returns whether it did.
 template <class Visit>
@@ -60,20 +53,19 @@ void Allocator::vacate(u32 row, std::span<const Segment> segments) {
 void Allocator::run(RegSet frame_regs, RegSet withheld, Position frame_start) {
   function_ = emitter_.function;
   frame_regs_ = frame_regs;
-  available_ =
-      (kGeneralRegs | kVectorRegs) & ~(frame_regs | withheld | reg_set(kScratch, kVectorScratch, kOtherVectorScratch));
+  available_ = (machine_.general | machine_.vector) & ~(frame_regs | withheld | machine_.scratch_regs());
   used_ = 0;
   arena_.reset();
   home_sizes_.clear();
   row_size_ = liveness_.end() / 64 + 1;
-  rows_.assign(std::size_t{kRegisterRows} * row_size_, 0);
+  rows_.assign(std::size_t{home_row(0)} * row_size_, 0);
   weigh_positions();
   make_bundles();
   const auto block_out = [&](RegSet regs, Segment segment) {
     for (regs &= available_; regs != 0; regs &= regs - 1) occupy(row_of(first_reg(regs)), {&segment, 1});
   };
   for (const Clobber& clobber : clobbers_) block_out(clobber.regs, {clobber.position, clobber.position + 1});
-  if (frame_start != 0) block_out(kCalleeSavedRegs, {0, frame_start});
+  if (frame_start != 0) block_out(machine_.callee_saved, {0, frame_start});
 
   queue_.clear();
   preserved_.clear();
@@ -127,43 +119,43 @@ void Allocator::assign(u32 index) {
   }
   const float save_cost = bundle.is_cache ? 0 : std::min(call_weight, bundle.definition_weight);
 
-  std::array<float, kRegisterRows> gains = {};
+  std::array<float, Register::kCount> gains;
+  std::fill_n(gains.begin(), home_row(0), 0.0f);
   for (InstId member = bundle.first; member; member = bundle.is_cache ? InstId() : next_members_[member.index]) {
     for (const Hint& hint : hints_[member.index]) {
-      const Reg reg = hint.other ? bundle_of(hint.other).reg : hint.reg;
-      if (reg != Reg::None) gains[row_of(reg)] += hint.weight * kMoveCost;
+      const Register reg = hint.other ? bundle_of(hint.other).reg : hint.reg;
+      if (reg.exists()) gains[row_of(reg)] += hint.weight * kMoveCost;
       // The other will want its own fixed register, if it is still to be placed.
-      if (reg != Reg::None || !hint.other || hints_[hint.other.index].size() > 8) continue;
+      if (reg.exists() || !hint.other || hints_[hint.other.index].size() > 8) continue;
       for (const Hint& onward : hints_[hint.other.index]) {
         if (!onward.other) gains[row_of(onward.reg)] += std::min(hint.weight, onward.weight) * kMoveCost / 2;
       }
     }
   }
   float best_cost = 0;
-  const auto consider = [&](Reg reg) {
-    const bool is_callee_saved = bit(reg) & kCalleeSavedRegs;
+  const RegSet allowed = available_ & (size_of(type) > 8 ? machine_.wide_vector : ~RegSet{0});
+  const auto consider = [&](Register reg) {
+    const bool is_callee_saved = bit(reg) & machine_.callee_saved;
     const float cost = !is_callee_saved ? call_weight + save_cost : used_ & bit(reg) ? 0 : kCalleeSavedCost;
     // A register that is saved once may go on to serve others.
-    if (!(available_ & bit(reg)) || cost > bundle.benefit * (is_callee_saved && !bundle.is_cache ? 4 : 1)) return;
+    if (!(allowed & bit(reg)) || cost > bundle.benefit * (is_callee_saved && !bundle.is_cache ? 4 : 1)) return;
     const float net_cost = cost - gains[row_of(reg)];
-    if ((bundle.reg != Reg::None && net_cost >= best_cost) || overlaps(row_of(reg), bundle.segments)) return;
+    if ((bundle.reg.exists() && net_cost >= best_cost) || overlaps(row_of(reg), bundle.segments)) return;
     bundle.reg = reg;
     best_cost = net_cost;
   };
-  if (is_word(type)) {
-    for (const Reg reg : kGeneralOrder) consider(reg);
-  } else if (type != Type::F80) {
-    for (u32 number = 0; number < 16; ++number) consider(xmm(number));
+  if (type != Type::F80) {
+    for (const Register reg : is_word(type) ? machine_.general_order : machine_.vector_order) consider(reg);
   }
 
   bundle.eviction_cost = call_weight == 0 ? bundle.benefit : std::min(bundle.benefit, call_weight + save_cost);
-  const auto is_preserved = [&] { return bundle.reg != Reg::None && (bit(bundle.reg) & kCalleeSavedRegs); };
+  const auto is_preserved = [&] { return bundle.reg.exists() && (bit(bundle.reg) & machine_.callee_saved); };
   if (is_word(type) && call_weight > 0 && !is_preserved() && bundle.may_evict && !bundle.is_cache) {
-    evict_for(bundle, bundle.reg == Reg::None ? bundle.benefit : bundle.eviction_cost);
+    evict_for(bundle, !bundle.reg.exists() ? bundle.benefit : bundle.eviction_cost);
   }
-  if (is_preserved()) preserved_.push_back(index);
+  if (is_word(type) && is_preserved()) preserved_.push_back(index);
 
-  if (bundle.reg != Reg::None) {
+  if (bundle.reg.exists()) {
     occupy(row_of(bundle.reg), bundle.segments);
     used_ |= bit(bundle.reg);
     if (bundle.is_cache || call_weight == 0 || is_preserved()) return;
@@ -190,19 +182,21 @@ void Allocator::assign(u32 index) {
 void Allocator::evict_for(Bundle& bundle, float gain) {
   if (gain < 1 || eviction_budget_ < preserved_.size()) return;
   SmallVector<u32, 64> conflicts;
-  std::array<float, 16> losses = {};
-  occupy(kWorkingRow, bundle.segments);
+  std::array<float, Register::kFirstVector> losses = {};
+  // No bundle is given the stack pointer, so its row is free for working in.
+  const u32 working_row = row_of(machine_.stack_pointer);
+  occupy(working_row, bundle.segments);
   for (const u32 index : preserved_) {
     const Bundle& other = bundles_[index];
     eviction_budget_ -= std::min<u64>(eviction_budget_, other.segments.size());
-    if (!overlaps(kWorkingRow, other.segments)) continue;
+    if (!overlaps(working_row, other.segments)) continue;
     conflicts.push_back(index);
     losses[row_of(other.reg)] += other.eviction_cost;
   }
-  vacate(kWorkingRow, bundle.segments);
+  vacate(working_row, bundle.segments);
   if (conflicts.empty()) return;
   const auto loss_at = [&](u32 index) { return losses[row_of(bundles_[index].reg)]; };
-  const Reg reg = bundles_[std::ranges::min(conflicts, {}, loss_at)].reg;
+  const Register reg = bundles_[std::ranges::min(conflicts, {}, loss_at)].reg;
   if (losses[row_of(reg)] * kEvictionMargin >= gain) return;
   conflicts.truncate(
       std::remove_if(conflicts.begin(), conflicts.end(), [&](u32 index) { return bundles_[index].reg != reg; }) -
@@ -215,11 +209,11 @@ void Allocator::evict_for(Bundle& bundle, float gain) {
     return;
   }
   for (const u32 index : conflicts) {
-    bundles_[index].reg = Reg::None;
+    bundles_[index].reg = Register();
     bundles_[index].may_evict = false;
     enqueue(index);
   }
-  const auto is_evicted = [&](u32 index) { return bundles_[index].reg == Reg::None; };
+  const auto is_evicted = [&](u32 index) { return !bundles_[index].reg.exists(); };
   preserved_.truncate(std::remove_if(preserved_.begin(), preserved_.end(), is_evicted) - preserved_.begin());
   bundle.reg = reg;
 }
@@ -228,13 +222,13 @@ void Allocator::give_home(Bundle& bundle) {
   const u8 size = std::max(size_of((*function_)[bundle.first].type), 8u);
   const u32 shared_count = std::min(home_sizes_.size(), kMaxSharedHomes);
   u32 home = 0;
-  while (home < shared_count && (home_sizes_[home] != size || overlaps(kRegisterRows + home, bundle.segments))) ++home;
+  while (home < shared_count && (home_sizes_[home] != size || overlaps(home_row(home), bundle.segments))) ++home;
   if (home == shared_count) {
     home = home_sizes_.size();
     home_sizes_.push_back(size);
     if (home < kMaxSharedHomes) rows_.resize(rows_.size() + row_size_);
   }
-  if (home < kMaxSharedHomes) occupy(kRegisterRows + home, bundle.segments);
+  if (home < kMaxSharedHomes) occupy(home_row(home), bundle.segments);
   bundle.home = home;
 }
 
@@ -311,12 +305,12 @@ void Allocator::add_cache(InstId value, std::span<const Segment> segments, float
 void Allocator::index_results() {
   const auto for_each_placed = [&](const auto& visit) {
     for (u32 index = 0; index < bundles_.size(); ++index) {
-      if (bundles_[index].reg != Reg::None && bundles_[index].home != Bundle::kNoHome) visit(index, bundles_[index]);
+      if (bundles_[index].reg.exists() && bundles_[index].home != Bundle::kNoHome) visit(index, bundles_[index]);
     }
   };
   held_across_.build(call_weight_before_.size(), [&](auto add) {
     for_each_placed([&](u32 index, const Bundle& bundle) {
-      if (bit(bundle.reg) & kCalleeSavedRegs) return;
+      if (bit(bundle.reg) & machine_.callee_saved) return;
       for (const Segment segment : bundle.segments) {
         for (Segment calls = calls_within(segment); calls.start < calls.end; ++calls.start) add(calls.start, index);
       }
@@ -334,42 +328,4 @@ void Allocator::index_results() {
   });
 }
 
-// It goes by each value's own segments, and so trusts neither the bundles nor the rows.
-void Allocator::check() const {
-  struct Claim {
-    u32 place;
-    Position start;
-    Position end;
-
-    auto operator<=>(const Claim&) const = default;
-  };
-  FlatVector<Claim> claims;
-  const auto claim = [&](u32 place, std::span<const Segment> segments) {
-    for (const auto [start, end] : segments) claims.push_back({place, start, end});
-  };
-  for (const InstId value : liveness_.values()) {
-    const Bundle& bundle = bundle_of(value);
-    const bool has_home = bundle.home != Bundle::kNoHome;
-    if (bundle.reg != Reg::None) claim(row_of(bundle.reg), liveness_.segments(value));
-    if (has_home) claim(kRegisterRows + bundle.home, liveness_.segments(value));
-    for (const Segment segment : liveness_.segments(value)) {
-      const Segment calls = calls_within(segment);
-      QUERN_CHECK(has_home ||
-                  (bundle.reg != Reg::None && (calls.start == calls.end || (bit(bundle.reg) & kCalleeSavedRegs))));
-    }
-  }
-  for (const Bundle& bundle : bundles_) {
-    if (bundle.is_cache && bundle.reg != Reg::None) claim(row_of(bundle.reg), bundle.segments);
-  }
-  for (const Clobber& clobber : clobbers_) {
-    for (RegSet regs = clobber.regs & available_; regs != 0; regs &= regs - 1) {
-      claims.push_back({row_of(first_reg(regs)), clobber.position, clobber.position + 1});
-    }
-  }
-  std::ranges::sort(claims);
-  for (u32 index = 1; index < claims.size(); ++index) {
-    QUERN_CHECK(claims[index - 1].place != claims[index].place || claims[index - 1].end <= claims[index].start);
-  }
-}
-
-}  // namespace quern::codegen::x86_64::optimizing
+}  // namespace quern::codegen::optimizing

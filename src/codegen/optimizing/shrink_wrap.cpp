@@ -1,9 +1,9 @@
 // The prologue goes at the nearest common dominator of the blocks that need it, outside all loops. No path may lead
 // from there back to code without a frame, so the only blocks that the two parts may share are returns, which are
 // copied.
-#include "codegen/x86_64/optimizing/shrink_wrap.h"
+#include "codegen/optimizing/shrink_wrap.h"
 
-namespace quern::codegen::x86_64::optimizing {
+namespace quern::codegen::optimizing {
 namespace {
 
 class Wrapper {
@@ -162,4 +162,4 @@ BlockId shrink_wrap(const Emitter& emitter, const ir::Cfg& cfg, const ir::Domina
   return Wrapper(emitter, cfg, dominators).run(loops);
 }
 
-}  // namespace quern::codegen::x86_64::optimizing
+}  // namespace quern::codegen::optimizing

@@ -9,13 +9,9 @@
 // Constants and addresses are never allocated; they are made again at each use.
 #pragma once
 
-#include "codegen/x86_64/optimizing/liveness.h"
+#include "codegen/optimizing/liveness.h"
 
-namespace quern::codegen::x86_64::optimizing {
-
-inline constexpr Reg kScratch = Reg::R11;
-inline constexpr Reg kVectorScratch = Reg::Xmm15;
-inline constexpr Reg kOtherVectorScratch = Reg::Xmm14;
+namespace quern::codegen::optimizing {
 
 struct Bundle {
   static constexpr u32 kNoHome = ~u32{0};
@@ -23,7 +19,7 @@ struct Bundle {
   std::span<const Segment> segments;
   InstId first;        // of its values
   u32 home = kNoHome;  // an index into Allocator::homes
-  Reg reg = Reg::None;
+  Register reg = {};
   bool stores_definitions = false;  // the home is written whenever the value is, so no call needs to save it
 
   // A cache of the one value `first`, whose own bundle has no register.
@@ -41,13 +37,16 @@ class Allocator {
  public:
   Allocator(const Emitter& emitter, const ir::Cfg& cfg, const ir::Loops& loops, const Selection& selection,
             const Liveness& liveness)
-      : emitter_(emitter), cfg_(cfg), loops_(loops), selection_(selection), liveness_(liveness) {}
+      : emitter_(emitter),
+        machine_(emitter.machine),
+        cfg_(cfg),
+        loops_(loops),
+        selection_(selection),
+        liveness_(liveness) {}
 
   // `frame_regs` are those that Frame::begin returned, and `withheld` are not to be used either. Callee-saved
   // registers are not used in front of `frame_start`.
   void run(RegSet frame_regs, RegSet withheld, Position frame_start);
-  // Ends the process if two things that are live at once share a place, or one is in a clobbered register.
-  void check() const;
 
   const Bundle& bundle(u32 index) const { return bundles_[index]; }
   const Bundle& bundle_of(InstId value) const { return bundles_[bundle_indices_[value.index]]; }
@@ -58,12 +57,12 @@ class Allocator {
 
   std::span<const u8> home_sizes() const { return home_sizes_; }
   RegSet used_registers() const { return used_; }
-  bool is_free(Reg reg, Segment segment) const { return !overlaps(row_of(reg), {&segment, 1}); }
+  bool is_free(Register reg, Segment segment) const { return !overlaps(row_of(reg), {&segment, 1}); }
 
  private:
   struct Hint {
     InstId other;  // none for `reg`
-    Reg reg;
+    Register reg;
     float weight;
   };
   struct FiledHint {
@@ -86,7 +85,10 @@ class Allocator {
   // coalescing.cpp
   void make_bundles();
   void find_constraints(InstId id);
-  void hint(Value value, Reg reg, float weight);
+  void hint_arguments(const Inst& inst, std::span<const ir::AbiValue> places, std::span<const Register> integers,
+                      float weight);
+  void tie_result(InstId id, const Constraints& constraints, float weight);
+  void hint(Value value, Register reg, float weight);
   void connect(InstId value, Value other, float weight, bool may_merge);
   bool is_short(InstId value) const;
   bool merge(InstId a, InstId b);
@@ -110,12 +112,16 @@ class Allocator {
             call_index(std::max(segment.end + kInstStep - kResultStep - 1, segment.start + kInstStep - 1))};
   }
   // Each register, and each home that may be shared, has a row with one bit for each position.
-  static u32 row_of(Reg reg) { return number_of(reg) + (is_gpr(reg) ? 0 : 16); }
+  u32 row_of(Register reg) const {
+    return reg.is_general() ? reg.code() : reg.code() - Register::kFirstVector + machine_.bank_size;
+  }
+  u32 home_row(u32 home) const { return 2 * machine_.bank_size + home; }
   bool overlaps(u32 row, std::span<const Segment> segments) const;
   void occupy(u32 row, std::span<const Segment> segments);
   void vacate(u32 row, std::span<const Segment> segments);
 
   const Emitter& emitter_;
+  const Machine machine_;
   const ir::Cfg& cfg_;
   const ir::Loops& loops_;
   const Selection& selection_;
@@ -139,7 +145,7 @@ class Allocator {
   FlatVector<double> call_weight_before_;  // by call
 
   FlatVector<Queued> queue_;
-  FlatVector<u32> preserved_;  // the bundles in callee-saved registers
+  FlatVector<u32> preserved_;  // the bundles in callee-saved general registers
   u64 eviction_budget_ = 0;
   FlatVector<u64> rows_;
   u32 row_size_ = 0;
@@ -155,4 +161,4 @@ inline bool is_returning_call(const Emitter& emitter, const Inst& inst) {
   return inst.op == Op::Call || (inst.op == Op::ThreadAddress && emitter.thread_address_is_call(inst));
 }
 
-}  // namespace quern::codegen::x86_64::optimizing
+}  // namespace quern::codegen::optimizing

@@ -1,34 +1,23 @@
 // The baseline compiler's parameters, calls, returns, landing pads and inline assembly.
+#include "codegen/baseline/values.h"
+#include "codegen/inline_asm.h"
 #include "codegen/legalize.h"
-#include "codegen/x86_64/baseline/values.h"
-#include "codegen/x86_64/inline_asm.h"
 
-namespace quern::codegen::x86_64::baseline {
+namespace quern::codegen::baseline {
 
-using enum Mnemonic;
 using ir::AbiValue;
-
-namespace {
-
-constexpr AbiValue kPadResults[] = {{.type = ir::kPointer}, {.type = ir::Type::I32, .index = 1}};
-
-bool is_in_register(const AbiValue& value) {
-  return value.place == AbiValue::Place::IntegerRegister || value.place == AbiValue::Place::VectorRegister;
-}
-
-}  // namespace
 
 // Only the scratch registers may be touched here, since later parameters are still in theirs.
 void Compiler::emit_param(InstId id, const Inst& inst) {
   const AbiValue& operand = emitter_.module[function_->signature].operands[inst.imm];
-  if (is_in_register(operand)) return define(id, argument_reg(operand));
+  if (operand.is_in_register()) return define(id, machine_.argument_reg(operand));
   ValueState& state = state_of(id);
   if (operand.place == AbiValue::Place::Stack) {
-    state.place = Place::Memory;
+    state.place = Place::Home;
     state.home = Frame::incoming_offset(operand);
   } else if (state.uses != 0) {
-    code_.emit(Lea, Size::B64, kScratch, frame_.at(Frame::incoming_offset(operand)));
-    code_.emit(Mov, Size::B64, define_in_memory(id), kScratch);
+    emitter_.load_address(machine_.scratch, frame_at(Frame::incoming_offset(operand)));
+    emitter_.store(ir::kPointer, define_in_memory(id), machine_.scratch);
   }
 }
 
@@ -38,20 +27,20 @@ void Compiler::load_registers(std::span<const RegisterLoad> loads) {
   u32 moved = 0;
   for (u32 index = 0; index < loads.size(); ++index) {
     const Value value = loads[index].value;
-    if (!value.is_inst() || values_[value.index()].place != Place::Register) continue;
-    const Reg from = values_[value.index()].reg;
+    if (!value.is_inst() || values_[value.index()].place != Place::Temporary) continue;
+    const Register from = values_[value.index()].reg;
     if (from != loads[index].to) moves.push_back({loads[index].to, from});
     release(value);
     moved |= 1u << index;
   }
   spill_all();
-  if (!moves.empty()) emitter_.parallel_move(moves, kVectorScratch);
+  if (!moves.empty()) emitter_.parallel_move(moves);
   for (const auto [to, value, abi] : loads) {
     const bool is_narrow = abi && abi->extension != ir::Extension::None;
     if (std::exchange(moved, moved >> 1) & 1) {
       // It is there already.
     } else if (value.is_small() && value.small_value() == 0) {
-      code_.emit(Xor, Size::B32, to, to);
+      emitter_.clear(to);
       continue;
     } else {
       use_into(to, value);
@@ -61,34 +50,30 @@ void Compiler::load_registers(std::span<const RegisterLoad> loads) {
 }
 
 void Compiler::pass_on_stack(const AbiValue& operand, Value value) {
-  const Mem to = Frame::outgoing(operand);
+  const Memory to = frame_->outgoing(operand);
   if (operand.place == AbiValue::Place::StackCopy) {
-    const Mem from = operand.size <= kMaxInlineBytes ? use_address(value) : mem(use_register(value));
-    emitter_.copy_bytes(to, from, operand.size, kScratch, kVectorScratch);
+    const Memory from = operand.size <= kMaxInlineBytes ? use_address(value) : memory_at(use_register(value));
+    emitter_.copy_bytes(to, from, operand.size, machine_.scratch);
   } else if (operand.extension != ir::Extension::None && operand.type <= Type::I16) {
-    use_into(kScratch, value);
-    emitter_.extend_for_call(operand, kScratch);
-    code_.emit(Mov, Size::B32, to, kScratch);
+    use_into(machine_.scratch, value);
+    emitter_.extend_for_call(operand, machine_.scratch);
+    emitter_.store(Type::I32, to, machine_.scratch);
   } else {
     use_into(to, value);
   }
   locked_ = 0;
 }
 
-// `second` is the instruction after the call or pad, which may be its Result.
-void Compiler::define_results(InstId id, InstId second, std::span<const AbiValue> results) {
+// `next` is the instruction after the call or pad, which may be its Result.
+void Compiler::define_results(InstId id, InstId next, std::span<const AbiValue> results) {
   const auto define_result = [this](InstId value, const AbiValue& result) {
-    if (result.place != AbiValue::Place::X87Register) {
-      if (value) define(value, result_reg(result));
-    } else if (value) {
-      define_from_x87(value);
-    } else {
-      code_.emit(Fstp, Size::None, Reg::St0);
-    }
+    if (!result.is_in_register()) return pop_result(value);
+    if (value) define(value, machine_.result_reg(result));
   };
   if (results.empty()) return;
   define_result(id, results[0]);
-  if (results.size() > 1) define_result(insts_[second.index].op == Op::Result ? second : InstId(), results[1]);
+  for (u32 index = 1; index < results.size(); ++index)
+    define_result(results_of(*function_, id, next)[index], results[index]);
 }
 
 void Compiler::emit_call(InstId id, const Inst& inst) {
@@ -97,27 +82,28 @@ void Compiler::emit_call(InstId id, const Inst& inst) {
   SmallVector<RegisterLoad, 16> loads;
   const AbiValue* operand = signature.operands.data();
   for (const Value value : function_->list(inst)) {
-    if (is_in_register(*operand)) {
-      loads.push_back({argument_reg(*operand), value, operand});
+    if (operand->is_in_register()) {
+      loads.push_back({machine_.argument_reg(*operand), value, operand});
     } else {
       pass_on_stack(*operand, value);
     }
     ++operand;
   }
-  if (!callee.is_global()) loads.push_back({kScratch, callee, nullptr});
-  if (signature.is_variadic) {
-    loads.push_back({Reg::Rax, Value::small(Type::I32, static_cast<i32>(signature.used.vector_registers)), nullptr});
+  if (!callee.is_global()) loads.push_back({machine_.scratch, callee, nullptr});
+  if (signature.is_variadic && machine_.vector_count.exists()) {
+    loads.push_back(
+        {machine_.vector_count, Value::small(Type::I32, static_cast<i32>(signature.used.vector_registers)), nullptr});
   }
   load_registers(loads);
 
   const bool is_invoke = inst.op == Op::Invoke;
   if (is_invoke) emitter_.begin_invoke();
   if (callee.is_global()) {
-    emitter_.call(callee.global());
+    emitter_.transfer(Transfer::Call, callee.global());
   } else {
-    code_.emit(Call, Size::B64, kScratch);
+    emitter_.transfer(Transfer::Call, machine_.scratch);
   }
-  if (inst.has(ir::kReturnsTwice) && emitter_.options.protect_branches) code_.emit(Endbr64);
+  if (inst.has(ir::kReturnsTwice) && emitter_.options.protect_branches) emitter_.allow_indirect_entry();
   if (!is_invoke) return define_results(id, inst.next, signature.results);
   const std::span<const ir::BlockId> targets = function_->successors(inst.block);
   emitter_.end_invoke(targets[1], Emitter::label_of(targets[1]));
@@ -128,24 +114,22 @@ void Compiler::emit_call(InstId id, const Inst& inst) {
 void Compiler::emit_return(const Inst& inst) {
   const std::span<const AbiValue> results = emitter_.module[function_->signature].results;
   const std::span<const Value> values = function_->list(inst);
-  SmallVector<RegisterLoad, 2> loads;
-  // The x87 stack must have the depth that the caller expects, even if the values are undefined.
+  SmallVector<RegisterLoad, ir::AbiType::kMaxParts> loads;
+  // A stack of registers must have the depth that the caller expects, even if the values are undefined.
   for (u32 index = results.size(); index-- > 0;) {
     if (results[index].place != AbiValue::Place::X87Register) {
-      if (!values.empty()) loads.push_back({result_reg(results[index]), values[index], &results[index]});
-    } else if (values.empty()) {
-      code_.emit(Fldz);
+      if (!values.empty()) loads.push_back({machine_.result_reg(results[index]), values[index], &results[index]});
     } else {
-      push_x87(values[index]);
+      push_result(values.empty() ? Value() : values[index]);
     }
   }
   load_registers(loads);
-  if (!epilogue_) epilogue_ = code_.new_label();
-  if (next_block_) code_.jump(epilogue_);
+  if (!epilogue_) epilogue_ = emitter_.buffer.new_label();
+  if (next_block_) emitter_.jump(epilogue_);
 }
 
 // The block's phis came first, and were kept out of the registers that the unwinder fills.
-void Compiler::emit_landing_pad(InstId id, const Inst& inst) { define_results(id, inst.next, kPadResults); }
+void Compiler::emit_landing_pad(InstId id, const Inst& inst) { define_results(id, inst.next, kLandingValues); }
 
 // Every value goes through memory, so that all registers are at the statement's disposal.
 void Compiler::emit_asm(InstId id, const Inst& inst) {
@@ -168,12 +152,12 @@ void Compiler::emit_asm(InstId id, const Inst& inst) {
     for (u32 index = 0; index < values.size(); ++index) {
       AsmPlace& place = plan.places[index];
       const ir::AsmOperand& operand = statement.operands[index];
-      if (is_gpr(place.reg) != is_general_pass) continue;
-      if (place.kind == Kind::X87 && operand.is_output()) place.output = output_memory(index);
+      if (place.reg.is_general() != is_general_pass) continue;
+      if (place.kind == Kind::Stacked && operand.is_output()) place.output = output_memory(index);
       const bool is_loaded = place.kind == Kind::Indirect || (operand.is_input() && place.kind == Kind::Register);
       if (is_loaded && is_general_pass) {
-        if (place.reg != Reg::Rsp) use_into(place.reg, values[index]);
-      } else if (is_loaded || (place.kind == Kind::X87 && operand.is_input())) {
+        if (place.reg != machine_.stack_pointer) use_into(place.reg, values[index]);
+      } else if (is_loaded || (place.kind == Kind::Stacked && operand.is_input())) {
         use_into(place.input = scratch_memory(), values[index]);
         if (is_loaded) emitter_.load(operand.type, place.reg, place.input);
       } else {
@@ -181,15 +165,15 @@ void Compiler::emit_asm(InstId id, const Inst& inst) {
       }
     }
   }
-  emit_inline_asm(emitter_, frame_, inst, plan);
-  if (plan.exit_reg != Reg::None) emitter_.store(Type::I32, define_in_memory(id), plan.exit_reg);
+  emitter_.inline_asm(*frame_, inst, plan);
+  if (plan.exit_reg.exists()) emitter_.store(Type::I32, define_in_memory(id), plan.exit_reg);
   for (const bool is_general_pass : {true, false}) {
     for (u32 index = 0; index < values.size(); ++index) {
-      const Reg reg = plan.places[index].reg;
-      if (!results[index] || reg == Reg::None || is_gpr(reg) != is_general_pass) continue;
+      const Register reg = plan.places[index].reg;
+      if (!results[index] || !reg.exists() || reg.is_general() != is_general_pass) continue;
       emitter_.store(statement.operands[index].type, output_memory(index), reg);
     }
   }
 }
 
-}  // namespace quern::codegen::x86_64::baseline
+}  // namespace quern::codegen::baseline

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/arena.h"
-#include "codegen/x86_64/optimizing/selection.h"
+#include "codegen/optimizing/selection.h"
 
-namespace quern::codegen::x86_64::optimizing {
+namespace quern::codegen::optimizing {
 
 // An instruction reads at its position, clobbers registers one later and writes its result two later. So a result may
 // share a register with an operand, and either may be in a clobbered one.
@@ -78,7 +78,4 @@ class Liveness {
   Arena arena_;
 };
 
-// Whether the instruction's operands must stay out of the registers that it clobbers.
-constexpr bool reads_late(Op op) { return op == Op::Switch || op == Op::AtomicCas || op == Op::MemCopy; }
-
-}  // namespace quern::codegen::x86_64::optimizing
+}  // namespace quern::codegen::optimizing

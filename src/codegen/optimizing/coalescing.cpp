@@ -1,7 +1,8 @@
 // What the allocator starts from: bundles, the registers that instructions clobber, and those that they would prefer.
-#include "codegen/x86_64/optimizing/allocator.h"
+#include "codegen/inline_asm.h"
+#include "codegen/optimizing/allocator.h"
 
-namespace quern::codegen::x86_64::optimizing {
+namespace quern::codegen::optimizing {
 namespace {
 
 // In segments merged, which also take memory.
@@ -52,8 +53,8 @@ void Allocator::make_bundles() {
   });
 }
 
-void Allocator::hint(Value value, Reg reg, float weight) {
-  if (value.is_inst()) hint_list_.push_back({value.inst(), {{}, reg, weight}});
+void Allocator::hint(Value value, Register reg, float weight) {
+  if (value.is_inst() && reg.exists()) hint_list_.push_back({value.inst(), {{}, reg, weight}});
 }
 
 // A bundle stays within one loop, so that what happens outside cannot take the loop's register away.
@@ -61,8 +62,8 @@ void Allocator::connect(InstId value, Value other, float weight, bool may_merge)
   if (!other.is_inst() || !selection_[value].is_needed) return;
   const auto loop_of = [&](InstId id) { return loops_.loop_of(liveness_.definition(id).block); };
   if (may_merge && loop_of(value) == loop_of(other.inst()) && merge(value, other.inst())) return;
-  hint_list_.push_back({value, {other.inst(), Reg::None, weight}});
-  hint_list_.push_back({other.inst(), {value, Reg::None, weight}});
+  hint_list_.push_back({value, {other.inst(), Register(), weight}});
+  hint_list_.push_back({other.inst(), {value, Register(), weight}});
 }
 
 bool Allocator::is_short(InstId value) const {
@@ -94,78 +95,69 @@ bool Allocator::merge(InstId a, InstId b) {
   return true;
 }
 
-void Allocator::find_constraints(InstId id) {
-  const Inst& inst = (*function_)[id];
+void Allocator::hint_arguments(const Inst& inst, std::span<const ir::AbiValue> places,
+                               std::span<const Register> integers, float weight) {
+  for (u32 index = 0; index < inst.list_size(); ++index) {
+    if (places[index].is_in_register())
+      hint(selection_.root(function_->list(inst)[index]), Machine::reg_among(integers, places[index]), weight);
+  }
+}
+
+void Allocator::tie_result(InstId id, const Constraints& constraints, float weight) {
+  using Tie = Constraints::Tie;
   const Node& node = selection_[id];
-  const float weight = liveness_.frequency(inst.block);
-  const auto clobber = [&](RegSet regs) { clobbers_.push_back({liveness_.position(id) + kClobberStep, regs}); };
-  const auto is_in_register = [](const ir::AbiValue& value) {
-    return value.place <= ir::AbiValue::Place::VectorRegister;
-  };
   const auto tie = [&](Value operand) {
     if (operand.is_inst() && node.is_needed) connect(id, operand, weight, is_short(id) || is_short(operand.inst()));
   };
-  const ir::Signature& own = emitter_.module[function_->signature];
-  if (inst.op == Op::Param && is_in_register(own.operands[inst.imm]))
-    hint(id, argument_reg(own.operands[inst.imm]), weight);
-  if (node.form == Form::Skipped) return;
-
-  if (is_call(inst.op)) {
-    const ir::Signature& signature = emitter_.module[inst.signature()];
-    for (u32 index = 0; index < inst.list_size(); ++index) {
-      const ir::AbiValue& operand = signature.operands[index];
-      if (is_in_register(operand)) hint(selection_.root(function_->list(inst)[index]), argument_reg(operand), weight);
-    }
-    if (!signature.results.empty() && is_in_register(signature.results[0]))
-      hint(id, result_reg(signature.results[0]), weight);
-    // Nothing could restore a register on the way to the pad.
-    if (inst.op == Op::Invoke) clobber(kCallerSavedRegs);
-    return;
-  }
-  switch (inst.op) {
-  case Op::Return:
-    for (u32 index = 0; index < inst.list_size(); ++index) {
-      if (is_in_register(own.results[index]))
-        hint(selection_.root(function_->list(inst)[index]), result_reg(own.results[index]), weight);
-    }
-    return;
-  case Op::Asm: {
-    const AsmPlan plan = plan_inline_asm(emitter_, inst, frame_regs_);
-    used_ |= plan.used;
-    return clobber(plan.used);
-  }
-  case Op::Copy: return connect(id, node.operands[0], weight, false);
-  case Op::Switch:
-  case Op::MemCopy:
-  case Op::AtomicCas: return clobber(bit(Reg::Rax));
-  case Op::Select: return tie(node.operands[node.form == Form::Extremum ? 0 : 3]);
-  default: break;
-  }
-  if ((inst.op >= Op::SDiv && inst.op <= Op::UMulHigh) || inst.op == Op::UMulOverflow) {
-    hint(node.operands[0], Reg::Rax, weight);
-    hint(id, inst.op <= Op::UDiv ? Reg::Rax : Reg::Rdx, weight);
-    return clobber(reg_set(Reg::Rax, Reg::Rdx));
-  }
-  if (inst.op >= Op::Shl && inst.op <= Op::RotR && is_word(inst.type) && !node.operands[1].is_constant()) {
-    hint(node.operands[1], Reg::Rcx, weight);
-    clobber(bit(Reg::Rcx));
-  }
-  const bool overwrites =
-      (inst.op >= Op::Add && inst.op <= Op::ByteSwap) || (inst.op >= Op::FAdd && inst.op <= Op::FSqrt);
-  if (!overwrites || node.form != Form::Plain) return;
-  // An addition can be a lea, which needs no copy.
-  if (inst.op == Op::Add && is_word(inst.type) && node.memory == Node::kNoMemory)
-    return connect(id, node.operands[0], weight / 4, false);
+  if (constraints.tie == Tie::Slight) return connect(id, node.operands[0], weight / 4, false);
+  if (constraints.tie == Tie::Always) return tie(node.operands[constraints.tied]);
   const auto dies_here = [&](Value operand) {
     if (!operand.is_inst()) return false;
     const std::span<const Segment> segments = liveness_.segments(operand.inst());
     return std::ranges::binary_search(segments, liveness_.position(id) + 1, {}, &Segment::end);
   };
-  const bool commutes = has_trait(inst.op, ir::kCommutative);
+  const bool commutes = has_trait((*function_)[id].op, ir::kCommutative);
   const bool is_tied_already = node.operands[1].is_inst() && &bundle_of(node.operands[1].inst()) == &bundle_of(id);
   if (commutes && is_tied_already) return;
   if (dies_here(node.operands[0])) return tie(node.operands[0]);
   if (commutes && dies_here(node.operands[1])) tie(node.operands[1]);
 }
 
-}  // namespace quern::codegen::x86_64::optimizing
+void Allocator::find_constraints(InstId id) {
+  const Inst& inst = (*function_)[id];
+  const Node& node = selection_[id];
+  const float weight = liveness_.frequency(inst.block);
+  const auto clobber = [&](RegSet regs) { clobbers_.push_back({liveness_.position(id) + kClobberStep, regs}); };
+  const auto own = [&]() -> const ir::Signature& { return emitter_.module[function_->signature]; };
+  if (inst.op == Op::Param && own().operands[inst.imm].is_in_register())
+    hint(id, machine_.argument_reg(own().operands[inst.imm]), weight);
+  if (node.form == Form::Skipped) return;
+
+  switch (inst.op) {
+  case Op::Call:
+  case Op::Invoke: {
+    const ir::Signature& signature = emitter_.module[inst.signature()];
+    hint_arguments(inst, signature.operands, machine_.integer_arguments, weight);
+    if (!signature.results.empty() && signature.results[0].is_in_register())
+      hint(id, machine_.result_reg(signature.results[0]), weight);
+    // Nothing could restore a register on the way to the pad.
+    if (inst.op == Op::Invoke) clobber(machine_.caller_saved());
+    break;
+  }
+  case Op::Return: return hint_arguments(inst, own().results, machine_.integer_results, weight);
+  case Op::Asm: {
+    const AsmPlan plan = plan_inline_asm(emitter_, inst, frame_regs_);
+    used_ |= plan.used;
+    return clobber(plan.used);
+  }
+  case Op::Copy: return connect(id, node.operands[0], weight, false);
+  default: break;
+  }
+  const Constraints constraints = selection_.constraints(id);
+  for (const u32 index : {0, 1}) hint(node.operands[index], constraints.operand_hints[index], weight);
+  hint(id, constraints.result_hint, weight);
+  if (constraints.clobbers != 0) clobber(constraints.clobbers);
+  if (constraints.tie != Constraints::Tie::None) tie_result(id, constraints, weight);
+}
+
+}  // namespace quern::codegen::optimizing

@@ -1,7 +1,7 @@
 // In SSA form a value is live on the paths that lead back from its uses to its one definition.
-#include "codegen/x86_64/optimizing/liveness.h"
+#include "codegen/optimizing/liveness.h"
 
-namespace quern::codegen::x86_64::optimizing {
+namespace quern::codegen::optimizing {
 namespace {
 
 constexpr float kLoopTrips = 8;
@@ -109,7 +109,7 @@ void Liveness::collect_uses(const ir::Cfg& cfg, const Selection& selection) {
       for (const InstId id : function.insts_of(block)) {
         if (selection[id].form == Form::Skipped) continue;
         const Op op = function[id].op;
-        const Use use{position(id) + (reads_late(op) ? kClobberStep : 0), block, has_trait(op, ir::kHasList)};
+        const Use use{position(id) + (selection[id].reads_late ? kClobberStep : 0), block, has_trait(op, ir::kHasList)};
         selection.for_each_use(id, [&](InstId value) { add(value.index, use); });
       }
       for (const PhiInput& input : phi_inputs(block)) {
@@ -144,4 +144,4 @@ u32 Liveness::find_segments(const ir::Cfg& cfg, InstId value) {
   return blocks.size();
 }
 
-}  // namespace quern::codegen::x86_64::optimizing
+}  // namespace quern::codegen::optimizing

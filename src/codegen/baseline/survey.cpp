@@ -1,6 +1,6 @@
-#include "codegen/x86_64/baseline/survey.h"
+#include "codegen/baseline/survey.h"
 
-namespace quern::codegen::x86_64::baseline {
+namespace quern::codegen::baseline {
 
 using namespace ir;
 
@@ -9,6 +9,7 @@ namespace {
 constexpr u32 kMaxSkippedBlocks = 4;
 // Saving and restoring a register costs about as much as this many accesses save.
 constexpr u32 kMinVariableWeight = 4;
+constexpr u32 kMaxVariableRegisters = 5;
 // A value that crosses blocks never dies, however many of its uses have been emitted.
 constexpr u32 kEndlessUses = u32{1} << 31;
 constexpr u32 kLoopWeights[] = {1, 8, 32, 64};
@@ -83,9 +84,10 @@ void Survey::note_phi(InstId id) {
 
 void Survey::note_call(const Inst& inst) {
   const AbiValue* operand = emitter_->module[inst.signature()].operands.data();
+  const Register* const registers = emitter_->machine.integer_arguments.data();
   for (const Value argument : function_->list(inst)) {
     if (argument.is_inst() && operand->place == AbiValue::Place::IntegerRegister) {
-      values[argument.index()].reg = kArgumentRegs[operand->index];
+      values[argument.index()].reg = registers[operand->index];
     }
     ++operand;
   }
@@ -182,15 +184,14 @@ void Survey::walk_block(BlockId block, u32 weight) {
 
 // longjmp would restore an old value to a register, and inline assembly may want any register for itself.
 void Survey::choose_variable_registers() {
-  constexpr RegSet kRegs = kCalleeSavedRegs & ~bit(Reg::Rbp);
-  constexpr u32 kRegCount = std::popcount(kRegs);
+  const Machine& machine = emitter_->machine;
   const bool may_promote = !needs.returns_twice && !needs.has_inline_asm;
-  SmallVector<u32, kRegCount + 1> best;
+  SmallVector<u32, kMaxVariableRegisters + 1> best;
   bool needs_aligned_base = emitter_->attributes & kAttrRealignStack;
   for (u32 index = 0; index < slots.size(); ++index) {
     SlotState& state = slots[index];
     const Slot& slot = function_->slots[index];
-    state.reg = Reg::None;
+    state.reg = Register();
     needs.has_escaping_slot |= state.escapes;
     if (slot.alignment > 8) {
       // Such a slot may have no frame offset for a value to stand for.
@@ -205,10 +206,11 @@ void Survey::choose_variable_registers() {
     u32 rank = best.size();
     while (rank > 0 && slots[best[rank - 1]].weight < state.weight) --rank;
     best.insert(rank, index);
-    if (best.size() > kRegCount) best.pop_back();
+    if (best.size() > kMaxVariableRegisters) best.pop_back();
   }
   variable_regs = 0;
-  RegSet free = kRegs & ~(needs_aligned_base ? bit(Frame::kAlignedBase) : 0);
+  RegSet free = machine.callee_saved & machine.general & ~bit(machine.frame_pointer);
+  if (needs_aligned_base) free &= ~bit(Frame::usual_aligned_base(machine));
   for (u32 rank = 0; rank < best.size() && free != 0; ++rank, free &= free - 1) {
     slots[best[rank]].reg = first_reg(free);
     slots[best[rank]].is_used = false;
@@ -249,4 +251,4 @@ void Survey::run(const Emitter& emitter) {
   choose_variable_registers();
 }
 
-}  // namespace quern::codegen::x86_64::baseline
+}  // namespace quern::codegen::baseline

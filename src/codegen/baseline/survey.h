@@ -2,18 +2,18 @@
 // reached, how often each value is used and whether in another block, and which slots behave like variables.
 #pragma once
 
-#include "codegen/x86_64/frame.h"
+#include "codegen/frame.h"
 
-namespace quern::codegen::x86_64::baseline {
+namespace quern::codegen::baseline {
 
 // Where a value is. A value that is used outside its block is stored to its home as soon as it is made.
 enum class Place : u8 {
   Nowhere,
-  Register,  // a temporary register, which the value owns
-  Borrowed,  // the register of a variable that is not assigned while the value is needed
-  Memory,    // at `home`: a variable likewise, a parameter, or the home of a value that crosses blocks
-  Spilled,   // at `home`, which is given back after the last use
-  Pending,   // not computed: the next instruction takes it as a memory operand, an address or flags
+  Temporary,  // a temporary register, which the value owns
+  Borrowed,   // the register of a variable that is not assigned while the value is needed
+  Home,       // at `home`: a variable likewise, a parameter, or the home of a value that crosses blocks
+  Spilled,    // at `home`, which is given back after the last use
+  Pending,    // not computed: the next instruction takes it as a memory operand, an address or flags
 };
 
 struct ValueState {
@@ -27,7 +27,7 @@ struct ValueState {
   u32 uses;  // that remain
   i32 home;  // a frame offset. During the survey, the position of the last use.
   Place place;
-  Reg reg;  // while the value is nowhere, the register in which it would be most useful
+  Register reg;  // while the value is nowhere, the register in which it would be most useful
   u8 flags;
 };
 
@@ -38,7 +38,7 @@ struct SlotState {
   bool is_used;
   bool escapes;  // its address is used for something other than loads and stores
   bool is_not_scalar;
-  Reg reg;  // a callee-saved register that takes its place, or none
+  Register reg;  // a callee-saved register that takes its place, or none
 };
 
 // At the end of a block, `value` is stored where `phi` will look for it.
@@ -87,4 +87,4 @@ class Survey {
   i32 position_ = 0;  // counts up while the walk goes backwards
 };
 
-}  // namespace quern::codegen::x86_64::baseline
+}  // namespace quern::codegen::baseline
