@@ -185,6 +185,7 @@ void Parser::parse_class_body(Record& record, Attributes& trailing) {
     apply_attributes(s, record, trailing);
     if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
     record.is_invalid = s.diags.error_count() != errors_before;
+    if (s.language.year >= 2020) declare_implied_equality(s, record);
     complete_class(s, record);
   }
   if (class_depth_ == 0) finish_outermost_class(first_text, first_member);

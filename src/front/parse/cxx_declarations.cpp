@@ -2,10 +2,12 @@
 #include "diag/cxx_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/definitions.h"
 #include "front/sema/statements.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -29,6 +31,10 @@ void Parser::parse_cxx_declaration() {
   case TokenKind::KwUsing: return parse_using(nullptr);
   case TokenKind::KwNamespace: return parse_namespace();
   case TokenKind::KwTemplate: return parse_template_declaration();
+  case TokenKind::KwExport:
+  case TokenKind::Identifier:
+    if (!starts_module_declaration()) break;
+    s.diags.fatal(loc(), Diag::ModulesNotSupported);
   case TokenKind::KwInline:
     if (peek().is(TokenKind::KwNamespace)) return parse_namespace();
     break;
@@ -47,6 +53,21 @@ void Parser::parse_cxx_declaration() {
   default: break;
   }
   parse_simple_declaration(nullptr);
+}
+
+bool Parser::starts_module_declaration() {
+  if (s.scope->kind != ScopeKind::Namespace || s.language.year < 2020) return false;
+  return is(TokenKind::KwExport) || ((is_word(*at_, "module") || is_word(*at_, "import")) && !at_->name->global &&
+                                     !peek().is(TokenKind::ColonColon) && name_at(at_).lookup.empty());
+}
+
+// The heads of a function that has `auto` among its parameters.
+void Parser::add_invented_head(TemplateHeads& heads, const Declarator& declarator) {
+  if (declarator.spec->heads) heads = *declarator.spec->heads;
+  const TemplateHead* own = own_head(&heads, declarator.entered);
+  if (!own || own->params.empty())
+    heads.list.push_back({{}, nullptr, static_cast<u16>(s.template_depth - 1), declarator.loc});
+  heads.list.back().params = s.arena.copy(invented_params_);
 }
 
 Declaration Parser::describe_declaration(const DeclSpec& spec, Declarator& declarator, Scope& scope) {
@@ -195,6 +216,9 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
   if (spec.defines_tag) spec.heads = nullptr;
   do {
     const ScopedValue restored(s.scope, s.scope);
+    const ScopedValue depth(s.template_depth, s.template_depth);
+    const ScopedValue written_heads(spec.heads, spec.heads);
+    const ScopedValue outer_params(invented_params_, {});
     Declarator declarator(scope.kind == ScopeKind::Class ? DeclaratorUse::Member : DeclaratorUse::Ordinary);
     declarator.spec = &spec;
     declarator.loc = loc();
@@ -212,9 +236,16 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
       is_recovering_ = true;
       break;
     }
+    TemplateHeads abbreviated;
+    if (!invented_params_.empty() && invented_params_.back()->is_implicit) {
+      add_invented_head(abbreviated, declarator);
+      spec.heads = &abbreviated;
+    }
     for (bool goes_on = true; goes_on;) {
       parse_attributes(declarator.attributes);
-      if (is(TokenKind::KwAsm)) {
+      if (is(TokenKind::KwRequires)) {
+        parse_trailing_requires_clause(declarator);
+      } else if (is(TokenKind::KwAsm)) {
         parse_asm_label(declarator.attributes);
       } else if ((goes_on = is_word(*at_, "override") || is_word(*at_, "final"))) {
         (is_word(*at_, "final") ? declarator.is_final : declarator.is_override) = true;
@@ -248,7 +279,7 @@ void Parser::parse_declaration_list() {
 }
 
 void Parser::parse_namespace() {
-  const bool is_inline = accept(TokenKind::KwInline);
+  bool is_inline = accept(TokenKind::KwInline);
   advance();
   Attributes attributes;
   parse_attributes(attributes);
@@ -266,7 +297,10 @@ void Parser::parse_namespace() {
     s.scope = scope_of(s, declare_namespace(s, name, is_inline, attributes, where));
   };
   Name* name = is(TokenKind::Identifier) ? expect_identifier() : nullptr;
-  for (; name && accept(TokenKind::ColonColon); name = expect_identifier()) enter(name);
+  for (; name && accept(TokenKind::ColonColon); name = expect_identifier()) {
+    enter(name);
+    is_inline = accept(TokenKind::KwInline);
+  }
   parse_attributes(attributes);
   if (!expect(TokenKind::LBrace)) return end_statement();
   enter(name);
@@ -292,6 +326,9 @@ void Parser::parse_using(const TemplateHeads* heads) {
     const ParsedName& parsed = take_name();
     Namespace* target = parsed.name.name ? find_namespace(s, parsed.name) : nullptr;
     if (target) declare_using_directive(s, *target);
+  } else if (s.language.year >= 2020 && accept(TokenKind::KwEnum)) {
+    const SourceLoc where = loc();
+    declare_using_enum(s, require_type(take_name()), access_, where);
   } else if (is(TokenKind::Identifier) &&
              (peek().is(TokenKind::Equal) || peek().is(TokenKind::KwAttribute) || peek().is(TokenKind::LBracket))) {
     Declarator declarator(DeclaratorUse::Ordinary);
@@ -341,10 +378,9 @@ void Parser::parse_template_declaration() {
   }
   while (!heads.instantiation && is(TokenKind::KwTemplate)) heads.list.push_back(parse_template_head());
   while (accept(TokenKind::KwExtension)) continue;
-  if (is(TokenKind::KwRequires)) {
-    s.report(loc(), Diag::NotImplemented, "a constraint");
-    is_recovering_ = true;
-    end_statement();
+  const ScopedValue open(s.cxx_state->open_heads, &heads);
+  if (is(TokenKind::KwConcept)) {
+    parse_concept(heads);
   } else {
     is(TokenKind::KwUsing) ? parse_using(&heads) : parse_simple_declaration(&heads);
   }
@@ -369,6 +405,7 @@ TemplateHead Parser::parse_template_head() {
   while (!is_recovering_ && accept(TokenKind::Comma));
   expect(TokenKind::Greater);
   head.params = s.arena.copy(params);
+  head.requires_clause = parse_requires_clause();
   return head;
 }
 
@@ -389,6 +426,10 @@ TemplateParam* Parser::parse_template_parameter(u32 index) {
       parameter_kind = ParameterKind::Type;
   }
 
+  const QualType constraint =
+      starts_name() && !starts_constrained_placeholder(*at_) ? parse_type_constraint() : QualType();
+  if (constraint) parameter_kind = ParameterKind::Type;
+
   Declarator declarator(DeclaratorUse::Parameter);
   QualType value_type;
   if (parameter_kind == ParameterKind::Value) {
@@ -397,12 +438,12 @@ TemplateParam* Parser::parse_template_parameter(u32 index) {
     if (!spec.has_type) report_expected("a template parameter");
     parse_declarator(declarator);
     value_type = type_of_declarator(s, spec, declarator).unqualified();
-    if (value_type->is_void() || value_type->is_floating() ||
-        (value_type->is_record() && !value_type->is_dependent())) {
+    const bool is_new_kind = value_type->is_floating() || (value_type->is_record() && !value_type->is_dependent());
+    if (value_type->is_void() || (is_new_kind && (s.language.year < 2020 || !is_structural(s, value_type)))) {
       value_type = s.type_error(where, Diag::BadTemplateParameterType, value_type);
     }
   } else {
-    advance();
+    if (!constraint) advance();
     declarator.is_pack = accept(TokenKind::Ellipsis);
     if (is(TokenKind::Identifier)) declarator.name = expect_identifier();
   }
@@ -416,6 +457,7 @@ TemplateParam* Parser::parse_template_parameter(u32 index) {
       declare_template_param(s, parameter_kind, declarator.name, value_type, declarator.is_pack, index, where);
   param.params = own_params;
   param.default_arg = default_arg;
+  if (constraint) constrain_parameter(s, param, constraint);
   return &param;
 }
 

@@ -3,12 +3,19 @@
 #include "front/parse/parser.h"
 #include "front/parse/type_keywords.h"
 #include "front/sema/cxx/state.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
 namespace quern {
 
 namespace {
+
+// At a parameter's declarator.
+bool has_trailing_result(const Token* at) {
+  while (at->is(TokenKind::LParen) || at->is_word()) at = after_group(at);
+  return at->is(TokenKind::Arrow);
+}
 
 bool is_class_template(TemplateArg templ) {
   const auto* name = templ ? templ->try_as<TemplateNameType>() : nullptr;
@@ -21,7 +28,7 @@ bool Parser::names_cxx_type(const Token& token) {
   if (token.is(TokenKind::ColonColon) && !(&token)[1].is(TokenKind::Identifier)) return false;
   const ParsedName& parsed = name_at(&token);
   if (parsed.name.kind != FunctionKind::Ordinary || parsed.is_member_pointer) return false;
-  return parsed.type || is_class_template(parsed.templ) ||
+  return parsed.type || is_class_template(parsed.templ) || starts_constrained_placeholder(token) ||
          (parsed.name.qualifier.is_error() && parsed.end->is(TokenKind::Identifier));
 }
 
@@ -48,6 +55,13 @@ bool Parser::is_declarator_name(const ParsedName& parsed) {
 
 bool Parser::parse_cxx_named_type(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed) {
   if (!keywords.is_empty() || (is(TokenKind::ColonColon) && !peek().is(TokenKind::Identifier))) return false;
+  if (starts_constrained_placeholder(*at_)) {
+    const QualType constraint = parse_type_constraint();
+    const bool is_decltype = !accept(TokenKind::KwAuto);
+    if (is_decltype && parse_decltype() != s.types.auto_type(true)) report_expected("'auto'");
+    keywords.add(s.types.auto_type(is_decltype, {}, constraint));
+    return true;
+  }
   if (allowed == Specifiers::Declaration) {
     const Token* start = at_;
     if (is_declarator_name(name_at(start))) return false;
@@ -55,7 +69,10 @@ bool Parser::parse_cxx_named_type(DeclSpec& spec, TypeKeywords& keywords, Specif
   }
   ParsedName& parsed = take_name();
   const QualifiedName& name = parsed.name;
-  if (!parsed.type && name.qualifier.is_dependent() && parsed.lookup.empty() && name.name)
+  // From C++20 `typename` may be left out where only a type can stand.
+  const bool must_be_type =
+      s.language.year >= 2020 && (allowed != Specifiers::Declaration || !declaration_scope(s).is_local());
+  if (!parsed.type && name.qualifier.is_dependent() && parsed.lookup.empty() && name.name && !must_be_type)
     s.report(name.loc, Diag::NeedsTypename, name.qualifier.type, name.name);
   const Decl* decl = parsed.lookup.single();
   if (decl && decl->is<Template>()) decl = decl->as<Template>().pattern;
@@ -83,10 +100,21 @@ bool Parser::parse_cxx_specifier(DeclSpec& spec, TypeKeywords& keywords, Specifi
   case TokenKind::KwStruct:
   case TokenKind::KwUnion:
   case TokenKind::KwEnum: parse_cxx_tag(spec, keywords, allowed); return true;
-  case TokenKind::KwConsteval:
-  case TokenKind::KwConcept: s.report(loc(), Diag::NotImplemented, at_->name); return advance(), true;
+  case TokenKind::KwExplicit:
+    if (allowed >= Specifiers::Member) return false;
+    parse_explicit(spec);
+    return true;
   default: return false;
   }
+}
+
+void Parser::parse_explicit(DeclSpec& spec) {
+  advance();
+  spec.is_explicit = true;
+  if (!accept(TokenKind::LParen)) return;
+  const ScopedValue nested(greater_is_operator_, true);
+  spec.explicit_condition = constant_argument(s, parse_conditional(), s.types.bool_type());
+  expect_closing(TokenKind::RParen);
 }
 
 void Parser::parse_type_and_pointers(DeclSpec& spec, Declarator& declarator) {
@@ -171,7 +199,11 @@ void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
   while (!declarator.is_invalid) {
     if (is(TokenKind::LParen)) {
       const bool is_special = declarator.id && declarator.id->kind != FunctionKind::Ordinary;
-      if (declarator.use == DeclaratorUse::Ordinary && !is_special && !starts_parameters()) return;
+      const bool has_implied_typename =
+          s.language.year >= 2020 && declarator.entered && peek().is(TokenKind::Identifier) &&
+          name_at(at_ + 1).name.qualifier.is_dependent() && name_at(at_ + 1).lookup.empty();
+      if (declarator.use == DeclaratorUse::Ordinary && !is_special && !has_implied_typename && !starts_parameters())
+        return;
       advance();
       parse_cxx_function_part(declarator);
     } else if (!is(TokenKind::LBracket)) {
@@ -184,27 +216,37 @@ void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
   }
 }
 
+Record* Parser::class_of_this(const Declarator& declarator) {
+  const DeclSpec& spec = *declarator.spec;
+  return spec.is_friend || spec.storage == StorageClass::Static ? nullptr
+                                                                : declaration_scope(s).context->try_as<Record>();
+}
+
 // After the `(`. A lambda's specifiers follow its parameters, and go to `lambda_spec`.
 void Parser::parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_spec) {
   DeclaratorPart part{.kind = DeclaratorPart::Kind::Function, .loc = at_[-1].loc};
   const DeclSpec* spec = declarator.spec;
   const bool declares_function = declarator.use < DeclaratorUse::Parameter && declarator.parts.empty() && spec &&
                                  spec->storage != StorageClass::Typedef;
-  Record* owner = declares_function && !spec->is_friend && spec->storage != StorageClass::Static
-                      ? declaration_scope(s).context->try_as<Record>()
-                      : nullptr;
+  const Record* owner = declares_function ? class_of_this(declarator) : nullptr;
+  const bool may_be_abbreviated =
+      declares_function && s.language.year >= 2020 && !s.trap && !declaration_scope(s).is_local();
+  if (const TemplateHead* head = may_be_abbreviated ? own_head(spec->heads, declarator.entered) : nullptr)
+    invented_params_.append(head->params);
   const OpenScope scope(s, ScopeKind::Prototype);
   part.scope = scope.get();
   SmallVector<Variable*, 8> params;
   {
     const ScopedValue nested(greater_is_operator_, true);
-    if (!is(TokenKind::RParen)) parse_cxx_parameters(part, params, lambda_spec != nullptr);
+    if (!is(TokenKind::RParen))
+      parse_cxx_parameters(part, params, may_be_abbreviated || (lambda_spec && s.language.year >= 2014));
     expect_closing(TokenKind::RParen);
   }
   part.params = s.nodes.copy(params);
   part.flags.this_qualifiers = parse_qualifiers(declarator.attributes);
   if (lambda_spec) {
-    while (is(TokenKind::KwMutable) || is(TokenKind::KwConstexpr)) parse_declaration_specifier(*lambda_spec);
+    while (is(TokenKind::KwMutable) || is(TokenKind::KwConstexpr) || is(TokenKind::KwConsteval))
+      parse_declaration_specifier(*lambda_spec);
   } else if (is(TokenKind::Amp) || is(TokenKind::AmpAmp)) {
     part.flags.ref_qualifier = is(TokenKind::Amp) ? RefQualifier::LValue : RefQualifier::RValue;
     advance();
@@ -219,7 +261,24 @@ void Parser::parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_sp
   declarator.parts.push_back(part);
 }
 
-void Parser::parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool is_lambda) {
+// Replaces the `auto` that a parameter's specifiers end with.
+void Parser::invent_parameter(DeclSpec& spec, std::span<Variable*> earlier) {
+  const Token* end = at_;
+  while (end->is(TokenKind::Amp) || end->is(TokenKind::AmpAmp) || end->is(TokenKind::Star) ||
+         end->is(TokenKind::KwConst) || end->is(TokenKind::LParen))
+    ++end;
+  if (invented_params_.empty()) ++s.template_depth;
+  for (const Variable* param : earlier) {
+    if (param->deferred) param->deferred->template_depth = s.template_depth;
+  }
+  TemplateParam& invented = declare_template_param(s, ParameterKind::Type, nullptr, {}, end->is(TokenKind::Ellipsis),
+                                                   invented_params_.size(), spec.loc);
+  invented.is_implicit = true;
+  if (const QualType constraint = spec.type->as<AutoType>().constraint) constrain_parameter(s, invented, constraint);
+  spec.type = invented_params_.push_back(&invented)->arg.with(spec.type.qualifiers());
+}
+
+void Parser::parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool allows_auto) {
   do {
     if (is(TokenKind::Ellipsis)) break;
     if (!starts_specifiers(*at_) && !starts_attribute() && (s.trap || !starts_name()))
@@ -227,16 +286,9 @@ void Parser::parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8
     DeclSpec spec;
     parse_specifiers(spec, Specifiers::Parameter);
     if (!spec.has_type) return report_expected("a parameter's type");
-    if (is_lambda && spec.type.unqualified() == s.types.auto_type() && s.language.year >= 2014) {
-      const Token* end = at_;
-      while (end->is(TokenKind::Amp) || end->is(TokenKind::AmpAmp) || end->is(TokenKind::Star) ||
-             end->is(TokenKind::KwConst))
-        ++end;
-      if (invented_params_.empty()) ++s.template_depth;
-      TemplateParam& invented = declare_template_param(s, ParameterKind::Type, nullptr, {},
-                                                       end->is(TokenKind::Ellipsis), invented_params_.size(), spec.loc);
-      spec.type = invented_params_.push_back(&invented)->arg.with(spec.type.qualifiers());
-    }
+    const auto* placeholder = allows_auto ? spec.type->try_as<AutoType>() : nullptr;
+    if (placeholder && !placeholder->is_decltype && !placeholder->deduced_template && !has_trailing_result(at_))
+      invent_parameter(spec, params);
     Declarator declarator(DeclaratorUse::Parameter);
     declarator.spec = &spec;
     parse_declarator(declarator);

@@ -84,6 +84,7 @@ Expr* Parser::parse_cxx_primary() {
   case TokenKind::KwOperator: return parse_id_expression(NameUse::Value);
   case TokenKind::LParen: return parse_cxx_parentheses();
   case TokenKind::LBracket: return s.in_template() ? parse_lambda_in_template() : parse_lambda();
+  case TokenKind::KwRequires: return parse_requires_expression();
   case TokenKind::KwThis: return build_this(s, advance());
   case TokenKind::KwTypeid: return parse_typeid();
   case TokenKind::KwStaticCast:

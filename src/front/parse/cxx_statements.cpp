@@ -79,8 +79,16 @@ Stmt* Parser::parse_discardable(bool is_discarded) {
   return nullptr;
 }
 
+// After the `(`.
+bool Parser::starts_range_for() {
+  const Token* end = find_clause_end();
+  const ScopedValue second_clause(at_, end + 1);
+  return end->is(TokenKind::Colon) || (end->is(TokenKind::Semicolon) && find_clause_end()->is(TokenKind::Colon));
+}
+
 // After the `(`, in the loop's scope.
 Stmt* Parser::parse_range_for(u32 first, SourceLoc where) {
+  parse_init_statement();
   DeclSpec spec;
   parse_specifiers(spec, Specifiers::Declaration);
   Declarator declarator(DeclaratorUse::Ordinary);

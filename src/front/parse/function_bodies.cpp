@@ -186,8 +186,9 @@ void Parser::parse_captures(CaptureDefault& by_default, SmallVector<CaptureSynta
       advance();
     } else {
       capture.by_reference = accept(TokenKind::Amp);
-      if (!(capture.name = expect_identifier())) return;
       capture.is_expansion = accept(TokenKind::Ellipsis);
+      if (!(capture.name = expect_identifier())) return;
+      capture.is_expansion |= accept(TokenKind::Ellipsis);
       capture.initializer = parse_cxx_initializer();
     }
     captures.push_back(capture);
@@ -223,10 +224,12 @@ Expr* Parser::parse_lambda() {
       do invented_params_.push_back(parse_template_parameter(invented_params_.size()));
       while (!is_recovering_ && accept(TokenKind::Comma));
       expect(TokenKind::Greater);
+      head.requires_clause = parse_requires_clause();
     }
     parse_attributes(declarator.attributes);
     if (accept(TokenKind::LParen)) {
       parse_cxx_function_part(declarator, &spec);
+      if (is(TokenKind::KwRequires)) parse_trailing_requires_clause(declarator);
     } else {
       declarator.parts.push_back(
           {.kind = DeclaratorPart::Kind::Function, .loc = where, .scope = OpenScope(s, ScopeKind::Prototype).get()});
@@ -301,6 +304,14 @@ Initializer DeferredParser::parse_initializer(const Deferred& text) {
 
 Expr* DeferredParser::parse_expression(const Deferred& text) {
   return parse(text, [](Parser& parser) { return parser.parse_cxx_primary(); });
+}
+
+Expr* DeferredParser::parse_constraint(const Deferred& text) {
+  return parse(text, [&](Parser& parser) {
+    Expr* constraint = parser.parse_constraint_expression();
+    if (parser.at_ != text.end) parser.report_missing(TokenKind::Semicolon);
+    return constraint;
+  });
 }
 
 void DeferredParser::parse_static_assert(const Deferred& text) {

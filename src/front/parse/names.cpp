@@ -109,7 +109,14 @@ void Parser::resolve(ParsedName& out, const Expr* object) {
            would_parse(
                [&] { return parse_template_arguments(), is(TokenKind::Identifier) || is(TokenKind::ColonColon); });
   };
-  if (is(TokenKind::Less) && (name.has_template_keyword || has_template(s, out.lookup) || is_unknown_template())) {
+  // From C++20 argument-dependent lookup may find the template.
+  const auto is_called_template = [&] {
+    return s.language.year >= 2020 && !object && !name.qualifier &&
+           (out.lookup.empty() || out.lookup.has_functions()) &&
+           would_parse([&] { return parse_template_arguments(), is(TokenKind::LParen); });
+  };
+  if (is(TokenKind::Less) &&
+      (name.has_template_keyword || has_template(s, out.lookup) || is_called_template() || is_unknown_template())) {
     name.args = parse_template_arguments();
     const TemplateArg templ = decl ? template_of_decl(s, *decl) : TemplateArg();
     if (templ && !is_variable_template(templ))
@@ -224,8 +231,8 @@ void Parser::parse_operator_name(QualifiedName& name) {
   } else if (starts_shift(*at_)) {
     op = Operator::Shr;
     advance();
-  } else if (is(TokenKind::Arrow)) {
-    op = Operator::Arrow;
+  } else if (is(TokenKind::Arrow) || is(TokenKind::KwCoAwait)) {
+    op = is(TokenKind::Arrow) ? Operator::Arrow : Operator::CoAwait;
   }
   if (op != Operator::None && op != Operator::DotStar && op != Operator::RealPart && op != Operator::ImagPart) {
     advance();
@@ -323,6 +330,7 @@ TemplateArg Parser::parse_template_argument() {
       return s.types.dependent_name(take_name().name.qualifier.type, name.name, true);
     }
   }
+  if (is(TokenKind::LBrace)) return argument_from_expression(s, parse_braces());
   if (!starts_type_id(*at_)) return argument_from_expression(s, parse_conditional());
   const SourceLoc where = loc();
   const QualType type = parse_type_name().type;

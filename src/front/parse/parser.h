@@ -264,7 +264,12 @@ class Parser {
   void parse_cxx_direct_declarator(Declarator& declarator);
   void parse_declarator_id(Declarator& declarator);
   void parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_spec = nullptr);
-  void parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool is_lambda);
+  // Null unless the declarator declares a member that has `this`.
+  Record* class_of_this(const Declarator& declarator);
+  // With `allows_auto`, each placeholder adds to `invented_params_`.
+  void parse_cxx_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params, bool allows_auto);
+  void invent_parameter(DeclSpec& spec, std::span<Variable*> earlier);
+  void parse_explicit(DeclSpec& spec);
   std::span<const QualType> parse_exception_list();
   void parse_exception_specification(DeclaratorPart& part, bool may_defer);
   // Specifiers and pointer operators only, as after `new` and `operator`.
@@ -282,6 +287,8 @@ class Parser {
   bool starts_binding_names() const;
   void parse_declarator_of_alias(Declarator& named);
   std::span<NamedExpr*> parse_binding_names(Declarator& declarator);
+  bool starts_module_declaration();
+  void add_invented_head(TemplateHeads& heads, const Declarator& declarator);
   void parse_namespace();
   void parse_linkage_specification();
   void parse_declaration_list();
@@ -289,6 +296,16 @@ class Parser {
   void parse_template_declaration();
   TemplateHead parse_template_head();
   TemplateParam* parse_template_parameter(u32 index);
+
+  // constraints.cpp
+  void parse_concept(const TemplateHeads& heads);
+  Expr* parse_constraint_expression();
+  Expr* parse_requires_clause();
+  void parse_trailing_requires_clause(Declarator& declarator);
+  QualType parse_type_constraint();
+  bool starts_constrained_placeholder(const Token& token);
+  Expr* parse_requirement();
+  Expr* parse_requires_expression();
 
   // classes.cpp
 
@@ -319,6 +336,7 @@ class Parser {
   void parse_init_statement();
   Stmt* parse_cxx_if();
   Stmt* parse_discardable(bool is_discarded);
+  bool starts_range_for();
   Stmt* parse_range_for(u32 first, SourceLoc where);
   Variable* take_condition_variable(u32 first);
   void parse_handlers(TryStmt& statement);
@@ -366,7 +384,7 @@ class Parser {
   u32 class_depth_ = 0;
   const Token* named_at_ = nullptr;
   ParsedName named_;
-  // A generic lambda's template parameters while it is read: those written, then one for each `auto`.
+  // A function's or lambda's template parameters while it is read: those written, then one for each `auto`.
   SmallVector<TemplateParam*, 2> invented_params_;
   // What waits for the end of the outermost class.
   FlatVector<Deferred*> class_texts_;
@@ -381,6 +399,7 @@ class DeferredParser final : public Reparser {
   void parse_body(Function& function, const Deferred& text) override;
   Initializer parse_initializer(const Deferred& text) override;
   Expr* parse_expression(const Deferred& text) override;
+  Expr* parse_constraint(const Deferred& text) override;
   void parse_static_assert(const Deferred& text) override;
 
  private:

@@ -86,6 +86,7 @@ bool Parser::starts_specifiers(const Token& token) {
   case TokenKind::KwNoreturn:
   case TokenKind::KwThread:
   case TokenKind::KwThreadLocal:
+  case TokenKind::KwConsteval:
   case TokenKind::KwConstinit:
   case TokenKind::KwFriend:
   case TokenKind::KwVirtual:
@@ -104,7 +105,7 @@ bool Parser::parse_declaration_specifier(DeclSpec& spec) {
   case TokenKind::KwConstinit: spec.is_constinit = true; break;
   case TokenKind::KwFriend: spec.is_friend = true; break;
   case TokenKind::KwVirtual: spec.is_virtual = true; break;
-  case TokenKind::KwExplicit: spec.is_explicit = true; break;
+  case TokenKind::KwConsteval: spec.is_consteval = spec.is_constexpr = true; break;
   case TokenKind::KwThread:
   case TokenKind::KwThreadLocal:
     if (std::exchange(spec.is_thread_local, true)) s.report(loc(), Diag::MultipleStorageClasses);

@@ -232,7 +232,7 @@ Stmt* Parser::parse_for() {
   const SourceLoc where = advance();
   expect(TokenKind::LParen);
   while (is(TokenKind::KwExtension) && starts_specifiers(peek())) advance();
-  if (s.cxx && find_clause_end()->is(TokenKind::Colon)) return parse_range_for(first, where);
+  if (s.cxx && starts_range_for()) return parse_range_for(first, where);
   if (starts_declaration() || starts_attribute()) {
     parse_declaration();
     if (!s.cxx) check_for_declaration(s, *scope.get(), where);

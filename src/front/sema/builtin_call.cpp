@@ -57,6 +57,13 @@ BuiltinExpr* BuiltinCall::operation(Builtin which, QualType type, std::span<Expr
                                   type_operand);
 }
 
+Expr* BuiltinCall::string(std::string_view text) {
+  const std::string_view copy = s.nodes.copy_string(text);
+  const QualType type = s.types.array_of(s.types.char_type().with(kConst), text.size() + 1);
+  return rvalue(s, s.make_expr<BytesExpr>(ExprKind::Bytes, Category::LValue, type, loc,
+                                          std::string_view(copy.data(), copy.size() + 1)));
+}
+
 Expr* BuiltinCall::after(Expr* first, Expr* result) {
   return has_side_effects(*first) ? binary(Operator::Comma, to_void(first), result) : result;
 }

@@ -36,6 +36,8 @@ class BuiltinCall {
   Expr* real(QualType type, Real value) {
     return s.make_expr<FloatingExpr>(ExprKind::Floating, Category::PRValue, type, loc, value);
   }
+  // A pointer to a literal with these bytes.
+  Expr* string(std::string_view text);
   Expr* unary(Operator op, Expr* operand) { return build_builtin_unary(s, op, operand, loc); }
   Expr* binary(Operator op, Expr* left, Expr* right) { return build_builtin_binary(s, op, left, right, loc); }
   Expr* choose(Expr* condition, Expr* a, Expr* b) { return build_conditional(s, condition, a, b, loc); }
@@ -60,7 +62,8 @@ class BuiltinCall {
 };
 
 // Each returns null for a builtin that is not of its kind.
-Expr* check_numeric_builtin(BuiltinCall& call);  // builtin_numbers.cpp
-Expr* check_atomic_builtin(BuiltinCall& call);   // builtin_atomics.cpp
+Expr* check_numeric_builtin(BuiltinCall& call);          // builtin_numbers.cpp
+Expr* check_atomic_builtin(BuiltinCall& call);           // builtin_atomics.cpp
+Expr* check_library_support_builtin(BuiltinCall& call);  // cxx/library_support.cpp
 
 }  // namespace quern

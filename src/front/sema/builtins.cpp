@@ -98,23 +98,15 @@ int classify(QualType type, bool is_cxx) {
   }
 }
 
-Expr* string_pointer(BuiltinCall& call, std::string_view text) {
-  Sema& s = call.s;
-  const std::string_view copy = s.nodes.copy_string(text);
-  const QualType type = s.types.array_of(s.types.char_type().with(kConst), text.size() + 1);
-  return rvalue(s, s.make_expr<BytesExpr>(ExprKind::Bytes, Category::LValue, type, call.loc,
-                                          std::string_view(copy.data(), copy.size() + 1)));
-}
-
 Expr* describe_source(BuiltinCall& call) {
   Sema& s = call.s;
   const CallSite* site = s.cxx ? consult_call_site(s) : nullptr;
   if (call.builtin == Builtin::SourceFunction) {
     const Function* function = site ? site->caller : current_function(s);
-    return string_pointer(call, function && function->name ? function->name->text() : "");
+    return call.string(function && function->name ? function->name->text() : "");
   }
   const PresumedLoc place = s.sources.presumed(site ? site->loc : call.loc);
-  return call.builtin == Builtin::SourceLine ? call.integer(place.line) : string_pointer(call, place.file);
+  return call.builtin == Builtin::SourceLine ? call.integer(place.line) : call.string(place.file);
 }
 
 // libgcc's `__cpu_model` is three words that name the processor, then one bit for each of these.
@@ -259,6 +251,7 @@ Expr* check_intrinsic(BuiltinCall& call) {
   }
   if (Expr* result = check_numeric_builtin(call)) return result;
   if (Expr* result = check_atomic_builtin(call)) return result;
+  if (Expr* result = check_library_support_builtin(call)) return result;
   QUERN_CHECK(builtin_info(operation).kind == BuiltinKind::Operation);
   return call.operation(operation, call.result_type, args);
 }

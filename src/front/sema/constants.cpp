@@ -1,8 +1,10 @@
 // The places where the language asks for a constant.
 #include "diag/front_diags.h"
+#include "diag/templates_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -40,7 +42,11 @@ Expr* require_expanded(Sema& s, Expr* expr) {
 void check_static_assertion(Sema& s, Expr* condition, std::optional<std::string_view> message, SourceLoc loc) {
   if (s.cxx) condition = require_expanded(s, convert_to_condition(s, condition));
   if (require_integer_constant(s, condition, "the condition of a static assertion") != 0) return;
-  if (message) {
+  const std::optional<Unsatisfied> why = s.cxx ? explain_false_concept(s, *condition) : std::nullopt;
+  if (why) {
+    const std::string text = (message ? std::string(*message) + ": " : "") + why->describe();
+    if (s.report(loc, Diag::StaticAssertionFailedWith, text)) s.report(why->loc, Diag::NoteRequirement);
+  } else if (message) {
     s.report(loc, Diag::StaticAssertionFailedWith, *message);
   } else {
     s.report(loc, Diag::StaticAssertionFailed);

@@ -40,13 +40,15 @@ struct DeclSpec {
   bool is_inline = false;
   bool is_constexpr = false;
   bool is_noreturn = false;
-  bool has_auto = false;  // where that may ask for the type to be deduced
+  bool has_auto = false;      // where that may ask for the type to be deduced
+  bool is_consteval = false;  // with `is_constexpr`
   bool is_constinit = false;
   bool is_virtual = false;
   bool is_explicit = false;
   bool is_friend = false;
   bool defines_tag = false;
-  bool lacks_semicolon = false;  // after that definition
+  bool lacks_semicolon = false;    // after that definition
+  TemplateArg explicit_condition;  // of `explicit(...)`, which sets `is_explicit` whatever its value
   const TemplateHeads* heads = nullptr;
   Tag* tag = nullptr;                  // named with `struct`, `union`, `class` or `enum`
   const Decl* typedef_decl = nullptr;  // or a declaration named in typeof; it may carry an alignment
@@ -93,6 +95,7 @@ struct Declarator {
   Context* entered = nullptr;      // what the qualifier of `id` names
   Name* name = nullptr;
   const QualifiedName* id = nullptr;  // C++: the whole name, unless it is a plain identifier
+  Expr* requires_clause = nullptr;
   Attributes attributes;
   // From the name outwards, so the first part says what the name is.
   SmallVector<DeclaratorPart, 3> parts;

@@ -159,10 +159,11 @@ bool copies_trivially(Sema& s, Record& record) {
   bool has_any = false;
   bool has_usable = false;
   if (record.info->declares_constructor) {
-    for (const Function* constructor : declared_special_members(s, record, s.cxx_state->constructor_name)) {
+    for (Function* constructor : declared_special_members(s, record, s.cxx_state->constructor_name)) {
       if (!is_copy_or_move_constructor(*constructor)) continue;
-      if (constructor->info->is_user_provided) return false;
       has_any = true;
+      if (!is_eligible(s, *constructor)) continue;
+      if (constructor->info->is_user_provided) return false;
       has_usable |= !constructor->is_deleted;
     }
   }
@@ -191,7 +192,10 @@ void derive_properties(Sema& s, Record& record) {
 
   const auto destructors = declared_special_members(s, record, s.cxx_state->destructor_name);
   if (!destructors.empty()) {
-    record.destructor = destructors[0];
+    const auto eligible =
+        std::find_if(destructors.begin(), destructors.end(), [&](Function* f) { return is_eligible(s, *f); });
+    if (eligible == destructors.end()) s.report(record.loc, Diag::NoEligibleDestructor, record.type);
+    record.destructor = eligible == destructors.end() ? destructors[0] : *eligible;
     record.has_trivial_destructor &= !record.destructor->info->is_user_provided && !record.destructor->is_virtual;
   } else if (!record.has_trivial_destructor) {
     ensure_destructor(s, record);

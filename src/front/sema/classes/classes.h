@@ -70,6 +70,15 @@ void define_as_defaulted(Sema& s, Function& function, bool is_first_declaration)
 // Gives a defaulted or inheriting function its member_inits and body, and hands it to Definitions.
 void synthesize_body(Sema& s, Function& function);
 
+// comparisons.cpp
+inline bool is_defaulted_comparison(const Function& function) {
+  return function.is_defaulted && (is_comparison(function.op) || function.op == Operator::Spaceship);
+}
+// Finds whether it is deleted, what it returns, and whether it throws. That waits until it is needed.
+void settle_comparison(Sema& s, Function& function);
+// Before the class is completed: the operator== that a defaulted operator<=> brings with it.
+void declare_implied_equality(Sema& s, Record& record);
+
 bool is_aggregate(Sema& s, QualType type);
 bool is_literal_type(Sema& s, QualType type);
 bool is_trivially_copyable(Sema& s, QualType type);

@@ -220,6 +220,7 @@ void settle_defaulted(Sema& s, Function& function) {
 
 void explain_deletion(Sema& s, Function& function) {
   if (!function.is_defaulted || s.trap) return;
+  if (is_defaulted_comparison(function)) return void(s.report(function.loc, Diag::NoteComparisonDeleted));
   const Implied implied = analyze_defaulted(s, function);
   const Part& part = implied.culprit;
   if (implied.obstacle.empty()) return;

@@ -80,6 +80,8 @@ bool is_noexcept(Sema& s, Function& function) {
   if (function.throws != Throws::Unresolved) return function.throws == Throws::Never;
   const Record* owner = function.owner();
   const bool has_condition = function.info->noexcept_condition;
+  if (!has_condition && is_defaulted_comparison(function))
+    return settle_comparison(s, function), function.throws == Throws::Never;
   // Nothing is known yet about a pattern, nor about the members of a class that is being defined.
   if (function.is_templated || (!has_condition && owner && !owner->is_complete)) return !has_condition;
   if (!has_condition) function.throws = Throws::May;  // in case it depends on itself

@@ -27,8 +27,10 @@ bool is_simple_value(QualType type) {
 
 bool provides_copy_or_move(Sema& s, Record& record) {
   for (Name* name : {s.cxx_state->constructor_name, operator_name(s, Operator::Assign)}) {
-    for (const Function* function : declared_special_members(s, record, name)) {
-      if (function->info->is_user_provided && special_kind(*function) != Special::DefaultConstructor) return true;
+    for (Function* function : declared_special_members(s, record, name)) {
+      if (function->info->is_user_provided && special_kind(*function) != Special::DefaultConstructor &&
+          is_eligible(s, *function))
+        return true;
     }
   }
   return false;

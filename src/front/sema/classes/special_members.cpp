@@ -5,6 +5,7 @@
 #include "diag/front_diags.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/cxx/statements.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -86,7 +87,7 @@ class DeclaredKinds {
 };
 
 bool has_same_parameters(Sema& s, Decl& a, Decl& b) {
-  if (a.kind != b.kind) return false;
+  if (a.kind != b.kind || !have_same_constraints(s, constraints_of(a), constraints_of(b))) return false;
   if (a.is<Template>() && !are_equivalent(s, a.as<Template>().params, b.as<Template>().params)) return false;
   const FunctionType& first = function_of(&a)->signature();
   const FunctionType& second = function_of(&b)->signature();
@@ -202,9 +203,19 @@ SmallVector<Function*, 4> declared_special_members(Sema& s, Record& record, Name
 SmallVector<Function*, 4> special_members(Sema& s, Record& record, Special kind) {
   declare_implicit_members(s, record, name_of(s, kind));
   SmallVector<Function*, 4> found = declared_special_members(s, record, name_of(s, kind));
-  found.truncate(std::remove_if(found.begin(), found.end(), [&](Function* f) { return special_kind(*f) != kind; }) -
+  found.truncate(std::remove_if(found.begin(), found.end(),
+                                [&](Function* f) { return special_kind(*f) != kind || !is_eligible(s, *f); }) -
                  found.begin());
   return found;
+}
+
+bool is_eligible(Sema& s, Function& function) {
+  if (!is_satisfied(s, function)) return false;
+  const SmallVector<Function*, 4> rivals = declared_special_members(s, *function.owner(), function.name);
+  return std::none_of(rivals.begin(), rivals.end(), [&](Function* rival) {
+    return rival != &function && constraints_of(*rival) && rival->type == function.type && is_satisfied(s, *rival) &&
+           is_more_constrained(s, constraints_of(*rival), constraints_of(function));
+  });
 }
 
 Function& ensure_destructor(Sema& s, Record& record) {
@@ -301,10 +312,12 @@ Function& inheriting_constructor(Sema& s, Record& record, Function& inherited) {
 
 void define_as_defaulted(Sema& s, Function& function, bool is_first_declaration) {
   // In a pattern the class may be named in ways that only instantiation shows to be the same.
-  const std::string_view obstacle =
-      function.is_templated && function.owner() && function.params.size() == 1 && !function.info->described_template
-          ? std::string_view()
-          : defaulting_obstacle(function);
+  const bool is_unclear =
+      function.is_templated && function.owner() && function.params.size() == 1 && !function.info->described_template;
+  const bool compares = is_defaulted_comparison(function);
+  const std::string_view obstacle = compares     ? comparison_defaulting_obstacle(s, function)
+                                    : is_unclear ? std::string_view()
+                                                 : defaulting_obstacle(function);
   if (!obstacle.empty()) {
     s.report(function.loc, Diag::CannotBeDefaulted, function, obstacle);
     function.is_invalid = true;
@@ -317,7 +330,9 @@ void define_as_defaulted(Sema& s, Function& function, bool is_first_declaration)
     function.info->is_user_provided = false;
     if (!function.info->has_noexcept) function.throws = Throws::Unresolved;
   } else if (!function.is_templated) {
-    if (analyze_defaulted(s, function).obstacle.empty()) return note_deferred_definition(s, function);
+    if (compares) settle_comparison(s, function);
+    if (compares ? !function.is_deleted : analyze_defaulted(s, function).obstacle.empty())
+      return note_deferred_definition(s, function);
     if (s.report(function.loc, Diag::CannotBeDefaulted, function, "it would be deleted")) explain_deletion(s, function);
     function.is_invalid = true;
   }

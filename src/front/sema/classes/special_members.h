@@ -1,6 +1,7 @@
 // What the files of this folder share about special member functions ([special]).
 #pragma once
 
+#include "ast/stmt.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/state.h"
 
@@ -73,6 +74,22 @@ struct Selection;
 Selection select_assignment(Sema& s, QualType object, QualType argument, SourceLoc loc);
 // The direct base through which an inheriting constructor reaches the one that it inherits.
 const Base& inheriting_base(Sema& s, const Function& constructor);
+
+// Whether its constraints hold, and no other of its kind has stricter ones that do ([special]p6).
+bool is_eligible(Sema& s, Function& function);
+
+// comparisons.cpp
+// Why a comparison with this signature cannot be defaulted; empty if it can.
+std::string_view comparison_defaulting_obstacle(const Sema& s, const Function& function);
+Stmt* build_comparison_body(Sema& s, Function& function);
+
+// synthesis.cpp: `for (size_t index = 0; index != count; ++index)`, still without a body.
+struct CountedLoop {
+  Stmt* whole;
+  LoopStmt* loop;
+  Expr* index;
+};
+CountedLoop begin_counted_loop(Sema& s, u64 count, SourceLoc loc);
 
 // properties.cpp
 bool has_trivial_default_constructor(Sema& s, QualType type);

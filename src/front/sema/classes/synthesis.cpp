@@ -76,19 +76,12 @@ Stmt* Synthesizer::assign(Expr* target, Expr* source, bool is_base) {
 }
 
 Stmt* Synthesizer::assign_elements(Expr* target, Expr* source) {
-  const QualType size_type = s_.types.size_type();
-  Variable& counter = make_hidden_variable(s_, size_type, s_.make_integer(size_type, 0, loc_), loc_);
-  Expr* index = s_.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, size_type, loc_, &counter);
+  const CountedLoop loop = begin_counted_loop(s_, target->type->as<ArrayType>().count, loc_);
   const auto element_of = [&](Expr* array) {
-    return with_category(build_builtin_binary(s_, Operator::Subscript, array, index, loc_), array->category);
+    return with_category(build_builtin_binary(s_, Operator::Subscript, array, loop.index, loc_), array->category);
   };
-  Expr* count = s_.make_integer(size_type, target->type->as<ArrayType>().count, loc_);
-  Expr* condition = build_builtin_binary(s_, Operator::NotEqual, index, count, loc_);
-  Expr* step = build_builtin_unary(s_, Operator::Increment, index, loc_);
-  Stmt* body = assign(element_of(target), element_of(source), false);
-  Stmt* const statements[] = {s_.make_stmt<DeclareStmt>(StmtKind::Declare, loc_, &counter),
-                              s_.make_stmt<LoopStmt>(StmtKind::Loop, loc_, nullptr, condition, step, body, true)};
-  return block(statements);
+  loop.loop->body = assign(element_of(target), element_of(source), false);
+  return loop.whole;
 }
 
 void Synthesizer::assign_members() {
@@ -138,15 +131,29 @@ Stmt* Synthesizer::build() {
 
 }  // namespace
 
+CountedLoop begin_counted_loop(Sema& s, u64 count, SourceLoc loc) {
+  const QualType size_type = s.types.size_type();
+  Variable& counter = make_hidden_variable(s, size_type, s.make_integer(size_type, 0, loc), loc);
+  Expr* index = s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, size_type, loc, &counter);
+  Expr* condition = build_builtin_binary(s, Operator::NotEqual, index, s.make_integer(size_type, count, loc), loc);
+  Expr* step = build_builtin_unary(s, Operator::Increment, index, loc);
+  auto* loop = s.make_stmt<LoopStmt>(StmtKind::Loop, loc, nullptr, condition, step, nullptr, true);
+  Stmt* const statements[] = {s.make_stmt<DeclareStmt>(StmtKind::Declare, loc, &counter), loop};
+  return {s.make_stmt<BlockStmt>(StmtKind::Block, loc, s.nodes.copy(std::span(statements)), loc), loop, index};
+}
+
 void synthesize_body(Sema& s, Function& function) {
+  const bool compares = is_defaulted_comparison(function);
+  if (compares) settle_comparison(s, function);
+  if (compares && !function.info->is_settled_comparison) return;
   if (function.body || function.is_deleted || function.is_invalid || function.info->is_being_defined) return;
   const FreshPosition fresh(s);
   const Instantiating note(s, function, function.loc);
-  s.scope = scope_of(s, *function.owner());
+  s.scope = scope_of(s, *function.parent);
   const OpenScope scope(s, ScopeKind::Function, &function);
   FunctionState state;
   begin_cxx_function(s, state, function);
-  finish_cxx_function(s, Synthesizer(s, function).build());
+  finish_cxx_function(s, compares ? build_comparison_body(s, function) : Synthesizer(s, function).build());
 }
 
 }  // namespace quern

@@ -160,10 +160,12 @@ Variable* merge_variable(Sema& s, Variable& variable, const Declaration& d, bool
 Variable* specialize_declared_variable(Sema& s, const Declaration& d, Decl* earlier, bool is_definition) {
   const SourceLoc loc = d.declarator.loc;
   Template* templ = earlier ? earlier->try_as<Template>() : nullptr;
+  if (templ && templ->is_concept) return report_redeclaration(s, *templ, loc), nullptr;
   if (templ && templ->pattern->is<Variable>() && d.template_args() && d.is_template()) {
     Variable& fresh = new_variable(s, d, *templ->parent);
     fresh.is_defined = is_definition;
-    Decl* pattern = add_partial_specialization(s, *templ, d.head->params, d.head->depth, d.template_args(), fresh, loc);
+    Decl* pattern = add_partial_specialization(s, *templ, d.head->params, d.head->depth, constraints_of(s, *d.head),
+                                               d.template_args(), fresh, loc);
     return !pattern || pattern == &fresh ? (pattern ? &fresh : nullptr)
                                          : merge_variable(s, pattern->as<Variable>(), d, is_definition);
   }

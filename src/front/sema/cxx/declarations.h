@@ -14,6 +14,7 @@ struct TemplateHead {
   Scope* scope;
   u16 depth;
   SourceLoc loc;
+  Expr* requires_clause = nullptr;
 };
 
 // What stands before a declaration.
@@ -39,6 +40,9 @@ void merge_default_arguments(Sema& s, std::span<TemplateParam*> earlier, std::sp
 void request_instantiation(Sema& s, Decl& decl, Instance& instance, const TemplateHeads& heads, SourceLoc loc);
 // Makes a pattern of a new declaration, and returns the template.
 Template& declare_template(Sema& s, const TemplateHead& head, Decl& pattern);
+const Constraint* constraints_of(Sema& s, const TemplateHead& head);
+// The concept's pattern, still without its definition. Null after an error.
+Variable* declare_concept(Sema& s, const TemplateHeads& heads, Name* name, SourceLoc loc);
 
 // declarations.cpp
 
@@ -99,7 +103,7 @@ Function* declare_cxx_function(Sema& s, const Declaration& declaration);
 Function& make_declared_function(Sema& s, const Declaration& declaration);
 // What is checked and set only on a function's first declaration.
 void finish_new_function(Sema& s, Function& function, const Declaration& declaration);
-// Of two Functions or Templates: whether they could not overload each other.
+// Of two Functions or Templates: whether they could not overload each other, but for their constraints.
 bool have_same_parameters(Sema& s, Decl& a, Decl& b);
 bool is_same_function(Sema& s, Decl& a, Decl& b);
 // The specialization, or member of an instantiated class, that has this type. It reports a failure.
@@ -143,6 +147,7 @@ bool names_constructors(Sema& s, QualType qualifier, const Name* name);
 Namespace* find_namespace(Sema& s, const QualifiedName& name);
 void declare_namespace_alias(Sema& s, Name* name, Namespace& target, SourceLoc loc);
 void declare_using_directive(Sema& s, Namespace& target);
+void declare_using_enum(Sema& s, QualType type, Access access, SourceLoc loc);
 void declare_using(Sema& s, const QualifiedName& name, bool is_typename, bool is_expansion, Access access);
 
 }  // namespace quern

@@ -8,6 +8,8 @@
 
 namespace quern {
 
+struct Constraint;
+
 // Text that is parsed later than it was passed: once its class is complete, when it is first needed, or anew for each
 // instance of its template. An instance shares the Deferred of its pattern; see deferred.h.
 struct Deferred {
@@ -23,18 +25,28 @@ struct Deferred {
 
 // Every C++ Function has one. Instantiation copies it, and clears what says "own".
 struct FunctionInfo {
-  Deferred* body = nullptr;                // own: an instance finds it through Instance::pattern
-  Deferred* noexcept_condition = nullptr;  // with Throws::Unresolved; without one, that means "as implied"
-  Template* described_template = nullptr;  // own: the template whose pattern this is
-  Record* friend_of = nullptr;             // the class in which it was defined as a friend
-  QualType declared_type;                  // own: with `auto` still in it, once the result has been deduced
-  u16 required_args = 0;                   // the parameters before the first default argument or pack
-  bool has_noexcept = false;               // an exception specification was written
+  Deferred* body = nullptr;                 // own: an instance finds it through Instance::pattern
+  Deferred* noexcept_condition = nullptr;   // with Throws::Unresolved; without one, that means "as implied"
+  Template* described_template = nullptr;   // own: the template whose pattern this is
+  Record* friend_of = nullptr;              // the class in which it was defined as a friend
+  QualType declared_type;                   // own: with `auto` still in it, once the result has been deduced
+  const Constraint* constraints = nullptr;  // a template's are in its TemplateInfo instead
+  TemplateArg explicit_condition;           // of `explicit(...)`, while it is dependent
+  std::optional<bool> is_satisfied;
+  u16 required_args = 0;      // the parameters before the first default argument or pack
+  bool has_noexcept = false;  // an exception specification was written
   bool has_trailing_result = false;
   bool is_override = false;
   bool is_user_provided = true;  // neither implicit, nor defaulted or deleted on its first declaration
   bool is_being_defined = false;
+  bool is_settled_comparison = false;  // defaulted, and it is known whether it is deleted
 };
+
+inline void set_explicit_condition(Function& function, TemplateArg condition) {
+  const auto* value = condition->try_as<ValueType>();
+  function.is_explicit = value && value->value;
+  function.info->explicit_condition = value ? TemplateArg() : condition;
+}
 
 // A function parameter pack in an instantiated body.
 struct ParamPack : Decl {
@@ -89,6 +101,13 @@ struct UsingDirective {
   UsingDirective* next;
   u32 sequence;
 };
+
+// `operator delete(C*, std::destroying_delete_t)`, which has to run the destructor itself.
+inline bool is_destroying_delete(const Function& function) {
+  const std::span<const QualType> params = function.signature().params;
+  const Record* tag = function.op == Operator::Delete && params.size() >= 2 ? params[1].record() : nullptr;
+  return tag && tag->name && tag->name->text() == "destroying_delete_t";
+}
 
 // The function itself, or a function template's pattern. Null for anything else.
 inline Function* function_of(Decl* decl) {

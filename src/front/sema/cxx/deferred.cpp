@@ -310,6 +310,11 @@ bool evaluate_noexcept_condition(Sema& s, Function& function) {
   return value->kind == TypeKind::Value && value->as<ValueType>().value != 0;
 }
 
+void parse_deferred_concept(Sema& s, Variable& pattern) {
+  const EnteredText entered(s, *pattern.deferred, pattern, pattern.loc);
+  pattern.initializer = require_expanded(s, s.cxx_state->reparser->parse_constraint(*pattern.deferred));
+}
+
 void check_deferred_assertion(Sema& s, const StaticAssert& assertion, Record& instance) {
   const EnteredText entered(s, *assertion.text, instance, assertion.loc);
   s.cxx_state->reparser->parse_static_assert(*assertion.text);

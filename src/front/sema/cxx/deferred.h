@@ -31,6 +31,9 @@ Expr* member_initializer(Sema& s, Field& field, SourceLoc point);
 bool evaluate_noexcept_condition(Sema& s, Function& function);
 void check_deferred_assertion(Sema& s, const StaticAssert& assertion, Record& instance);
 
+// Sets the `initializer` of a concept's pattern.
+void parse_deferred_concept(Sema& s, Variable& pattern);
+
 // Implemented by the parser. The checker has entered the text's scope.
 class Reparser {
  public:
@@ -38,6 +41,7 @@ class Reparser {
   // From `=`, `(` or `{`.
   virtual Initializer parse_initializer(const Deferred& text) = 0;
   virtual Expr* parse_expression(const Deferred& text) = 0;
+  virtual Expr* parse_constraint(const Deferred& text) = 0;
   virtual void parse_static_assert(const Deferred& text) = 0;
 
  protected:

@@ -48,6 +48,7 @@ void take_definition(Sema& s, Function& function, Function& definition) {
   function.params = definition.params;
   function.is_defined = function.is_inline = true;
   function.is_deleted = definition.is_deleted;
+  function.is_defaulted = definition.is_defaulted;
   function.info->friend_of = definition.info->friend_of;
   if (definition.instance) function.instance = definition.instance;
 }
@@ -98,6 +99,7 @@ Function* declare_friend_function(Sema& s, const Declaration& d) {
   finish_new_function(s, function, d);
   apply_attributes(s, function, d.spec, d.declarator);
   function.info->friend_of = record;
+  if (function.is_defaulted) define_as_defaulted(s, function, true);
 
   Friend& declaration = s.make_decl<Friend>(function.name, function.loc, record);
   declaration.decl = d.is_template() ? &declare_template(s, *d.head, function) : static_cast<Decl*>(&function);

@@ -8,6 +8,7 @@
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/library.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -68,6 +69,7 @@ void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
     refuse("a parameter");
   if ((is_special || kind == FunctionKind::Conversion) && !function.owner() && !d.spec.is_friend)
     refuse("a declaration outside a class");
+  if (d.spec.is_consteval && (d.spec.is_virtual || kind == FunctionKind::Destructor)) refuse("'consteval'");
   if (d.has_initializer || d.bit_width) refuse("an initializer");
 }
 
@@ -123,7 +125,8 @@ bool merge_function(Sema& s, Function& function, const Function& added, const De
       function.function_kind != FunctionKind::Destructor) {
     return conflict(Diag::ExceptionSpecDiffers);
   }
-  if (function.is_constexpr != added.is_constexpr && !is_librarys) return conflict(Diag::ConstexprDiffers);
+  if ((function.is_constexpr != added.is_constexpr || function.is_consteval != added.is_consteval) && !is_librarys)
+    return conflict(Diag::ConstexprDiffers);
   if (function.is_implicit) {
     function.loc = loc;
     function.is_implicit = false;
@@ -198,7 +201,10 @@ Binding* find_redeclared(Sema& s, std::span<Binding* const> bindings, Decl& decl
     if (earlier && d.is_in_class() && !binding->is_using) check_ref_qualifiers(s, *earlier, *function_of(&declared));
     if (!earlier || is_foreign || !have_same_parameters(s, decl, declared)) continue;
     if (is_same_function(s, decl, declared)) return binding;
-    if (d.is_qualified() && d.context.is_templated && !earlier->is_defined) loose = binding;
+    const bool is_closer = !loose || have_same_constraints(s, constraints_of(decl), constraints_of(declared));
+    const bool is_member_outside =
+        d.is_qualified() && (d.context.is_templated || (d.spec.heads && constraints_of(decl)));
+    if (is_member_outside && (!earlier->is_defined || !d.context.is_templated) && is_closer) loose = binding;
   }
   return loose;
 }
@@ -251,7 +257,7 @@ bool have_same_parameters(Sema& s, Decl& a, Decl& b) {
 }
 
 bool is_same_function(Sema& s, Decl& a, Decl& b) {
-  return have_same_parameters(s, a, b) &&
+  return have_same_parameters(s, a, b) && have_same_constraints(s, constraints_of(a), constraints_of(b)) &&
          (!a.is<Template>() || is_same_type(s, declared_result(*function_of(&a)), declared_result(*function_of(&b))));
 }
 
@@ -262,7 +268,9 @@ Function* match_specialization(Sema& s, std::span<Decl* const> candidates, Templ
   bool is_ambiguous = false;
   for (Decl* candidate : candidates) {
     if (Function* plain = candidate->try_as<Function>()) {
-      if (!args && plain->instance && have_same_parameters(s, *plain, const_cast<Function&>(declared))) return plain;
+      if (!args && plain->instance && have_same_parameters(s, *plain, const_cast<Function&>(declared)) &&
+          is_satisfied(s, *plain))
+        return plain;
     } else if (function_of(candidate)) {
       Template& templ = candidate->as<Template>();
       Function* match = deduce_for_type(s, templ, args, declared.type, declared.loc);
@@ -329,6 +337,9 @@ Function& make_declared_function(Sema& s, const Declaration& d) {
       d.spec.is_inline && (d.spec.attributes.has(Attr::GnuInline) || declarator.attributes.has(Attr::GnuInline));
   function.is_virtual = d.spec.is_virtual;
   function.is_explicit = d.spec.is_explicit;
+  if (d.spec.explicit_condition) set_explicit_condition(function, d.spec.explicit_condition);
+  function.is_consteval = d.spec.is_consteval;
+  function.info->constraints = add_constraint(s, declarator.requires_clause, nullptr);
   function.is_final = declarator.is_final;
   const bool is_static = parent.is<Namespace>() && d.spec.storage == StorageClass::Static;
   const bool is_main = &parent == s.global && function.name->text() == "main";

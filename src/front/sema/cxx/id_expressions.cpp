@@ -1,14 +1,17 @@
 // Expressions that name a declaration or a member ([expr.prim.id], [expr.ref], [expr.mptr.oper]), and decltype.
 #include "diag/expressions_diags.h"
+#include "diag/overload_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/captures.h"
 #include "front/sema/cxx/expressions.h"
+#include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/suggestions.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -181,6 +184,8 @@ Expr* refer_to_functions(Sema& s, const QualifiedName& name, const Lookup& looku
         !check_access(s, *lookup.naming_class, *lookup.found_in, lookup.found[0], nullptr, loc)) {
       return s.make_error(loc);
     }
+    if (!is_satisfied(s, *lone)) return s.error(loc, Diag::UnresolvedOverloads, name.name);
+    if (!check_not_immediate(s, *lone, loc)) return s.make_error(loc);
     Expr* function = refer_to_function(s, *lone, loc);
     return use == NameUse::Address ? build_builtin_unary(s, Operator::AddressOf, function, loc) : function;
   }
@@ -212,6 +217,7 @@ Expr* refer_to_functions(Sema& s, const QualifiedName& name, const Lookup& looku
 Expr* refer_to_variable_template(Sema& s, Template& templ, const QualifiedName& name) {
   if (!templ.pattern || !templ.pattern->is<Variable>()) return s.error(name.loc, Diag::NameIsNotValue, templ);
   if (!name.args) return s.error(name.loc, Diag::VariableTemplateNeedsArguments, templ);
+  if (templ.is_concept) return build_concept_id(s, templ, name.args, name.loc);
   if (name.args->is_dependent()) {
     DependentExpr node = node_for_name(Form::Name, name);
     node.operand_type = {};
@@ -336,7 +342,7 @@ Expr* build_id_expression(Sema& s, const QualifiedName& name, Lookup& lookup, Na
 Expr* refer_to_local(Sema& s, Variable& variable, SourceLoc loc) {
   const Function* current = s.function ? s.function->function : nullptr;
   const bool is_own = !variable.is_automatic() || (current && variable.parent == current);
-  if (s.in_template()) {
+  if (s.in_template() || variable.type->is_dependent()) {
     variable.is_used = true;
     if (variable.storage == Storage::Parameter && !is_parameter_of_body(variable)) {
       if (Expr* param = refer_to_parameter_in_signature(s, variable, loc)) return param;

@@ -151,6 +151,29 @@ void capture_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& s
   add_capture(s, lambda, {&variable, nullptr, source, syntax.by_reference, true}, variable.type, loc);
 }
 
+// `...name = pattern`. Each element is a capture without a name.
+void capture_pack_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
+  SmallVector<Expr*, 8> values;
+  if (syntax.initializer.args.size() != 1)
+    return void(s.report(syntax.loc, Diag::NotImplemented, "this initializer of a captured pack"));
+  expand_pack(s, syntax.initializer.args[0], values, syntax.loc);
+  if (any_dependent(values)) {
+    capture_by_initializer(s, lambda, syntax);
+    Variable& pack = *lambda.captures.back().variable;
+    pack.type = s.types.expansion(pack.type);
+    return;
+  }
+  ParamPack& pack = *lambda.packs.push_back(&s.make_decl<ParamPack>(syntax.name, syntax.loc, lambda.closure));
+  pack.elements = s.arena.make_array<Variable*>(values.size());
+  for (u32 index = 0; index < values.size(); ++index) {
+    CaptureSyntax element = syntax;
+    element.name = nullptr;
+    element.initializer.args = {&values[index], 1};
+    capture_by_initializer(s, lambda, element);
+    pack.elements[index] = lambda.captures.back().variable;
+  }
+}
+
 void capture_by_name(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
   const SourceLoc loc = syntax.loc;
   Lookup lookup;
@@ -333,7 +356,7 @@ Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const Capture
     if (!capture.name) {
       capture_this(s, lambda, capture);
     } else if (capture.initializer.style != InitStyle::Default) {
-      capture_by_initializer(s, lambda, capture);
+      (capture.is_expansion ? capture_pack_by_initializer : capture_by_initializer)(s, lambda, capture);
     } else {
       capture_by_name(s, lambda, capture);
     }
@@ -350,8 +373,10 @@ void declare_call_operator(Sema& s, Record& closure, Decl& call_operator) {
   closure.call_operator = &function;
   add_member(s, closure, call_operator);
   for (const Capture& capture : closure.info->lambda->captures) {
-    if (capture.variable && capture.variable->parent == &closure) bind(s, *s.scope, *capture.variable);
+    if (capture.variable && capture.variable->parent == &closure && capture.variable->name)
+      bind(s, *s.scope, *capture.variable);
   }
+  for (ParamPack* pack : closure.info->lambda->packs) bind(s, *s.scope, *pack);
 }
 
 Expr* finish_lambda(Sema& s, Record& closure, SourceLoc loc) {

@@ -7,6 +7,7 @@
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/suggestions.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -255,7 +256,8 @@ void drop_hidden_inherited(Sema& s, Lookup& result) {
   const auto is_own = [&](const Found& found) { return found.decl->parent == result.found_in; };
   const auto is_hidden = [&](const Found& inherited) {
     return !is_own(inherited) && std::any_of(result.found.begin(), result.found.end(), [&](const Found& own) {
-      return is_own(own) && have_same_parameters(s, *own.decl, *inherited.decl);
+      return is_own(own) && have_same_parameters(s, *own.decl, *inherited.decl) &&
+             have_same_constraints(s, constraints_of(*own.decl), constraints_of(*inherited.decl));
     });
   };
   for (u32 i = result.found.size(); i-- > 0;) {

@@ -108,11 +108,12 @@ void add_using_to_class(Sema& s, Record& record, QualType type, Name* name, Qual
   const Qualifier qualifier = qualifier_for(s, type, loc);
   if (qualifier.is_error()) return;
   Record* base = qualifier.type.record();
-  if (!base || (!record.is_templated && !is_derived_from(s, record, *base)))
+  const bool names_enumerator = type->is_enum() && s.language.year >= 2020;
+  if (!names_enumerator && (!base || (!record.is_templated && !is_derived_from(s, record, *base))))
     return void(s.report(loc, Diag::NotABase, type, record.type));
-  if (names_constructors(s, qualifier.type, name)) return inherit_constructors(s, record, *base, loc);
+  if (base && names_constructors(s, qualifier.type, name)) return inherit_constructors(s, record, *base, loc);
   Lookup lookup;
-  lookup_qualified(s, *base, name, lookup);
+  lookup_qualified(s, *qualifier.context, name, lookup);
   if (lookup.empty()) return report_not_found(s, {.qualifier = qualifier, .name = name, .loc = loc});
   if (!check_unambiguous(s, lookup, name, loc)) return;
   for (const Found& found : lookup.found) {
@@ -123,6 +124,13 @@ void add_using_to_class(Sema& s, Record& record, QualType type, Name* name, Qual
     binding.access = access;
     binding.is_using = true;
   }
+}
+
+void declare_using_enum(Sema& s, QualType type, Access access, SourceLoc loc) {
+  if (!type->is_enum()) return void(s.report(loc, Diag::UsingEnumNeedsEnum, type));
+  const Qualifier qualifier = qualifier_for(s, type, loc);
+  for (const Enumerator* enumerator = type.enumeration()->first; enumerator; enumerator = enumerator->next)
+    declare_using(s, {.qualifier = qualifier, .name = enumerator->name, .loc = loc}, false, false, access);
 }
 
 void declare_using(Sema& s, const QualifiedName& name, bool is_typename, bool is_expansion, Access access) {

@@ -117,6 +117,14 @@ Expr* build_user_literal(Sema& s, Expr* cooked, std::string_view spelling, std::
                                         [](const Found& found) { return found.decl->is<Template>(); });
   if (!has_template || (!is_string && spelling.empty())) return s.error(loc, Diag::NoLiteralOperator, name);
   ArgList characters;
+  const auto takes_object = [](const Found& found) {
+    return found.decl->is<Template>() && !found.decl->as<Template>().params.back()->is_pack;
+  };
+  if (is_string && std::any_of(lookup.found.begin(), lookup.found.end(), takes_object)) {
+    const TemplateArg literal = argument_from_expression(s, cooked);
+    set->explicit_args = s.types.pack({&literal, 1});
+    return build_call(s, set, {}, loc);
+  }
   if (is_string) characters.push_back(character);
   add_characters(s, text, character, characters, loc);
   set->explicit_args = s.types.pack(characters);

@@ -20,7 +20,8 @@ void check_allocator(Sema& s, const Function& function) {
   const QualType pointer = s.types.pointer_to(s.types.void_type());
   const bool allocates = function.op <= Operator::NewArray;
   const bool fits = type.result == (allocates ? pointer : s.types.void_type()) && !type.params.empty() &&
-                    (type.params[0] == (allocates ? s.types.size_type() : pointer) || is_unchecked(type.params[0]));
+                    (is_destroying_delete(function) || type.params[0] == (allocates ? s.types.size_type() : pointer) ||
+                     is_unchecked(type.params[0]));
   if (!fits && !is_unchecked(type.result)) s.report(function.loc, Diag::BadSignature, function.name, function.type);
 }
 
@@ -66,7 +67,10 @@ void check_operator(Sema& s, Function& function) {
 bool fits_literal_operator(Sema& s, const Function& function, const TemplateHead* head) {
   const std::span<const QualType> params = function.signature().params;
   if (function.owner() || has_defaults(function) || function.signature().flags.is_variadic) return false;
-  if (head && !head->params.empty()) return params.empty() && head->params.back()->is_pack && head->params.size() <= 2;
+  if (head && !head->params.empty()) {
+    const bool takes_object = s.language.year >= 2020 && head->params.size() == 1 && head->params[0]->value_type;
+    return params.empty() && (takes_object || (head->params.back()->is_pack && head->params.size() <= 2));
+  }
   const auto is_character = [](QualType type) {
     return type->kind == TypeKind::Char || type->between(TypeKind::Char8, TypeKind::WChar);
   };

@@ -9,6 +9,7 @@ class Reparser;
 struct ClassState;
 struct ExpressionState;
 struct OverloadState;
+struct TemplateHeads;
 struct TemplateState;
 
 // The call that a default argument is being checked for, which __builtin_LINE and its kin describe.
@@ -47,6 +48,7 @@ struct CxxState {
 
   Reparser* reparser = nullptr;
   CallSite* call_site = nullptr;
+  const TemplateHeads* open_heads = nullptr;  // of the innermost template declaration that is being read
   bool has_declared_allocators = false;
   // What parsing a template's body learned that its instances, where nothing is dependent any more, cannot see.
   PlaceSet dependent_bases;

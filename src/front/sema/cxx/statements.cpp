@@ -9,6 +9,7 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/statements.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 #include "front/warn/warnings.h"
@@ -39,6 +40,8 @@ void deduce_result(Sema& s, Function& function, Expr* value, SourceLoc loc) {
     result = s.type_error(loc, Diag::ResultDeducedFromBraces);
   } else if (value && !value->type->is_void()) {
     result = deduce_placeholder(s, declared, {InitStyle::Copy, {&value, 1}, loc}, loc);
+  } else if (declared->kind == TypeKind::Auto && declared->as<AutoType>().constraint) {
+    require_satisfied(s, declared->as<AutoType>().constraint, result, loc);
   } else if (declared->kind != TypeKind::Auto) {
     result = s.type_error(loc, Diag::ResultDeducedAsVoid, declared);
   }

@@ -5,6 +5,8 @@
 #include "front/sema/cxx/members.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
+#include "front/sema/templates/constraints.h"
+#include "front/sema/templates/template_state.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -153,6 +155,8 @@ Tag* TagDeclarer::befriend_template() {
     const ScopedValue head(head_, &outermost);
     Scope home{.context = &space, .kind = ScopeKind::Namespace};
     templ = declare_new(home).as<Record>().info->described_template;
+    // They are written for the depth of the friend; the template's own declaration brings them again.
+    templ->info->constraints = nullptr;
   }
   declare_friend_type(s_, {}, templ, loc_);
   return nullptr;
@@ -168,8 +172,8 @@ Tag* TagDeclarer::declare_specialization() {
     if (!primary || !primary->pattern->is<Record>()) return s_.report(loc_, Diag::NotATemplate, name_), nullptr;
     Record& fresh = make_record(s_, syntax_.key, name_, *primary->parent, loc_);
     fresh.access = primary->access;
-    Decl* pattern =
-        add_partial_specialization(s_, *primary, head_->params, head_->depth, syntax_.name.args, fresh, loc_);
+    Decl* pattern = add_partial_specialization(s_, *primary, head_->params, head_->depth, constraints_of(s_, *head_),
+                                               syntax_.name.args, fresh, loc_);
     return pattern ? &pattern->as<Record>() : nullptr;
   }
   Record* record = syntax_.named_type.record();
@@ -197,6 +201,10 @@ Tag* TagDeclarer::redeclare(Decl& earlier) {
   }
   if (templ) {
     if (templ->params.size() != head_->params.size()) return report_redeclaration(s_, earlier, loc_), nullptr;
+    const Constraint* constraints = constraints_of(s_, *head_);
+    if (!templ->info->constraints && !templ->instance) templ->info->constraints = constraints;
+    if (!templ->instance && !have_same_constraints(s_, templ->info->constraints, constraints) && !qualifier_)
+      return report_redeclaration(s_, earlier, loc_), nullptr;
     merge_default_arguments(s_, templ->params, head_->params);
     if (syntax_.use == TagUse::Definition) templ->params = head_->params;
   }

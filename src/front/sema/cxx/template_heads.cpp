@@ -1,9 +1,11 @@
 // Template parameter lists, and which part of a declaration each belongs to.
 #include "diag/cxx_diags.h"
+#include "diag/templates_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {
@@ -109,9 +111,33 @@ void request_instantiation(Sema& s, Decl& decl, Instance& instance, const Templa
   instantiate_explicitly(s, decl, loc);
 }
 
+const Constraint* constraints_of(Sema& s, const TemplateHead& head) {
+  return head_constraints(s, head.params, head.requires_clause);
+}
+
+Variable* declare_concept(Sema& s, const TemplateHeads& heads, Name* name, SourceLoc loc) {
+  Scope& scope = declaration_scope(s);
+  if (scope.kind != ScopeKind::Namespace || heads.list.size() != 1 || heads.list[0].params.empty() ||
+      constraints_of(s, heads.list[0])) {
+    return s.report(loc, Diag::ConceptIsMisplaced), nullptr;
+  }
+  if (!check_name_is_free(s, scope, name, loc)) return nullptr;
+  Variable& pattern = s.make_decl<Variable>(name, loc, scope.context);
+  pattern.type = s.types.bool_type().with(kConst);
+  pattern.storage = Storage::Static;
+  pattern.is_defined = true;
+  Template& templ = declare_template(s, heads.list[0], pattern);
+  templ.is_concept = true;
+  add_to_scope(s, scope, templ);
+  return &pattern;
+}
+
 Template& declare_template(Sema& s, const TemplateHead& head, Decl& pattern) {
   pattern.is_templated = true;
-  Template& templ = make_template(s, head.params, head.depth, pattern);
+  Function* function = pattern.try_as<Function>();
+  const Constraint* trailing = function ? std::exchange(function->info->constraints, nullptr) : nullptr;
+  Template& templ = make_template(s, head.params, head.depth, pattern,
+                                  head_constraints(s, head.params, head.requires_clause, trailing));
   templ.access = pattern.access;
   templ.is_templated = head.depth != 0;
   return templ;

@@ -15,6 +15,7 @@
 #include "front/sema/cxx/statements.h"
 #include "front/sema/definitions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -79,6 +80,7 @@ Instance* instance_of(Decl& decl) {
 // [temp.explicit]p8: whether the explicit instantiation of a class covers the member.
 bool is_defined_member(Sema& s, Decl& member, SourceLoc loc) {
   if (Function* function = member.try_as<Function>()) {
+    if (!is_satisfied(s, *function)) return false;
     return has_deferred_body(*function) || (is_synthesized(*function) && function->info->is_user_provided);
   }
   return !member.is<Record>() || is_complete(s, member.as<Record>().type, loc);
@@ -297,6 +299,7 @@ void Definitions::finish_cxx() {
 
 bool use_function(Sema& s, Function& function, SourceLoc loc) {
   function.is_used = true;
+  if (is_defaulted_comparison(function)) settle_comparison(s, function);
   if (function.is_deleted) {
     const bool is_quiet = s.trap && !s.trap->wants_reason;
     if (!s.report(loc, Diag::UseOfDeleted, is_quiet ? std::string() : declaration_to_string(function, true)))

@@ -1,6 +1,7 @@
 // The built-in operators as candidates ([over.built]). Of the endless list, only those are made whose parameters are
 // types that the operands have or can be converted to.
 #include "front/sema/overload/candidates.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -17,7 +18,7 @@ TypeList reachable_types(Sema& s, const Expr& operand) {
   }
   for (const ConversionFunction& conversion : conversion_functions(s, operand.type, operand.loc)) {
     Function* function = conversion.found.decl->try_as<Function>();
-    if (function && !function->is_explicit && settle_result(s, *function, operand.loc)) {
+    if (function && !function->is_explicit && is_satisfied(s, *function) && settle_result(s, *function, operand.loc)) {
       types.push_back(function->signature().result);
     }
   }
@@ -80,7 +81,8 @@ void add_binary(Sema& s, CandidateSet& set, Operator op, QualType reachable, Qua
   const bool adds = op == Operator::Add || op == Operator::Subscript;
   if ((adds || op == Operator::Sub) && is_object_pointer(left)) set.add_builtin(assigns ? reachable : left, offset);
   if (adds && !assigns && is_object_pointer(right)) set.add_builtin(offset, right);
-  if (is_comparison(op) || (op == Operator::Sub && !assigns)) add_symmetric(s, set, op, left, right);
+  if (is_comparison(op) || op == Operator::Spaceship || (op == Operator::Sub && !assigns))
+    add_symmetric(s, set, op, left, right);
   if (op != Operator::Subscript && suits_arithmetic(op, left) && suits_arithmetic(op, right)) {
     set.add_builtin(assigns ? reachable : promoted_type(s, left), promoted_type(s, right));
   }
@@ -89,7 +91,9 @@ void add_binary(Sema& s, CandidateSet& set, Operator op, QualType reachable, Qua
 }  // namespace
 
 void CandidateSet::add_builtin_operators(Operator op) {
-  if (op == Operator::Comma || op == Operator::AddressOf || op == Operator::Assign || op == Operator::Arrow) return;
+  if (op == Operator::Comma || op == Operator::AddressOf || op == Operator::Assign || op == Operator::Arrow ||
+      op == Operator::CoAwait)
+    return;
   if (op == Operator::LogicalNot || op == Operator::LogicalAnd || op == Operator::LogicalOr) {
     return add_builtin(s_.types.bool_type(), s_.types.bool_type(), true);
   }

@@ -6,11 +6,13 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/expressions.h"
+#include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/candidates.h"
 #include "front/sema/overload/operations.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -90,7 +92,7 @@ Expr* call_overloads(Sema& s, const OverloadsExpr& set, std::span<Expr*> args, S
   const SmallVector<Found, 4> functions = visible_functions(s, set, args);
   if (functions.empty()) return report_undeclared(s, set.name, set.loc);
   Function* lone = functions.size() == 1 && !set.explicit_args ? functions[0].decl->try_as<Function>() : nullptr;
-  if (lone && !lone->owner()) return build_direct_call(s, *lone, nullptr, args, false, loc);
+  if (lone && !lone->owner() && !constraints_of(*lone)) return build_direct_call(s, *lone, nullptr, args, false, loc);
   return with_candidates(s, set, functions, args, [&](CandidateSet& candidates) {
     if (candidates.select() == Selection::Outcome::Chosen) return call_chosen(s, set, candidates.best(), args, loc);
     const MessageArg subject = is_member_set(set) ? MessageArg(function_of(functions[0].decl)) : MessageArg(set.name);
@@ -192,6 +194,7 @@ Expr* build_direct_call(Sema& s, Function& function, Expr* object, std::span<Exp
   Expr* callee = s.make_expr<FunctionExpr>(ExprKind::Function, Category::LValue, function.type, loc, &function);
   CallExpr* call = make_call(s, callee, object, signature.result, *converted, loc);
   call->is_virtual = is_virtual;
+  if (function.is_consteval) return evaluate_immediate_call(s, call, function);
   return function.builtin != Builtin::None ? refine_library_call(s, *call) : call;
 }
 

@@ -2,7 +2,9 @@
 #include "ast/type_printer.h"
 #include "base/format.h"
 #include "diag/overload_diags.h"
+#include "diag/templates_diags.h"
 #include "front/sema/overload/candidates.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {
@@ -40,7 +42,7 @@ std::string describe_operand(const Expr& operand) {
   return format("an {}value of type '{}'", operand.is_lvalue() ? "l" : "r", type_to_string(operand.type, true));
 }
 
-std::string CandidateSet::explain(const Rejected& rejected) const {
+std::string CandidateSet::explain(const Rejected& rejected, Unsatisfied& unsatisfied) const {
   const Function& function = rejected.function ? *rejected.function : *function_of(rejected.declared);
   const FunctionType& signature =
       rejected.role == Role::Surrogate ? *surrogate_signature(function) : function.signature();
@@ -54,9 +56,10 @@ std::string CandidateSet::explain(const Rejected& rejected) const {
                   type_to_string(signature.params[rejected.bad_argument], true));
   case Flaw::Deduction: {
     std::string reason;
-    deduce_for_call(s_, rejected.declared->as<Template>(), explicit_args_, args, loc_, &reason);
+    deduce_for_call(s_, rejected.declared->as<Template>(), explicit_args_, args, loc_, &reason, &unsatisfied);
     return reason.empty() ? "its template arguments cannot be deduced" : reason;
   }
+  case Flaw::Constraint: return is_satisfied(s_, *function_of(rejected.declared), &unsatisfied), unsatisfied.describe();
   case Flaw::Explicit: return "it is explicit";
   default: return "its result does not fit";
   }
@@ -75,6 +78,24 @@ void CandidateSet::note_ambiguous() {
   }
 }
 
+// If only one candidate got as far as its constraints, the error is the requirement that failed.
+bool CandidateSet::report_lone_constraint(const MessageArg& subject, std::string_view types) {
+  Unsatisfied lone;
+  for (const Rejected& rejected : rejected_) {
+    if (rejected.flaw == Flaw::Argument) return false;
+    if (!constraints_of(*rejected.declared)) continue;
+    Unsatisfied unsatisfied;
+    explain(rejected, unsatisfied);
+    if (unsatisfied.requirement.empty()) continue;
+    if (!lone.requirement.empty()) return false;
+    lone = unsatisfied;
+  }
+  if (lone.requirement.empty()) return false;
+  if (s_.report_list(loc_, Diag::CallDoesNotSatisfy, {subject, types, lone.describe()}))
+    s_.report(lone.loc, Diag::NoteRequirement);
+  return true;
+}
+
 Expr* CandidateSet::report(const DiagInfo& no_match, const DiagInfo& ambiguous, const MessageArg& subject) {
   const DiagInfo& diag = has_viable() ? ambiguous : no_match;
   std::string types;
@@ -84,6 +105,7 @@ Expr* CandidateSet::report(const DiagInfo& no_match, const DiagInfo& ambiguous, 
       types += (types.empty() ? "" : ", ") + operand_type_text(*operand);
     }
   }
+  if (!has_viable() && !s_.trap && report_lone_constraint(subject, types)) return s_.make_error(loc_);
   if (!s_.report_list(loc_, diag, {subject, types})) return s_.make_error(loc_);
   if (has_viable()) {
     note_ambiguous();
@@ -103,8 +125,9 @@ Expr* CandidateSet::report(const DiagInfo& no_match, const DiagInfo& ambiguous, 
       ++hidden_count;
       continue;
     }
+    Unsatisfied unsatisfied;
     s_.diags.report(function_of(rejected.declared)->loc, Diag::NoteRejectedCandidate,
-                    declaration_to_string(*rejected.declared, true), explain(rejected));
+                    declaration_to_string(*rejected.declared, true), explain(rejected, unsatisfied));
   }
   if (hidden_count != 0) s_.diags.report(loc_, Diag::NoteLibraryCandidates, hidden_count);
   return s_.make_error(loc_);

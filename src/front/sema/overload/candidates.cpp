@@ -4,6 +4,7 @@
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/state.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -12,6 +13,7 @@ namespace quern {
 namespace {
 
 using Flaw = Candidate::Flaw;
+using Rewriting = Candidate::Rewriting;
 using Role = Candidate::Role;
 
 void collect_conversions(Sema& s, Record& record, ConversionFunctions& found) {
@@ -57,6 +59,11 @@ bool has_default_constructor(Binding* constructors) {
     if (function && takes_argument_count(*function, 0)) return true;
   }
   return false;
+}
+
+bool have_same_parameter_types(const Function& a, const Function& b) {
+  const std::span<const QualType> x = a.signature().params, y = b.signature().params;
+  return std::equal(x.begin(), x.end(), y.begin(), y.end());
 }
 
 bool is_same_function(const Function& a, const Function& b) {
@@ -147,12 +154,13 @@ Flaw CandidateSet::examine(Candidate& candidate) {
   Template* templ = candidate.as_template();
   if (!templ && explicit_args_) return Flaw::Irrelevant;
   if (!takes_argument_count(declared, args.size())) return Flaw::ArgumentCount;
-  if (declared.is_explicit && (constructing_ == Constructing::ByCopy || constructing_ == Constructing::ByConversion)) {
-    return Flaw::Explicit;
-  }
+  const bool is_implicit = constructing_ == Constructing::ByCopy || constructing_ == Constructing::ByConversion;
+  if (declared.is_explicit && is_implicit) return Flaw::Explicit;
+  if (!templ && constraints_of(declared) && !is_satisfied(s_, declared)) return Flaw::Constraint;
   if (candidate.has_object() && match_object(candidate, declared) != Flaw::None) return Flaw::Object;
   candidate.function = templ ? deduce_for_call(s_, *templ, explicit_args_, args, loc_) : &declared;
   if (!candidate.function) return Flaw::Deduction;
+  if (candidate.function->is_explicit && is_implicit) return Flaw::Explicit;
   if (templ && !takes_argument_count(*candidate.function, args.size())) return Flaw::ArgumentCount;
   return is_excluded(candidate) ? Flaw::Irrelevant : match_arguments(candidate, candidate.function->signature());
 }
@@ -163,14 +171,18 @@ void CandidateSet::record_verdict(const Candidate& candidate) {
     return;
   }
   sequences_.truncate(candidate.first_sequence);
-  if (candidate.flaw == Flaw::Irrelevant) return;
+  if (candidate.flaw == Flaw::Irrelevant || candidate.rewriting == Rewriting::Reversed) return;
   rejected_.push_back(
       {candidate.found.decl, candidate.function, candidate.role, candidate.flaw, candidate.bad_argument});
 }
 
 void CandidateSet::consider(Candidate candidate) {
   candidate.first_sequence = sequences_.size();
+  const bool is_reversed = candidate.rewriting == Rewriting::Reversed;
+  if (is_reversed) std::swap(operands_[0], operands_[1]);
   candidate.flaw = examine(candidate);
+  if (is_reversed) std::swap(operands_[0], operands_[1]);
+  if (is_reversed && candidate.flaw == Flaw::None) std::swap(sequences_[candidate.first_sequence], sequences_.back());
   has_perfect_match_ = has_perfect_match_ || (candidate.flaw == Flaw::None && is_perfect(candidate));
   record_verdict(candidate);
 }
@@ -192,9 +204,9 @@ bool CandidateSet::is_perfect(const Candidate& candidate) const {
 
 void CandidateSet::add(Role role, const Found& found, Record* found_in) {
   if (found.decl->is<Function>()) {
-    consider({.role = role, .found = found, .found_in = found_in});
+    consider({.role = role, .rewriting = rewriting_, .found = found, .found_in = found_in});
   } else if (function_of(found.decl)) {
-    postponed_.push_back({found, found_in, role});
+    postponed_.push_back({found, found_in, role, rewriting_});
   }
 }
 
@@ -209,7 +221,8 @@ void CandidateSet::add_members(std::span<const Found> functions, Record* found_i
 void CandidateSet::add_surrogates() {
   for (const ConversionFunction& conversion : conversion_functions(s_, operands_[0]->type, loc_)) {
     Function* function = conversion.found.decl->try_as<Function>();
-    const FunctionType* signature = function && !function->is_explicit ? surrogate_signature(*function) : nullptr;
+    const FunctionType* signature =
+        function && !function->is_explicit && is_satisfied(s_, *function) ? surrogate_signature(*function) : nullptr;
     if (!signature) continue;
     Candidate candidate{.role = Role::Surrogate,
                         .found = conversion.found,
@@ -265,12 +278,14 @@ void CandidateSet::add_conversion(const ConversionFunction& conversion, QualType
   const auto examine_conversion = [&] {
     if (declared.is_explicit && !is_direct) return Flaw::Explicit;
     if (match_object(candidate, declared) != Flaw::None) return Flaw::Object;
+    if (!is_satisfied(s_, declared)) return Flaw::Constraint;
     candidate.function = templ ? deduce_for_conversion(s_, *templ, target, loc_) : &declared;
+    if (candidate.function && candidate.function->is_explicit && !is_direct) return Flaw::Explicit;
     if (!candidate.function || !settle_result(s_, *candidate.function, loc_)) return Flaw::Result;
     const Expr result = result_of_type(candidate.function->signature().result);
     candidate.result =
         target->is_reference() ? find_direct_binding(s_, result, target) : find_standard_sequence(s_, result, target);
-    const bool must_be_exact = (declared.is_explicit || templ) && !target.non_reference()->is_record();
+    const bool must_be_exact = (candidate.function->is_explicit || templ) && !target.non_reference()->is_record();
     return !candidate.result || (must_be_exact && candidate.result.step != Sequence::Step::Identity) ? Flaw::Result
                                                                                                      : Flaw::None;
   };
@@ -315,13 +330,24 @@ bool CandidateSet::wins_tie(const Candidate& a, const Candidate& b) const {
   if (const int order = both_convert ? compare_sequences(s_, a.result, b.result) : 0) return order < 0;
   Template *first = a.as_template(), *second = b.as_template();
   if (!first != !second) return !first;
-  if (!a.function || !b.function) return a.function && needs_enum_parameter_;
+  if (!a.function || !b.function) {
+    if (a.rewriting != b.rewriting) return a.rewriting < b.rewriting;
+    return a.function && needs_enum_parameter_;
+  }
+  const bool is_reversed = (a.rewriting == Rewriting::Reversed) != (b.rewriting == Rewriting::Reversed);
   if (first && first != second) {
     const u32 count = std::min(arguments(a.role).size(), arguments(b.role).size());
-    if (const Template* winner = more_specialized(s_, *first, *second, both_convert ? kResultType : count)) {
+    if (const Template* winner =
+            more_specialized(s_, *first, *second, both_convert ? kResultType : count, is_reversed)) {
       return winner == first;
     }
   }
+  const Constraint *own = constraints_of(*a.function), *others = constraints_of(*b.function);
+  if ((own || others) && have_same_parameter_types(*a.function, *b.function)) {
+    if (is_more_constrained(s_, own, others)) return true;
+    if (is_more_constrained(s_, others, own)) return false;
+  }
+  if (a.rewriting != b.rewriting) return a.rewriting < b.rewriting;
   // What a class declares is better than the like that it takes from a base with `using`.
   const Record *owner = a.function->owner(), *other_owner = b.function->owner();
   if (!owner || !other_owner || a.role != b.role || both_convert) return false;
@@ -365,17 +391,36 @@ bool CandidateSet::is_better(const Candidate& a, const Candidate& b) const {
 Selection::Outcome CandidateSet::select() {
   if (!has_perfect_match_) {
     for (const Postponed& next : postponed_)
-      consider({.role = next.role, .found = next.found, .found_in = next.found_in});
+      consider({.role = next.role, .rewriting = next.rewriting, .found = next.found, .found_in = next.found_in});
   }
   postponed_.clear();
   if (viable_.empty()) return Selection::Outcome::NoViable;
+  const Selection::Outcome outcome = choose_best();
+  return outcome == Selection::Outcome::Ambiguous && drop_mirrored_candidates() ? choose_best() : outcome;
+}
+
+// As with g++, a comparison that C++17 took does not become ambiguous with its own reverse.
+bool CandidateSet::drop_mirrored_candidates() {
+  const u32 before = viable_.size();
+  for (u32 i = before; i-- > 0;) {
+    const auto is_original = [&](const Candidate& other) {
+      return other.function && other.rewriting != Rewriting::Reversed &&
+             have_same_parameter_types(*other.function, *viable_[i].function);
+    };
+    if (viable_[i].rewriting == Rewriting::Reversed && std::any_of(viable_.begin(), viable_.end(), is_original))
+      viable_.erase(i);
+  }
+  return viable_.size() != before;
+}
+
+Selection::Outcome CandidateSet::choose_best() {
   best_ = 0;
   for (u32 i = 1; i < viable_.size(); ++i) {
     if (is_better(viable_[i], best())) best_ = i;
   }
   for (const Candidate& other : viable_) {
-    if (&other == &best() ||
-        (other.function && best().function && is_same_function(*other.function, *best().function))) {
+    if (&other == &best() || (other.function && best().function && other.rewriting == best().rewriting &&
+                              is_same_function(*other.function, *best().function))) {
       continue;
     }
     if (!is_better(best(), other)) return Selection::Outcome::Ambiguous;

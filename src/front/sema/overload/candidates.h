@@ -5,6 +5,8 @@
 
 namespace quern {
 
+struct Unsatisfied;
+
 // A class's conversion function or conversion template, perhaps inherited.
 struct ConversionFunction {
   Found found;
@@ -24,10 +26,13 @@ struct Candidate {
     Surrogate,    // `function` converts the first to something that is called with the rest
     Builtin,      // they become `builtin_params`
   };
-  enum class Flaw : u8 { None, ArgumentCount, Object, Argument, Deduction, Explicit, Result, Irrelevant };
+  enum class Flaw : u8 { None, ArgumentCount, Object, Argument, Deduction, Constraint, Explicit, Result, Irrelevant };
+  // A comparison may be done by `==` or `<=>`, with the operands in either order ([over.match.oper]p3.4).
+  enum class Rewriting : u8 { None, Rewritten, Reversed };
 
   Role role;
   Flaw flaw = Flaw::None;
+  Rewriting rewriting = Rewriting::None;
   Found found{};
   Function* function = nullptr;  // for a template, once it has been deduced
   Record* found_in = nullptr;
@@ -61,6 +66,8 @@ class CandidateSet {
   // In builtin_candidates.cpp.
   void add_builtin_operators(Operator op);
   void add_builtin(QualType left, QualType right, bool is_direct = false);
+  // Applies to the functions and members that are added from now on.
+  void set_rewriting(Candidate::Rewriting rewriting) { rewriting_ = rewriting; }
   // For an operator with no operand of class type ([over.match.oper]p3.2).
   void require_enum_parameter() { needs_enum_parameter_ = true; }
 
@@ -99,7 +106,10 @@ class CandidateSet {
   bool is_better(const Candidate& a, const Candidate& b) const;
   std::optional<Sequence> elided_sequence(const Candidate& candidate) const;
   bool wins_tie(const Candidate& a, const Candidate& b) const;
-  std::string explain(const Rejected& rejected) const;
+  Selection::Outcome choose_best();
+  bool drop_mirrored_candidates();
+  std::string explain(const Rejected& rejected, Unsatisfied& unsatisfied) const;
+  bool report_lone_constraint(const MessageArg& subject, std::string_view types);
   void note_ambiguous();
 
   Sema& s_;
@@ -108,6 +118,7 @@ class CandidateSet {
   SourceLoc loc_;
   // Which constructors are being chosen from, and so what their first argument may undergo.
   enum class Constructing : u8 { Directly, ByCopy, ByConversion, FromItems } constructing_ = Constructing::Directly;
+  Candidate::Rewriting rewriting_ = Candidate::Rewriting::None;
   bool needs_enum_parameter_ = false;
   bool has_perfect_match_ = false;
   u32 first_shown_operand_ = 0;
@@ -120,6 +131,7 @@ class CandidateSet {
     Found found;
     Record* found_in;
     Candidate::Role role;
+    Candidate::Rewriting rewriting;
   };
   SmallVector<Postponed, 16> postponed_;
 };

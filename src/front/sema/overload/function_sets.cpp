@@ -1,9 +1,11 @@
 // An overloaded name that is not called: choosing a function by the type that is wanted ([over.over]).
 #include "diag/overload_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/sequences.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {
@@ -21,6 +23,7 @@ std::optional<Match> most_specialized(Sema& s, const Matches& matches) {
     Template *first = a.found.decl->try_as<Template>(), *second = b.found.decl->try_as<Template>();
     if (!first != !second) return !first;
     if (first && a.function != b.function) return more_specialized(s, *first, *second, kWholeType) == first;
+    if (is_more_constrained(s, constraints_of(*a.function), constraints_of(*b.function))) return true;
     const Record *owner = a.function->owner(), *other = b.function->owner();
     return a.function == b.function || (owner && other && is_proper_base(s, other->type, owner->type));
   };
@@ -35,14 +38,22 @@ std::optional<Match> most_specialized(Sema& s, const Matches& matches) {
 
 std::optional<Match> lone_match(Sema& s, const OverloadsExpr& set) {
   std::optional<Match> lone;
+  Matches matches;
   for (const Found& found : set.functions) {
     Template* templ = found.decl->try_as<Template>();
     if (templ && !set.explicit_args) return std::nullopt;
     if (!templ && set.explicit_args) continue;
     Function* function = templ ? deduce_for_type(s, *templ, set.explicit_args, {}, set.loc) : function_of(found.decl);
-    if (!function) continue;
-    if (lone && lone->function != function) return std::nullopt;
-    lone = {found, function};
+    if (function && is_satisfied(s, *function)) matches.push_back({found, function});
+  }
+  // Only constraints can tell several apart here.
+  const auto is_rival = [&](const Match& a, const Match& b) {
+    return a.function != b.function &&
+           !is_more_constrained(s, constraints_of(*a.found.decl), constraints_of(*b.found.decl));
+  };
+  for (const Match& match : matches) {
+    if (std::none_of(matches.begin(), matches.end(), [&](const Match& other) { return is_rival(match, other); }))
+      lone = match;
   }
   return lone && settle_result(s, *lone->function, set.loc) ? lone : std::nullopt;
 }
@@ -57,7 +68,7 @@ std::optional<Match> match_for_target(Sema& s, const OverloadsExpr& set, QualTyp
     Function* function = function_of(found.decl);
     if (!function || function->has_this != target->is_member_pointer() || (!templ && set.explicit_args)) continue;
     if (templ) function = deduce_for_type(s, *templ, set.explicit_args, wanted, set.loc);
-    if (function && settle_result(s, *function, set.loc) && function->type == wanted)
+    if (function && is_satisfied(s, *function) && settle_result(s, *function, set.loc) && function->type == wanted)
       matches.push_back({found, function});
   }
   return most_specialized(s, matches);
@@ -73,6 +84,7 @@ Expr* refer_to_match(Sema& s, const OverloadsExpr& set, const Match& match) {
                     function.has_this ? set.naming_class : nullptr, set.loc)) {
     return s.make_error(set.loc);
   }
+  if (!check_not_immediate(s, function, set.loc)) return s.make_error(set.loc);
   if (function.has_this) {
     if (!use_function(s, function, set.loc)) return s.make_error(set.loc);
     const QualType type = s.types.member_pointer(type_with_noexcept(s, function), function.owner()->type);

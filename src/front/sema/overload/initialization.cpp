@@ -2,11 +2,13 @@
 #include "diag/front_diags.h"
 #include "diag/overload_diags.h"
 #include "front/sema/classes/special_members.h"
+#include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/initializers.h"
 #include "front/sema/overload/candidates.h"
 #include "front/sema/overload/operations.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -54,8 +56,9 @@ Expr* construct(Sema& s, Record& record, Function& chosen, Access access, std::s
                           : s.make_convert(Conversion::Load, converted->front(), record.type);
   }
   const bool zero_first = args.empty() && constructor.is_defaulted && !constructor.info->is_user_provided;
-  return s.make_expr<ConstructExpr>(ExprKind::Construct, Category::PRValue, record.type, loc, &constructor, *converted,
-                                    zero_first);
+  Expr* made = s.make_expr<ConstructExpr>(ExprKind::Construct, Category::PRValue, record.type, loc, &constructor,
+                                          *converted, zero_first);
+  return chosen.is_consteval ? evaluate_immediate_call(s, made, chosen) : made;
 }
 
 Expr* construct_from(Sema& s, Record& record, std::span<Expr*> args, bool is_direct, const InitTarget& target,
@@ -70,6 +73,11 @@ Expr* construct_from(Sema& s, Record& record, std::span<Expr*> args, bool is_dir
   if (args.empty() && is_plain(record)) return make_zero(s, record.type, loc);
   CandidateSet set(s, args, loc);
   set.add_constructors(record, is_direct);
+  if (is_direct && !args.empty() && s.language.year >= 2020 && is_aggregate(s, record.type) &&
+      set.select() == Selection::Outcome::NoViable) {
+    QualType type = record.type;
+    return initialize_aggregate_from_parentheses(s, type, args, loc);
+  }
   return construct_with_best(s, record, set, target, loc);
 }
 
@@ -163,12 +171,14 @@ Expr* convert(Sema& s, Expr* expr, QualType type, bool is_direct, const InitTarg
 bool may_move_from(const Sema& s, const Expr& expr, TargetKind kind) {
   if (expr.kind != ExprKind::Variable || !s.function) return false;
   const Variable& variable = *expr.as<VariableExpr>().variable;
-  if (!variable.is_automatic() || variable.type->is_reference() || variable.type.is_volatile()) return false;
+  const bool is_object =
+      !variable.type->is_reference() || (variable.type->kind == TypeKind::RValueRef && s.language.year >= 2020);
+  if (!variable.is_automatic() || !is_object || expr.type.is_volatile()) return false;
   if (kind == TargetKind::Result) return true;
   for (const Region* region = s.function->region; region && region != variable.region; region = region->outer) {
     if (region->kind == Region::Kind::Try) return false;
   }
-  return variable.storage != Storage::Parameter;
+  return variable.storage != Storage::Parameter || s.language.year >= 2020;
 }
 
 Expr* move_if_possible(Sema& s, Expr* local, QualType type) {
@@ -210,6 +220,8 @@ Expr* initialize_object(Sema& s, QualType& type, const Initializer& init, const 
   if (type->is_record() && (has_parentheses || first->kind != ExprKind::Braces)) {
     return initialize_class(s, type, init, target);
   }
+  if (type->is_array() && has_parentheses && s.language.year >= 2020 && !is_string_for(s, type, first))
+    return initialize_aggregate_from_parentheses(s, type, init.args, init.loc);
   if (init.args.size() > 1) return s.error(init.args[1]->loc, Diag::TooManyInitializers, type);
   if (first->kind == ExprKind::Braces) {
     return list_initialize(s, type, first->as<BracesExpr>(), init.style == InitStyle::DirectList, target);
@@ -223,7 +235,8 @@ Expr* convert_contextually(Sema& s, Expr* expr, Accepts accepts) {
   QualType type;
   for (const ConversionFunction& conversion : conversion_functions(s, expr->type, expr->loc)) {
     Function* function = conversion.found.decl->try_as<Function>();
-    if (!function || function->is_explicit || !settle_result(s, *function, expr->loc)) continue;
+    if (!function || function->is_explicit || !is_satisfied(s, *function) || !settle_result(s, *function, expr->loc))
+      continue;
     const QualType result = function->signature().result.non_reference().unqualified();
     if (!accepts(result)) continue;
     if (type && type != result) return s.error(expr->loc, Diag::AmbiguousUserConversion, result, expr->type);

@@ -250,6 +250,28 @@ Expr* initialize_element(Sema& s, QualType& type, Expr* item) {
                                                                                        : s.make_error(item->loc);
 }
 
+Expr* initialize_aggregate_from_parentheses(Sema& s, QualType& type, std::span<Expr*> args, SourceLoc loc) {
+  const Record* record = type.record();
+  if (!record && type->as<ArrayType>().bound == ArrayBound::Unknown)
+    type = s.types.array_of(type.element(), args.size());
+  const u64 count = record ? record->bases.size() + record->fields.size() : type->as<ArrayType>().count;
+  SmallVector<Element, 8> elements;
+  for (u64 index = 0; index < count && elements.size() < args.size(); ++index) {
+    const bool is_base = record && index < record->bases.size();
+    const Field* field = record && !is_base ? record->fields[index - record->bases.size()] : nullptr;
+    if (field && field->is_bit_field && !field->name) continue;
+    const QualType part = field ? field->type : is_base ? record->bases[index].type : type.element();
+    Expr* value = copy_initialize(s, part, args[elements.size()]);
+    if (value->is_error() || !use_destructor(s, part, loc)) return s.make_error(loc);
+    elements.push_back({index, 1, value});
+    if (record && record->is_union()) break;
+  }
+  if (elements.size() < args.size()) return s.error(args[elements.size()]->loc, Diag::TooManyInitializers, type);
+  auto* list = s.make_expr<InitListExpr>(ExprKind::InitList, Category::PRValue, type.unqualified(), loc,
+                                         s.nodes.copy(elements), nullptr);
+  return initialize_omitted(s, *list) ? list : s.make_error(loc);
+}
+
 bool initialize_omitted(Sema& s, InitListExpr& list) {
   if (const Record* record = list.type.record()) {
     return is_plain(*record) || initialize_omitted_members(s, *record, list);

@@ -22,6 +22,10 @@ Expr* call_member(Sema& s, Function& function, Access access, Record& found_in, 
 
 Expr* build_cxx_unary(Sema& s, Operator op, Expr* operand, SourceLoc loc);
 Expr* build_cxx_binary(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc);
+// Whether overload resolution for `left op right` finds anything viable.
+bool has_operator_for(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc);
+// `left op right` by way of `==` or `<=>` only.
+Expr* build_rewritten_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc);
 // Converts the operands of class type as the chosen built-in candidate needs them. False after an error.
 bool convert_for_builtin(Sema& s, const Candidate& candidate, std::span<Expr*> operands);
 Expr* make_dependent_form(Sema& s, Form form, Operator op, QualType type, std::span<Expr* const> operands,
@@ -46,6 +50,8 @@ Expr* convert_along_path(Sema& s, Conversion conversion, Expr* expr, QualType ty
 // lists.cpp
 
 Expr* list_initialize(Sema& s, QualType& type, BracesExpr& braces, bool is_direct, const InitTarget& target);
+// C++20's `Aggregate(a, b)`: it may narrow, and no braces are elided.
+Expr* initialize_aggregate_from_parentheses(Sema& s, QualType& type, std::span<Expr*> args, SourceLoc loc);
 // Copy-initializes one element of an aggregate, which must not narrow.
 Expr* initialize_element(Sema& s, QualType& type, Expr* item);
 // Gives the parts that a list left out their default member initializers or empty lists. False after an error.

@@ -2,8 +2,10 @@
 #include "diag/templates_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/substituter.h"
 
 namespace quern {
@@ -77,7 +79,7 @@ TemplateArg convert_value(Sema& s, TemplateArg arg, QualType type, SourceLoc loc
     type = deduce_placeholder(s, type, {InitStyle::Copy, {&expr, 1}, loc}, loc).unqualified();
   if (has_error(type)) return s.types.error();
   const bool is_allowed = type->is_integer() || type->is_pointer() || type->is_member_pointer() || type->is_nullptr() ||
-                          type->kind == TypeKind::LValueRef;
+                          type->kind == TypeKind::LValueRef || (s.language.year >= 2020 && is_structural(s, type));
   if (!is_allowed) return s.type_error(loc, Diag::TemplateValueType, type);
   return expr ? constant_argument(s, expr, type) : arg;
 }
@@ -109,8 +111,10 @@ TemplateArgs refuse_count(Sema& s, const DiagInfo& diag, const Template& templ, 
   return nullptr;
 }
 
-QualType specialize_class(Sema& s, Template& templ, TemplateArgs args) {
+QualType specialize_class(Sema& s, Template& templ, TemplateArgs args, SourceLoc loc) {
   PairTable& table = template_state(s).specializations;
+  if (templ.info->constraints && !table.find<Record>(&templ, args) && !require_satisfied(s, templ, args, loc))
+    return s.types.error();
   if (const Record* known = table.find<Record>(&templ, args)) return known->type;
   const ScopedValue concrete(s.template_depth, 0);
   const Record& pattern = templ.pattern->as<Record>();
@@ -127,6 +131,7 @@ QualType specialize_class(Sema& s, Template& templ, TemplateArgs args) {
 QualType specialize_alias(Sema& s, Template& templ, TemplateArgs args, SourceLoc loc) {
   PairTable& table = template_state(s).specializations;
   if (const QualType known = table.find_type(&templ, args)) return known;
+  if (!require_satisfied(s, templ, args, loc)) return s.types.error();
   const ScopedValue concrete(s.template_depth, 0);
   const ScopedValue<Decl*> rights(s.access_context, templ.parent);
   const QualType type = Substituter(s, templ, args->elements, loc).type(templ.pattern->as<Typedef>().type);
@@ -154,7 +159,9 @@ TemplateArg constant_argument(Sema& s, Expr* expr, QualType type) {
   const ScopedValue cleanups(s.needs_cleanups, false);
   expr = convert_constant(s, expr, type);
   if (expr->is_error()) return s.types.error();
-  if (const TemplateArg value = s.evaluator->template_argument(*expr, type)) return value;
+  if (const TemplateArg value =
+          type->is_record() ? class_template_argument(s, *expr) : s.evaluator->template_argument(*expr, type))
+    return value;
   report_not_constant(s, expr->loc, "a template argument or bound");
   if (s.trap) s.trap->failed = true;
   return s.types.error();
@@ -169,14 +176,16 @@ TemplateArgs own_arguments(Sema& s, std::span<TemplateParam* const> params) {
   return s.types.pack(args);
 }
 
-Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern) {
+Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern,
+                        const Constraint* constraints) {
   check_params(s, params, pattern.is<Function>());
   if (s.has_c_linkage && pattern.parent->is<Namespace>()) s.report(pattern.loc, Diag::TemplateHasCLinkage);
   if (is_in_local_class(pattern)) s.report(pattern.loc, Diag::TemplateInLocalClass);
-  return make_unchecked_template(s, params, depth, pattern);
+  return make_unchecked_template(s, params, depth, pattern, constraints);
 }
 
-Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern) {
+Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern,
+                                  const Constraint* constraints) {
   Template& templ = s.make_decl<Template>(pattern.name, pattern.loc, pattern.parent);
   templ.access = pattern.access;
   templ.is_templated = depth != 0;
@@ -184,6 +193,7 @@ Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32
   templ.pattern = &pattern;
   templ.depth = depth;
   templ.info = s.arena.make<TemplateInfo>();
+  templ.info->constraints = constraints;
   pattern.is_templated = true;
   if (Function* function = pattern.try_as<Function>()) function->info->described_template = &templ;
   if (Record* record = pattern.try_as<Record>()) {
@@ -273,7 +283,7 @@ QualType specialize_type(Sema& s, TemplateArg name, std::span<const TemplateArg>
   if (!args) return s.types.error();
   if (name->is_dependent() || args->is_dependent()) return s.types.specialization(name, args, true);
   Template& templ = *known->decl;
-  return templ.pattern->is<Record>() ? specialize_class(s, templ, args) : specialize_alias(s, templ, args, loc);
+  return templ.pattern->is<Record>() ? specialize_class(s, templ, args, loc) : specialize_alias(s, templ, args, loc);
 }
 
 QualType specialize_type(Sema& s, TemplateArg name, TemplateArgs written, SourceLoc loc) {
@@ -328,6 +338,7 @@ Variable* specialize_variable(Sema& s, Template& templ, TemplateArgs written, So
   if (!args) return nullptr;
   PairTable& table = template_state(s).specializations;
   if (Variable* known = table.find<Variable>(&templ, args)) return known;
+  if (!require_satisfied(s, templ, args, loc)) return nullptr;
   const ChosenPattern chosen = choose_pattern(s, templ, args, *templ.parent, loc);
   if (!chosen.pattern) return nullptr;
   const ScopedValue concrete(s.template_depth, 0);

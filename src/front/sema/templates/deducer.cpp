@@ -7,6 +7,7 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/overload/overloads.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -378,7 +379,7 @@ bool Deducer::match_overloads(QualType p, OverloadsExpr& set) {
     Function* meant = templ               ? deduce_for_type(s_, *templ, set.explicit_args, {}, loc_)
                       : set.explicit_args ? nullptr
                                           : &found.decl->as<Function>();
-    if (!meant || (meant->has_this && !set.has_address)) continue;
+    if (!meant || (meant->has_this && !set.has_address) || !is_satisfied(s_, *meant)) continue;
     Function& function = *meant;
     if (function.type->traits & kHasAuto) parse_deferred_body(s_, function, loc_);
     QualType type = type_with_noexcept(s_, function);

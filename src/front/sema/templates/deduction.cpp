@@ -3,6 +3,7 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/overload/overloads.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/deducer.h"
 
 namespace quern {
@@ -21,12 +22,14 @@ bool lacks_user_type(const Function& function) {
 
 class FunctionDeduction {
  public:
-  FunctionDeduction(Sema& s, Template& templ, SourceLoc loc, std::string* reason = nullptr)
+  FunctionDeduction(Sema& s, Template& templ, SourceLoc loc, std::string* reason = nullptr,
+                    Unsatisfied* unsatisfied = nullptr)
       : s_(s),
         templ_(templ),
         pattern_(templ.pattern->as<Function>()),
         loc_(loc),
         reason_(reason),
+        unsatisfied_(unsatisfied),
         attempt_(s, &pattern_, reason),
         instantiating_(s, templ, loc),
         deducer_(s, templ, loc) {
@@ -41,6 +44,7 @@ class FunctionDeduction {
   Function* refuse(const char* why);
   Function* mismatch();
   bool has_room_for(u32 count);
+  bool meets_constraints(TemplateArgs args);
   bool accepts_fixed_arguments(std::span<Expr*> args);
   bool has_deduced_types(const Function& function, std::span<Expr*> args);
   Function* specialize(std::span<Expr*> args);
@@ -50,6 +54,7 @@ class FunctionDeduction {
   Function& pattern_;
   SourceLoc loc_;
   std::string* reason_;
+  Unsatisfied* unsatisfied_;
   Attempt attempt_;
   Instantiating instantiating_;
   Deducer deducer_;
@@ -106,6 +111,15 @@ bool FunctionDeduction::has_deduced_types(const Function& function, std::span<Ex
   return true;
 }
 
+bool FunctionDeduction::meets_constraints(TemplateArgs args) {
+  PairTable& table = template_state(s_).specializations;
+  table.set(&templ_, args, &pattern_);
+  const bool is_met = is_satisfied(s_, templ_, args, loc_, unsatisfied_);
+  table.set(&templ_, args, nullptr);
+  if (!is_met && unsatisfied_) *reason_ = unsatisfied_->describe();
+  return is_met;
+}
+
 Function* FunctionDeduction::specialize(std::span<Expr*> args) {
   const TemplateArgs deduced = deducer_.finish(true);
   if (!deduced || attempt_.failed()) return nullptr;
@@ -113,7 +127,7 @@ Function* FunctionDeduction::specialize(std::span<Expr*> args) {
   // The pattern holds the place while the signature is substituted.
   if (Function* known = table.find<Function>(&templ_, deduced))
     return known == &pattern_ ? refuse("its signature depends on itself") : known;
-  if (!accepts_fixed_arguments(args)) return nullptr;
+  if ((templ_.info->constraints && !meets_constraints(deduced)) || !accepts_fixed_arguments(args)) return nullptr;
   table.set(&templ_, deduced, &pattern_);
   Substituter substituter(s_, templ_, deduced->elements, loc_);
   Function* function = substitute_function(s_, pattern_, *pattern_.parent, substituter);
@@ -194,8 +208,8 @@ Function* FunctionDeduction::for_conversion(QualType target) {
 }  // namespace
 
 Function* deduce_for_call(Sema& s, Template& templ, TemplateArgs explicit_args, std::span<Expr*> args, SourceLoc loc,
-                          std::string* reason) {
-  return FunctionDeduction(s, templ, loc, reason).for_call(explicit_args, args);
+                          std::string* reason, Unsatisfied* unsatisfied) {
+  return FunctionDeduction(s, templ, loc, reason, unsatisfied).for_call(explicit_args, args);
 }
 
 Function* deduce_for_type(Sema& s, Template& templ, TemplateArgs explicit_args, QualType function_type, SourceLoc loc) {

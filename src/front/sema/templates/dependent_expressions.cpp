@@ -3,6 +3,7 @@
 #include "diag/templates_diags.h"
 #include "front/sema/builtins.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/expressions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/substituter.h"
 #include "front/sema/types.h"
@@ -12,13 +13,6 @@ namespace quern {
 namespace {
 
 constexpr Traits kExpressionTraits = kDependent | kUnexpandedPack | kHasSugar;
-
-DependentExpr blank_node(Form form, SourceLoc loc) {
-  DependentExpr node{};
-  node.form = form;
-  node.loc = loc;
-  return node;
-}
 
 bool is_pack_variable(const Decl& decl) { return decl.is<Variable>() && is_expansion(decl.as<Variable>().type); }
 
@@ -60,6 +54,7 @@ Expr* expression_for_address(Sema& s, const ValueType& value, SourceLoc loc) {
   if (object->is_error()) return object;
   if (type->is_member_pointer())
     return s.make_expr<MemberAddressExpr>(ExprKind::MemberAddress, Category::PRValue, type, loc, &decl, u64{0});
+  if (type->is_record()) return object;
   if (type->is_reference()) return s.make_convert(Conversion::NoOp, object, type.pointee(), Category::LValue);
   return s.make_convert(Conversion::NoOp, build_builtin_unary(s, Operator::AddressOf, object, loc), type);
 }
@@ -102,11 +97,15 @@ Expr* expression_for_argument(Sema& s, TemplateArg arg, SourceLoc loc) {
   }
   const auto* value = arg->try_as<ValueType>();
   if (!value) {
-    DependentExpr node = blank_node(Form::Argument, loc);
+    DependentExpr node = dependent_node(Form::Argument, loc);
     node.operand_type = arg;
     return make_dependent(s, node);
   }
   if (value->decl) return expression_for_address(s, *value, loc);
+  if (value->type->is_floating()) {
+    return s.make_expr<FloatingExpr>(ExprKind::Floating, Category::PRValue, value->type, loc,
+                                     Real::from_bits(s.types.float_format(value->type), value->value));
+  }
   if (value->type->is_member_pointer()) return s.make_expr<Expr>(ExprKind::Zero, Category::PRValue, value->type, loc);
   return s.make_integer(value->type, value->value, loc);
 }
@@ -115,7 +114,8 @@ void expand_pack(Sema& s, Expr* pattern, SmallVector<Expr*, 8>& out, SourceLoc l
   if (!(pattern->traits & kUnexpandedPack))
     return void(out.push_back(pattern->is_error() ? pattern : s.error(loc, Diag::PackIsMissing)));
   const u32 before = out.size();
-  if (Substituter(s, {}, loc).append(make_dependent(s, blank_node(Form::Expansion, loc), {&pattern, 1}), out)) return;
+  if (Substituter(s, {}, loc).append(make_dependent(s, dependent_node(Form::Expansion, loc), {&pattern, 1}), out))
+    return;
   out.truncate(before);
   out.push_back(s.make_error(loc));
 }
@@ -140,7 +140,7 @@ Expr* build_fold(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
   const auto has_pack = [](const Expr* operand) { return operand && (operand->traits & kUnexpandedPack); };
   if (has_pack(left) == has_pack(right))
     return s.error(loc, has_pack(left) ? Diag::FoldHasTwoPacks : Diag::PackIsMissing);
-  DependentExpr node = blank_node(Form::Fold, loc);
+  DependentExpr node = dependent_node(Form::Fold, loc);
   node.op = op;
   Expr* operands[] = {left, right};
   return substitute(s, make_dependent(s, node, operands), {});
@@ -156,7 +156,7 @@ Expr* build_sizeof_pack(Sema& s, Decl& pack, SourceLoc loc) {
     return s.make_integer(s.types.size_type(), bound->pack->elements.size(), loc);
   }
   const TemplateArg counted = param ? s.types.expansion(param->arg) : pack.as<Variable>().type;
-  DependentExpr node = blank_node(Form::SizeofPack, loc);
+  DependentExpr node = dependent_node(Form::SizeofPack, loc);
   node.operand_type = s.types.pack({&counted, 1});
   return make_dependent(s, node);
 }
@@ -173,7 +173,7 @@ Expr* build_dependent_builtin(Sema& s, Builtin builtin, std::span<const Template
   const bool has_dependent_type =
       std::any_of(types.begin(), types.end(), [](QualType type) { return type->is_dependent(); });
   if (has_dependent_type || any_dependent(operands) || builtin == Builtin::IntegerPack) {
-    DependentExpr node = blank_node(Form::Builtin, loc);
+    DependentExpr node = dependent_node(Form::Builtin, loc);
     node.index = static_cast<u32>(builtin);
     if (!types.empty()) node.template_args = s.types.pack(types);
     return make_dependent(s, node, operands);

@@ -50,6 +50,8 @@ Function* substitute_function(Sema& s, const Function& pattern, Context& parent,
   Substituter::Parameters made;
   const QualType type = substituter.function_type(pattern.signature(), pattern.info->has_trailing_result, made);
   if (has_error(type)) return nullptr;
+  const TemplateArg is_explicit = substituter.constant(pattern.info->explicit_condition, s.types.bool_type());
+  if (is_explicit && has_error(is_explicit)) return nullptr;
   Function& function = copy_decl(s, pattern, parent);
   function.type = type;
   function.body = nullptr;
@@ -64,6 +66,7 @@ Function* substitute_function(Sema& s, const Function& pattern, Context& parent,
   info.declared_type = {};
   info.is_being_defined = false;
   info.required_args = 0;
+  if (is_explicit) set_explicit_condition(function, is_explicit);
 
   const std::span<const QualType> types = function.signature().params;
   function.params = s.arena.make_array<Variable*>(types.size());

@@ -11,6 +11,7 @@
 #include "front/sema/cxx/members.h"
 #include "front/sema/declarations.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/substituter.h"
 #include "front/sema/types.h"
 
@@ -49,7 +50,10 @@ void check_distinct(Sema& s, const Record& record, const Function& function) {
     const bool results_differ =
         function.function_kind == FunctionKind::Conversion && other->signature().result != own.result;
     const std::span<const QualType> params = other->signature().params;
-    if (results_differ || !std::equal(params.begin(), params.end(), own.params.begin(), own.params.end())) continue;
+    if (results_differ || !std::equal(params.begin(), params.end(), own.params.begin(), own.params.end()) ||
+        !have_same_constraints(s, constraints_of(*other), constraints_of(function))) {
+      continue;
+    }
     return void(s.report(function.loc, Diag::MembersBecomeAlike, function));
   }
 }
@@ -177,7 +181,9 @@ Function* MemberMaker::function(const Function& pattern, Context& parent) {
   const ScopedValue object(s_.this_type,
                            has_object ? record_.type.with(pattern.signature().flags.this_qualifiers) : QualType());
   Substituter types = substituter(pattern);
-  return substitute_function(s_, pattern, parent, types);
+  Function* made = substitute_function(s_, pattern, parent, types);
+  if (made) made->info->constraints = with_arguments(s_, pattern.info->constraints, levels_);
+  return made;
 }
 
 Record& MemberMaker::nested_class(const Record& pattern) {
@@ -213,7 +219,8 @@ Template* MemberMaker::member_template(Template& pattern, Context& parent) {
   }
   if (!inner) return nullptr;
   inner->access = pattern.access;
-  Template& made = make_unchecked_template(s_, params, 0, *inner);
+  Template& made =
+      make_unchecked_template(s_, params, 0, *inner, with_arguments(s_, pattern.info->constraints, levels_));
   made.instance = instance_from(pattern);
   return &made;
 }

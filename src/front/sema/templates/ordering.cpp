@@ -1,4 +1,5 @@
 // Partial ordering of function templates and of partial specializations ([temp.func.order], [temp.spec.partial.order]).
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/deducer.h"
 
 namespace quern {
@@ -8,7 +9,7 @@ namespace {
 QualType plain(Sema& s, QualType type) { return Substituter::normalize(s, type, Substituter::Aliases::All); }
 
 // The types of a function template that take part in ordering it against `other`.
-ArgList compared_types(Sema& s, const Function& function, const Function& other, u32 arg_count) {
+ArgList compared_types(Sema& s, const Function& function, const Function& other, u32 arg_count, bool is_reversed) {
   const FunctionType& signature = function.signature();
   ArgList types;
   if (arg_count == kWholeType || arg_count == kResultType) types.push_back(plain(s, signature.result));
@@ -16,7 +17,11 @@ ArgList compared_types(Sema& s, const Function& function, const Function& other,
   std::span<const QualType> params = signature.params;
   const bool is_mixed_operator = function.function_kind == FunctionKind::Operator &&
                                  function.has_this != other.has_this && function.op != Operator::Call;
-  if (is_mixed_operator && arg_count != kWholeType) {
+  if (is_reversed) {
+    const QualType object =
+        function.has_this ? function.owner()->type.with(signature.flags.this_qualifiers) : QualType();
+    if (object) types.push_back(s.types.lvalue_reference_to(object));
+  } else if (is_mixed_operator && arg_count != kWholeType) {
     if (!function.has_this && !params.empty() && !is_expansion(params[0])) params = params.subspan(1);
   } else if (params.size() > arg_count) {
     params = params.first(arg_count);
@@ -92,10 +97,11 @@ bool partial_is_at_least_as_specialized(Sema& s, Template& special, Template& ge
 
 }  // namespace
 
-Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count) {
+Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count, bool is_reversed) {
   const Function &first = a.pattern->as<Function>(), &second = b.pattern->as<Function>();
-  const ArgList a_types = compared_types(s, first, second, arg_count),
-                b_types = compared_types(s, second, first, arg_count);
+  const ArgList a_types = compared_types(s, first, second, arg_count, is_reversed);
+  ArgList b_types = compared_types(s, second, first, arg_count, is_reversed);
+  if (is_reversed) std::reverse(b_types.begin(), b_types.end());
   const auto winner = [&](bool a_wins, bool b_wins) { return a_wins == b_wins ? nullptr : a_wins ? &a : &b; };
   const bool is_call = arg_count != kWholeType;
   const bool a_fits = is_at_least_as_specialized(s, a_types, b, b_types, is_call);
@@ -107,12 +113,18 @@ Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count) {
     if (has_trailing_pack(first) != has_trailing_pack(second)) return has_trailing_pack(first) ? &b : &a;
     if (has_trailing_pack(first) && first.params.size() != second.params.size())
       return first.params.size() > second.params.size() ? &a : &b;
+    const bool are_alike = (a.info->constraints || b.info->constraints) && a.params.size() == b.params.size() &&
+                           (is_reversed || std::equal(a_types.begin(), a_types.end(), b_types.begin(), b_types.end()));
+    if (are_alike && is_more_constrained(s, a.info->constraints, b.info->constraints)) return &a;
+    if (are_alike && is_more_constrained(s, b.info->constraints, a.info->constraints)) return &b;
   }
   return winner(a.info->guide_kind > b.info->guide_kind, b.info->guide_kind > a.info->guide_kind);
 }
 
 bool is_more_specialized_partial(Sema& s, Template& a, Template& b) {
-  return partial_is_at_least_as_specialized(s, a, b) && !partial_is_at_least_as_specialized(s, b, a);
+  return partial_is_at_least_as_specialized(s, a, b) &&
+         (!partial_is_at_least_as_specialized(s, b, a) ||
+          is_more_constrained(s, a.info->constraints, b.info->constraints));
 }
 
 }  // namespace quern

@@ -3,6 +3,7 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/overload/overloads.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/deducer.h"
 
 namespace quern {
@@ -25,10 +26,18 @@ QualType replace_auto(Sema& s, QualType declared, QualType replacement, SourceLo
   return substituter.type(declared);
 }
 
+bool meets_constraint(Sema& s, QualType declared, QualType deduced, SourceLoc loc) {
+  while (declared->kind != TypeKind::Auto)
+    declared = declared->is_function() ? declared->as<FunctionType>().result : declared.pointee();
+  const QualType constraint = declared->as<AutoType>().constraint;
+  return !constraint || has_error(deduced) || require_satisfied(s, constraint, deduced, loc);
+}
+
 QualType deduce_auto(Sema& s, QualType declared, Expr* value, SourceLoc loc) {
   const bool is_list = value->kind == ExprKind::Braces;
   if (declared->kind == TypeKind::Auto && !is_list && value->kind != ExprKind::Overloads) {
-    return s.types.decay(value->type).unqualified().with(declared.qualifiers());
+    const QualType deduced = s.types.decay(value->type).unqualified();
+    return meets_constraint(s, declared, deduced, loc) ? deduced.with(declared.qualifiers()) : s.types.error();
   }
   const Template& invented = invented_template(s);
   const auto with_element = [&](QualType element) {
@@ -37,7 +46,9 @@ QualType deduce_auto(Sema& s, QualType declared, Expr* value, SourceLoc loc) {
   const QualType p = with_element(invented.params[0]->arg);
   if (has_error(p)) return p;
   Deducer deducer(s, invented, loc);
-  if (deducer.match_argument(p, value) && deducer.deduced()[0]) return with_element(deducer.deduced()[0]);
+  if (deducer.match_argument(p, value) && deducer.deduced()[0])
+    return meets_constraint(s, declared, deducer.deduced()[0], loc) ? with_element(deducer.deduced()[0])
+                                                                    : s.types.error();
   return is_list ? s.type_error(loc, Diag::PlaceholderNotFromList, declared)
                  : s.type_error(loc, Diag::PlaceholderMismatch, declared, value->type);
 }
@@ -65,13 +76,19 @@ class GuideMaker {
   }
 
  private:
-  void add(Function& guide, std::span<TemplateParam*> params, GuideKind kind) {
+  // `levels` gives the parameters that the constraints mention in terms of the guide's.
+  void add(Function& guide, std::span<TemplateParam*> params, GuideKind kind, Levels levels,
+           const Constraint* own = nullptr) {
+    levels = s_.arena.copy(levels);
+    const Constraint* constraints =
+        with_arguments(s_, templ_.info->constraints, levels, true, with_arguments(s_, own, levels, true));
+    guide.info->constraints = nullptr;
     guide.name = templ_.name;
     guide.function_kind = FunctionKind::DeductionGuide;
     guide.has_this = guide.is_defaulted = false;
     guide.is_implicit = true;
     guide.access = Access::Public;
-    Template& made = make_unchecked_template(s_, params, 0, guide);
+    Template& made = make_unchecked_template(s_, params, 0, guide, constraints);
     made.info->guide_kind = kind;
     made.info->class_param_count = templ_.params.size();
     register_guide(s_, templ_, made);
@@ -79,7 +96,7 @@ class GuideMaker {
 
   void add_plain(std::span<const QualType> params, GuideKind kind) {
     add(make_function(s_, templ_.name, s_.types.function(result_, params), *templ_.parent, templ_.loc), templ_.params,
-        kind);
+        kind, extend_levels(s_, origin_.levels, own_arguments(s_, templ_.params)));
   }
 
   // The parameters of a constructor template are numbered on from those of the class.
@@ -107,7 +124,8 @@ class GuideMaker {
     Function* guide = substitute_function(s_, constructor, *templ_.parent, substituter);
     if (!guide || attempt.failed()) return;
     guide->type = s_.types.function(result_, guide->signature().params, guide->signature().flags);
-    add(*guide, s_.arena.copy(params), described ? GuideKind::ConstructorTemplate : GuideKind::Constructor);
+    add(*guide, s_.arena.copy(params), described ? GuideKind::ConstructorTemplate : GuideKind::Constructor, levels,
+        described ? described->info->constraints : constructor.info->constraints);
   }
 
   Sema& s_;
@@ -175,7 +193,10 @@ QualType deduce_placeholder(Sema& s, QualType declared, const Initializer& init,
   const bool may_be_list = init.style == InitStyle::Copy && !(placeholder && placeholder->is_decltype);
   if (args.size() != 1 || (args[0]->kind == ExprKind::Braces && !may_be_list))
     return s.type_error(loc, Diag::PlaceholderNeedsOneValue, declared);
-  if (placeholder && placeholder->is_decltype) return build_decltype(s, args[0]);
+  if (placeholder && placeholder->is_decltype) {
+    const QualType deduced = build_decltype(s, args[0]);
+    return meets_constraint(s, declared, deduced, loc) ? deduced : s.types.error();
+  }
   Expr* value = placeholder ? resolve_lone_function(s, args[0]) : args[0];
   return value->is_error() ? s.types.error() : deduce_auto(s, declared, value, loc);
 }

@@ -2,6 +2,8 @@
 #include "ast/type_printer.h"
 #include "diag/templates_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/declarations.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/deducer.h"
 
 namespace quern {
@@ -36,6 +38,7 @@ void inherit_partials(Sema& s, Template& templ) {
     partial.depth = 0;
     partial.params = substitute_params(s, next->params, substituter);
     partial.info = s.arena.make<TemplateInfo>(TemplateInfo{.specialized_args = args});
+    partial.info->constraints = with_arguments(s, next->info->constraints, templ.instance->levels);
     partial.instance = templ.instance;
     append_partial(templ, partial);
   }
@@ -51,11 +54,21 @@ TemplateArgs match_partial(Sema& s, const Template& primary, Template& partial, 
   if (!deducer.match_lists(patterns, flat)) return nullptr;
   const TemplateArgs deduced = deducer.finish(false);
   if (!deduced || attempt.failed()) return nullptr;
+  if (partial.info->constraints && !is_satisfied(s, partial, deduced, loc)) return nullptr;
   if (deducer.is_exact()) return deduced;
   ArgList written;
   bool is_open = false;
   if (!Substituter(s, partial, deduced->elements, loc).append_all(patterns, written)) return nullptr;
   return convert_arguments(s, primary, written, is_open, loc) == args && !attempt.failed() ? deduced : nullptr;
+}
+
+bool is_constrained_like_open_head(Sema& s, const Template& partial) {
+  const TemplateHeads* heads = s.cxx_state->open_heads;
+  return heads && std::any_of(heads->list.begin(), heads->list.end(), [&](const TemplateHead& head) {
+           const Constraint* written = head.depth == partial.depth ? constraints_of(s, head) : nullptr;
+           return (written || partial.info->constraints) &&
+                  have_same_constraints(s, written, partial.info->constraints);
+         });
 }
 
 bool check_deducible(Sema& s, const Template& partial) {
@@ -72,7 +85,7 @@ bool check_deducible(Sema& s, const Template& partial) {
 }  // namespace
 
 Decl* add_partial_specialization(Sema& s, Template& primary, std::span<TemplateParam*> params, u32 depth,
-                                 TemplateArgs written, Decl& pattern, SourceLoc loc) {
+                                 const Constraint* constraints, TemplateArgs written, Decl& pattern, SourceLoc loc) {
   if (!written->elements.empty() && std::any_of(written->elements.begin(), written->elements.end() - 1, is_expansion))
     return s.report(loc, Diag::PackIsNotLast), nullptr;
   if (!check_packs_expanded(s, written->traits, loc)) return nullptr;
@@ -80,15 +93,17 @@ Decl* add_partial_specialization(Sema& s, Template& primary, std::span<TemplateP
   TemplateArgs args = convert_arguments(s, primary, written->elements, is_open, loc);
   if (is_open) args = written;
   if (!args) return nullptr;
-  if (args == own_arguments(s, primary.params) && are_equivalent(s, params, primary.params)) {
+  if (args == own_arguments(s, primary.params) && are_equivalent(s, params, primary.params) &&
+      !is_more_constrained(s, constraints, primary.info->constraints)) {
     return s.report(loc, Diag::PartialIsPrimary, primary), nullptr;
   }
   for (Template* earlier = primary.info->first_partial; earlier; earlier = earlier->info->next_partial) {
     if (!earlier->instance && are_equivalent(s, earlier->params, params) &&
-        are_equivalent(s, earlier->info->specialized_args, args))
+        are_equivalent(s, earlier->info->specialized_args, args) &&
+        have_same_constraints(s, earlier->info->constraints, constraints))
       return earlier->pattern;
   }
-  Template& partial = make_unchecked_template(s, params, depth, pattern);
+  Template& partial = make_unchecked_template(s, params, depth, pattern, constraints);
   partial.info->specialized_args = args;
   if (Record* record = pattern.try_as<Record>())
     record->type = s.types.specialization(s.types.template_name(&primary), args, !is_open);
@@ -101,12 +116,12 @@ Record* find_pattern(Sema& s, QualType dependent) {
   const auto* name = type ? type->name->try_as<TemplateNameType>() : nullptr;
   Record* primary = name ? name->decl->pattern->try_as<Record>() : nullptr;
   if (!primary) return nullptr;
-  if (are_equivalent(s, primary->type, type)) return primary;
+  Record* found = are_equivalent(s, primary->type, type) ? primary : nullptr;
   for (const Template* partial = name->decl->info->first_partial; partial; partial = partial->info->next_partial) {
-    if (!partial->instance && are_equivalent(s, partial->info->specialized_args, type->args))
-      return &partial->pattern->as<Record>();
+    if (partial->instance || (found && !is_constrained_like_open_head(s, *partial))) continue;
+    if (are_equivalent(s, partial->info->specialized_args, type->args)) found = &partial->pattern->as<Record>();
   }
-  return nullptr;
+  return found;
 }
 
 ChosenPattern primary_pattern(const Template& templ) {

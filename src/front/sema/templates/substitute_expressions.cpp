@@ -123,6 +123,7 @@ Expr* Substituter::keep(DependentExpr& node, std::span<Expr*> operands) {
 Expr* Substituter::dependent(const DependentExpr& pattern, NameUse use) {
   if (pattern.form == Form::Fold) return fold(pattern);
   if (pattern.form == Form::Local) return local(pattern);
+  if (pattern.form == Form::Requires && !forgets_lookup_) return requirements(pattern);
   DependentExpr node = pattern;
   if (is_in_type_) node.loc = loc_;
   const SourceLoc loc = node.loc;

@@ -48,6 +48,8 @@ class Substituter {
     return pattern && (pattern->traits & wanted_) ? requalify(rebuild(pattern.unqualified()), pattern.qualifiers())
                                                   : pattern;
   }
+  // The same for a constant, which is converted to `wanted`.
+  TemplateArg constant(TemplateArg pattern, QualType wanted);
   // One element of the expansion of `pattern`.
   TemplateArg element(TemplateArg pattern, u32 index);
   // These append what one entry of a list becomes, and return false after an error.
@@ -64,6 +66,15 @@ class Substituter {
   QualType function_type(const FunctionType& pattern, bool result_is_last, Parameters& made);
 
   Expr* expression(Expr* pattern, NameUse use = NameUse::Value);
+
+  // A bool Integer, or what is still dependent. Only the parts that decide it are substituted, and an error in one
+  // makes that part false.
+  Expr* constraint(Expr* pattern);
+  // Where constraint() says what failed, with the names that `names` gives the parameters. Either may be null.
+  void explain_in(Unsatisfied* why, const Template* names) {
+    why_ = why;
+    names_ = names;
+  }
 
   // How the packs in a pattern stand under these arguments.
   struct Packs {
@@ -89,7 +100,6 @@ class Substituter {
   TemplateArg pick(TemplateArgs pack);
   TemplateArgs list(TemplateArgs pattern);
   QualType array(const ArrayType& pattern);
-  TemplateArg constant(TemplateArg pattern, QualType wanted);
   TemplateArg member_of_pattern(Decl& member, TemplateArg unchanged);
   QualType specialization(const SpecializationType& pattern);
   bool should_expand(Template& alias);
@@ -110,6 +120,11 @@ class Substituter {
   Expr* fold(const DependentExpr& pattern);
   std::optional<u32> integer_pack_length(const Expr* operand);
 
+  // constraints.cpp
+  Expr* connective(Expr* pattern);
+  Expr* atom(Expr* pattern);
+  Expr* requirements(const DependentExpr& pattern);
+
   Sema& s_;
   SmallVector<std::span<const TemplateArg>, 4> levels_;
   SourceLoc loc_;
@@ -120,6 +135,8 @@ class Substituter {
   // An expression in a type is shared by all that are written alike, so its own location may be far away.
   bool is_in_type_ = false;
   QualType auto_replacement_;
+  Unsatisfied* why_ = nullptr;
+  const Template* names_ = nullptr;
 };
 
 }  // namespace quern

@@ -21,7 +21,7 @@ void PartVisitor::walk(QualType type) {
   case TypeKind::Pack:
     for (const TemplateArg element : type->as<PackType>().elements) walk(element);
     return;
-  case TypeKind::Auto: return walk(type->as<AutoType>().deduced_template);
+  case TypeKind::Auto: walk(type->as<AutoType>().constraint); return walk(type->as<AutoType>().deduced_template);
   case TypeKind::Specialization:
     walk(type->as<SpecializationType>().name);
     return walk(type->as<SpecializationType>().args);
@@ -277,11 +277,12 @@ bool Substituter::should_expand(Template& alias) {
   if (aliases_ != Aliases::Faithful) return aliases_ == Aliases::All;
   std::optional<bool>& drops = alias.info->drops_arguments;
   if (!drops) {
-    drops = std::any_of(alias.params.begin(), alias.params.end(), [&](const TemplateParam* param) {
-      Mentions mentions(param->arg);
-      mentions.walk(alias.pattern->as<Typedef>().type);
-      return !mentions.is_found;
-    });
+    drops = alias.info->constraints ||
+            std::any_of(alias.params.begin(), alias.params.end(), [&](const TemplateParam* param) {
+              Mentions mentions(param->arg);
+              mentions.walk(alias.pattern->as<Typedef>().type);
+              return !mentions.is_found;
+            });
   }
   return !*drops;
 }
@@ -295,6 +296,8 @@ QualType Substituter::specialization(const SpecializationType& pattern) {
   const TemplateArg name = type(pattern.name);
   ArgList args;
   if (has_error(name) || !append_all(pattern.args->elements, args)) return s_.types.error();
+  const auto* known = name->try_as<TemplateNameType>();
+  if (known && known->decl->is_concept) return s_.types.specialization(name, s_.types.pack(args), false);
   return specialize_type(s_, name, args, loc_);
 }
 
@@ -346,8 +349,10 @@ TemplateArg Substituter::rebuild(TemplateArg pattern) {
   }
   case TypeKind::Auto: {
     if (auto_replacement_) return auto_replacement_;
-    const TemplateArg name = type(pattern->as<AutoType>().deduced_template);
-    return has_error(name) ? name : s_.types.auto_type(false, name);
+    const auto& placeholder = pattern->as<AutoType>();
+    const TemplateArg name = type(placeholder.deduced_template), constraint = type(placeholder.constraint);
+    if (has_error(name ? name : constraint)) return s_.types.error();
+    return s_.types.auto_type(placeholder.is_decltype, name, constraint);
   }
   case TypeKind::Expansion: return s_.types.expansion(element(pattern.pointee(), kNoElement));
   case TypeKind::Specialization: return specialization(pattern->as<SpecializationType>());

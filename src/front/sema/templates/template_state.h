@@ -66,7 +66,8 @@ struct TemplateInfo {
   GuideKind guide_kind = GuideKind::Written;
   u16 class_param_count = 0;
 
-  std::optional<bool> drops_arguments;  // of an alias, like void_t
+  const Constraint* constraints = nullptr;  // of a function template, the trailing one too
+  std::optional<bool> drops_arguments;      // of an alias, like void_t
 };
 
 struct TemplateState {
@@ -88,6 +89,8 @@ struct TemplateState {
   PairTable members;          // by class and the member of its pattern; by class and name, once those are declared
   PairTable derived;          // by one thing: an alias specialization's expansion, or a context's scope
   PairTable requests;         // by an instance that is defined later
+  PairTable normal_forms;     // of constraints, by a concept or atom and its arguments
+  PairTable false_concepts;   // by the expression that one was evaluated to
   FlatVector<Frame> frames;
   FlatVector<SourceLoc> blamed;           // the user's lines at which errors in a library have been reported
   Template* invented_template = nullptr;  // for deducing `auto`
@@ -143,7 +146,8 @@ void flatten(std::span<const TemplateArg> args, ArgList& out);
 // arguments.cpp
 
 // make_template() without its checks.
-Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern);
+Template& make_unchecked_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern,
+                                  const Constraint* constraints = nullptr);
 // The arguments that name each parameter: `<T, N, Rest...>`.
 TemplateArgs own_arguments(Sema& s, std::span<TemplateParam* const> params);
 // Converts one argument, or element `element` of a pack. `known` has those of the earlier parameters.

@@ -12,6 +12,8 @@
 
 namespace quern {
 
+struct Unsatisfied;
+
 // As in Instance::levels. Parameters deeper than these stay, with their depth lowered by the number of levels.
 using Levels = std::span<const TemplateArgs>;
 using ArgList = SmallVector<TemplateArg, 8>;
@@ -49,7 +51,8 @@ TemplateArg argument_from_expression(Sema& s, Expr* expr);
 // A Value of `type`, or an Expression if either is dependent: for array bounds, vector sizes and noexcept in types.
 TemplateArg constant_argument(Sema& s, Expr* expr, QualType type);
 // Gives a new Template its TemplateInfo, and links it with its pattern. A class pattern gets its dependent type.
-Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern);
+Template& make_template(Sema& s, std::span<TemplateParam*> params, u32 depth, Decl& pattern,
+                        const Constraint* constraints = nullptr);
 // `name<written>` for a class or alias template, a template parameter or a DependentName. Nothing is instantiated.
 QualType specialize_type(Sema& s, TemplateArg name, TemplateArgs written, SourceLoc loc);
 // If `named` is a template template parameter, adds the default arguments of its own parameter list.
@@ -71,9 +74,10 @@ bool are_equivalent(Sema& s, std::span<TemplateParam* const> a, std::span<Templa
 // `template<params> class primary<written>`, or a variable's. Returns the pattern of an equivalent earlier one;
 // otherwise registers `pattern` (whose type is set here, for a class) and returns it. Null after an error.
 Decl* add_partial_specialization(Sema& s, Template& primary, std::span<TemplateParam*> params, u32 depth,
-                                 TemplateArgs written, Decl& pattern, SourceLoc loc);
+                                 const Constraint* constraints, TemplateArgs written, Decl& pattern, SourceLoc loc);
 // The pattern of the template, or of the partial specialization, that a dependent type names exactly: for the qualifier
-// of `template<class T> void A<T*>::f()`. Null if there is none.
+// of `template<class T> void A<T*>::f()`; among several, the one that is constrained like the open template head. Null
+// if there is none.
 Record* find_pattern(Sema& s, QualType dependent);
 
 // instantiation.cpp
@@ -113,9 +117,9 @@ class [[nodiscard]] Instantiating {
 // deduction.cpp
 
 // [temp.deduct.call]: the specialization for this call, or null. `explicit_args` may be null. With `reason`, one phrase
-// that says why not is stored there.
+// that says why not is stored there; if that is a constraint, in `unsatisfied` too.
 Function* deduce_for_call(Sema& s, Template& templ, TemplateArgs explicit_args, std::span<Expr*> args, SourceLoc loc,
-                          std::string* reason = nullptr);
+                          std::string* reason = nullptr, Unsatisfied* unsatisfied = nullptr);
 // For an address, explicit specialization or friend: `function_type` may be null, to use only the explicit arguments.
 Function* deduce_for_type(Sema& s, Template& templ, TemplateArgs explicit_args, QualType function_type, SourceLoc loc);
 Function* deduce_for_conversion(Sema& s, Template& templ, QualType target, SourceLoc loc);
@@ -125,7 +129,8 @@ Function* deduce_for_conversion(Sema& s, Template& templ, QualType target, Sourc
 // [temp.func.order]: the more specialized one, or null. `arg_count` leaves out the object of a member function;
 // kWholeType compares whole function types, and kResultType those of conversion functions.
 inline constexpr u32 kWholeType = ~u32{0}, kResultType = kWholeType - 1;
-Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count);
+// With `is_reversed`, one of the two is a comparison that takes its operands the other way round.
+Template* more_specialized(Sema& s, Template& a, Template& b, u32 arg_count, bool is_reversed = false);
 
 // placeholders.cpp
 

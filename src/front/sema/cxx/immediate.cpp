@@ -1,0 +1,120 @@
+#include "front/sema/cxx/immediate.h"
+
+#include "diag/expressions_diags.h"
+#include "front/eval/evaluator.h"
+#include "front/sema/classes/classes.h"
+#include "front/sema/definitions.h"
+#include "front/sema/expressions.h"
+#include "front/sema/templates/template_state.h"
+#include "front/sema/types.h"
+
+namespace quern {
+
+namespace {
+
+bool is_immediate_context(const Sema& s) {
+  if (s.is_unevaluated || s.in_template() || s.is_discarded) return true;
+  // Outside a body, the rights are a function's only in its default arguments and signature.
+  const Decl* owner = s.function ? s.function->function : s.access_context;
+  return owner && owner->is<Function>() && owner->as<Function>().is_consteval;
+}
+
+// It has no value if the initializer is not constant, and is not yet given to Definitions.
+Variable& make_constant(Sema& s, QualType type, const Expr& initializer) {
+  Variable& variable = s.make_decl<Variable>(nullptr, initializer.loc, s.global);
+  variable.type = type->is_reference() ? type : type.with(kConst);
+  variable.storage = Storage::Static;
+  variable.linkage = Linkage::Internal;
+  variable.is_templated = false;
+  variable.is_implicit = variable.is_defined = variable.is_constexpr = true;
+  variable.value = s.evaluator->initial_value(variable, initializer);
+  return variable;
+}
+
+template <class T>
+void append_bytes(std::string& key, const T& value) {
+  key.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+// Equal for the values that are the same template argument.
+std::string identity_of(const Constant& value) {
+  std::string key(value.bytes);
+  for (const Relocation& address : value.relocations) {
+    append_bytes(key, address.offset);
+    append_bytes(key, address.addend);
+    append_bytes(key, reinterpret_cast<std::uintptr_t>(address.variable));
+  }
+  for (const ActiveMember& member : value.active_members) append_bytes(key, member.field->index);
+  return key;
+}
+
+}  // namespace
+
+Expr* evaluate_immediate_call(Sema& s, Expr* call, const Function& function) {
+  if (is_immediate_context(s)) return call;
+  const SourceLoc loc = call->loc;
+  const QualType type = call->type.unqualified();
+  const auto refuse = [&] {
+    const bool is_known = s.evaluator->failed_on_error() && s.diags.has_errors() && !s.trap;
+    if (!is_known && s.report(loc, Diag::ImmediateCallNotConstant, function)) s.evaluator->explain(s.diags);
+    return s.make_error(loc);
+  };
+  if (type->is_void()) {
+    Expr* zero = s.make_integer(s.types.int_type(), 0, loc);
+    const Expr* whole = s.make_binary(ExprKind::Comma, Operator::Comma, zero->type, loc, call, zero);
+    return s.evaluator->integer(*whole) ? s.make_convert(Conversion::ToVoid, zero, type) : refuse();
+  }
+  if (type->is_integer() && !call->is_glvalue()) {
+    const std::optional<i128> value = s.evaluator->integer(*call);
+    return value ? s.make_integer(type, *value, loc) : refuse();
+  }
+  Variable& result = make_constant(s, call->is_glvalue() ? s.types.lvalue_reference_to(call->type) : type, *call);
+  if (!result.value) return refuse();
+  // Such an object cannot be moved as bytes, so it is made again in its place.
+  if (!call->is_glvalue() && !is_trivially_copyable(s, type)) return call;
+  s.definitions->add(result);
+  Expr* object = refer_to_variable(s, result, loc);
+  return s.make_convert(call->is_glvalue() ? Conversion::NoOp : Conversion::Load, object, call->type, call->category);
+}
+
+bool check_not_immediate(Sema& s, const Function& function, SourceLoc loc) {
+  if (!function.is_consteval || is_immediate_context(s)) return true;
+  s.report(loc, Diag::ImmediateFunctionNotCalled, function);
+  return false;
+}
+
+bool is_structural(Sema& s, QualType type) {
+  type = type.base_element();
+  if (!type->is_record()) return (type->is_scalar() && !type->is_complex()) || type->kind == TypeKind::LValueRef;
+  const Record& record = *type.record();
+  const auto is_open_base = [&](const Base& base) {
+    return base.access == Access::Public && is_structural(s, base.type);
+  };
+  const auto is_open_field = [&](const Field* field) {
+    return field->access == Access::Public && !field->is_mutable && is_structural(s, field->type);
+  };
+  return is_literal_type(s, type) && std::all_of(record.bases.begin(), record.bases.end(), is_open_base) &&
+         std::all_of(record.fields.begin(), record.fields.end(), is_open_field);
+}
+
+TemplateArg class_template_argument(Sema& s, const Expr& value) {
+  const QualType type = value.type.unqualified();
+  Variable& made = make_constant(s, type, value);
+  if (!made.value) return {};
+  for (const Relocation& address : made.value->relocations) {
+    if (address.kind == Relocation::Kind::String || address.kind == Relocation::Kind::Temporary)
+      return s.type_error(value.loc, Diag::TemplateArgumentPointsToTemporary, type);
+  }
+  PairTable& table = template_state(s).derived;
+  const Name* identity = s.names.intern("<object>" + identity_of(*made.value));
+  Variable* object = table.find<Variable>(type.type(), identity);
+  if (!object) {
+    table.set(type.type(), identity, object = &made);
+    object->linkage = Linkage::Vague;
+    object->is_parameter_object = object->is_inline = true;
+    s.definitions->add(*object);
+  }
+  return s.types.value(type, 0, object);
+}
+
+}  // namespace quern
