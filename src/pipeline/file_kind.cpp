@@ -17,6 +17,7 @@ constexpr FileKindInfo kKinds[] = {
     {"assembler-with-cpp", ".S .sx ", Language::Assembler, Assembly, AssemblyWithCpp},
     {"assembler", ".s ", Language::Assembler, Assembly, Assembly},
     {"ir", ".ir ", Language::C, Ir, Ir},
+    {"bytecode", ".qbc ", Language::C, Bytecode, Bytecode},
     {"", ".o ", Language::C, LinkerInput, LinkerInput},
     {"", "", Language::C, LinkerOption, LinkerOption},
 };

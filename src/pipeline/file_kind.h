@@ -16,6 +16,7 @@ enum class FileKind : u8 {
   AssemblyWithCpp,
   Assembly,
   Ir,
+  Bytecode,
   LinkerInput,   // an object, an archive, a shared library or a script
   LinkerOption,  // not a file at all
 };

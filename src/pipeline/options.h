@@ -15,12 +15,15 @@ namespace quern::pipeline {
 class BuildObserver;
 
 // What a build or one of its steps makes, from the earliest stop to the latest.
-enum class Product : u8 { Dependencies, Preprocessed, Nothing, Ir, Assembly, Object, Image };
+enum class Product : u8 { Dependencies, Preprocessed, Nothing, Ir, Bytecode, Assembly, Object, Image };
+
+struct StoredModule;
 
 // A file, or a word for the linker whose place among the files matters.
 struct Input {
   std::string_view text;
   FileKind kind;
+  const StoredModule* stored = nullptr;  // for bytecode, once the file has been opened
 };
 
 struct LinkOptions {
@@ -63,6 +66,7 @@ struct BuildOptions {
   bool verbose = false;
   bool dry_run = false;
   bool time_report = false;
+  bool is_interpreted = false;
   BuildObserver* observer = nullptr;
 
   const Target* target = &kTargetX86_64;

@@ -27,6 +27,10 @@ class Planner {
     }
     if (links) {
       plan_.image = options_.output.empty() ? "a.out" : options_.output;
+    } else if (options_.goal == Product::Bytecode) {
+      if (plan_.jobs.empty()) diagnostics_.fatal({}, Diag::NoInputFiles);
+      const std::string_view first = without_suffix(file_name_of(plan_.jobs.front().steps.front().input));
+      plan_.bytecode = options_.output.empty() ? format("{}.qbc", first == "-" ? "a" : first) : options_.output;
     } else if (!options_.output.empty() && plan_.jobs.size() > 1 && options_.goal != Product::Nothing) {
       diagnostics_.fatal({}, Diag::OneOutputForManyInputs);
     }
@@ -38,6 +42,8 @@ class Planner {
   // Warns about a file that the build stops too early to use.
   bool has_work(const Input& input) {
     if (input.kind == FileKind::LinkerOption) return false;
+    const bool is_native = input.kind == FileKind::LinkerInput || describe(input.kind).language == Language::Assembler;
+    if (is_native && options_.goal == Product::Bytecode) diagnostics_.fatal({}, Diag::NotForBytecode, input.text);
     if (input.kind == FileKind::LinkerInput) {
       if (!identify_file(input.text.data()))
         diagnostics_.fatal({}, Diag::CannotRead, input.text, describe_errno(errno));
@@ -64,9 +70,10 @@ class Planner {
 
     Job job;
     job.is_linked = options_.goal == Product::Image && !info.is_header;
-    Step next{.input = std::string(input.text), .kind = input.kind};
+    Step next{.input = std::string(input.text), .kind = input.kind, .stored = input.stored};
     const auto stop_on_the_way = [&](Product product, FileKind made) {
-      job.steps.push_back({next.input, next.kind, product, saves ? temporary_name(input, made) : ""});
+      job.steps.push_back(
+          {next.input, next.kind, product, saves ? temporary_name(input, made) : "", std::exchange(next.stored, {})});
       if (saves) next.input = job.steps.back().output;
       next.kind = made;
     };
@@ -89,7 +96,7 @@ class Planner {
   static std::string_view stem_of(const Input& input) { return without_suffix(file_name_of(input.text)); }
 
   std::string output_name(const Input& input, Product goal) const {
-    if (goal == Product::Nothing || goal == Product::Dependencies) return "";
+    if (goal == Product::Nothing || goal == Product::Dependencies || goal == Product::Bytecode) return "";
     if (!options_.output.empty()) return std::string(options_.output);
     if (goal == Product::Preprocessed || goal == Product::Ir) return "-";
     if (goal == Product::Object && describe(input.kind).is_header) return format("{}.gch", input.text);
@@ -116,6 +123,7 @@ class Planner {
 
   void check_outputs() {
     check_output(plan_.image, Product::Image);
+    check_output(plan_.bytecode, Product::Image);
     for (const Job& job : plan_.jobs) {
       check_output(job.dependency_file, Product::Dependencies);
       for (const Step& step : job.steps) check_output(step.output, step.product);

@@ -10,7 +10,8 @@ struct Step {
   std::string input;  // after a step with no output file, only a name for messages
   FileKind kind;
   Product product;
-  std::string output;  // "-" is standard output; if empty, the result stays in memory
+  std::string output;                    // "-" is standard output; if empty, the result stays in memory
+  const StoredModule* stored = nullptr;  // the input, if that is bytecode
 };
 
 // The work for one source. Jobs do not depend on each other.
@@ -24,6 +25,7 @@ struct Job {
 struct Plan {
   std::vector<Job> jobs;  // in the order of the inputs
   std::string image;      // the linker's output; empty if nothing is linked
+  std::string bytecode;   // the file that takes the modules of all jobs, if that is the goal
   bool writes_standard_output = false;
 };
 
