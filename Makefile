@@ -35,6 +35,7 @@ bench: all
 
 lint:
 	tools/install-packages build test lint
+	command -v npm >/dev/null || tools/install-packages npm
 	tools/lint $(ARGS)
 
 format:

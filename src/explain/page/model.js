@@ -1,0 +1,204 @@
+// The report's data, unpacked when a view first asks for it.
+"use strict";
+
+/** @type {ReportData} */
+const report = JSON.parse(byId("report").textContent ?? "");
+
+/**
+ * @template Key, Value
+ * @param {(key: Key) => Value} compute
+ * @returns {(key: Key) => Value}
+ */
+function remembered(compute) {
+  /** @type {Map<Key, Value>} */
+  const known = new Map();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return /** @type {Value} */ (known.get(key));
+  };
+}
+
+const parsePart = remembered((/** @type {number} */ number) => JSON.parse(byId(`part-${number}`).textContent ?? ""));
+
+/**
+ * @template T
+ * @param {Part<T>} part
+ * @returns {T | null}
+ */
+function load(part) {
+  return typeof part === "number" ? parsePart(part) : part;
+}
+
+/**
+ * The last of the items that passes a test that the earlier ones pass too.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} test
+ * @returns {T | undefined}
+ */
+function lastPassing(items, test) {
+  let low = 0;
+  for (let high = items.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return items[low - 1];
+}
+
+/** @param {UnitData} unit @param {Place} place */
+function locate(unit, place) {
+  const file = lastPassing(unit.files, ([base]) => base < place);
+  return file ? { source: report.sources[file[1]], line: place - file[0] } : null;
+}
+
+/** @param {UnitData} unit @param {SourceData} source @param {number} line @returns {Place} */
+function placeIn(unit, source, line) {
+  const file = unit.files.find(([, number]) => report.sources[number] === source);
+  return file && line ? file[0] + line : 0;
+}
+
+/** @param {UnitData} unit @param {Place} place */
+function placeName(unit, place) {
+  const found = locate(unit, place);
+  if (!found) return "";
+  return /^<.*>$/.test(found.source.path) && found.source.text === null ? found.source.path : `${baseName(found.source.path)}:${found.line}`;
+}
+
+/** @param {UnitData} unit @param {Place} place */
+function isUsers(unit, place) {
+  return (locate(unit, place)?.source.text ?? null) !== null;
+}
+
+/** @param {Named} symbol */
+function shownName(symbol) {
+  return symbol.demangled ?? symbol.name;
+}
+
+const TOKEN_CLASSES = ["identifier", "keyword", "number", "character", "string", "punctuator", "comment", "other", "header"];
+
+/** @typedef {{number: number, text: string, tokens: {start: number, end: number, kind: string, isFirstPart: boolean}[]}} SourceLine */
+
+/** A token that spans lines has a part in each. */
+const linesOf = remembered((/** @type {TextData} */ data) => {
+  /** @type {SourceLine[]} */
+  const lines = data.text.split("\n").map((text, index) => ({ number: index + 1, text, tokens: [] }));
+  let index = 0;
+  let column = 0;
+  for (let at = 0; at < data.tokens.length; at += 3) {
+    column += data.tokens[at];
+    while (column > lines[index].text.length && index + 1 < lines.length) column -= lines[index++].text.length + 1;
+    const kind = TOKEN_CLASSES[data.tokens[at + 2]];
+    let start = column;
+    column += data.tokens[at + 1];
+    for (let isFirstPart = true; ; isFirstPart = false, start = 0) {
+      lines[index].tokens.push({ start, end: Math.min(column, lines[index].text.length), kind, isFirstPart });
+      if (column <= lines[index].text.length || index + 1 === lines.length) break;
+      column -= lines[index++].text.length + 1;
+    }
+  }
+  if (lines.length > 1 && !lines[lines.length - 1].text) lines.pop();
+  return lines;
+});
+
+/** @typedef {{depth: number, kind: string, detail: string, type: string, place: Place, hasChildren: boolean}} TreeNode */
+
+/** @param {FrontData} front @param {DefinitionData} definition */
+function unpackTree({ strings }, { nodes, place }) {
+  /** @type {TreeNode[]} */
+  const tree = [];
+  for (let at = 0; at < nodes.length; at += 5) {
+    const [depth, kind, detail, type] = [nodes[at], strings[nodes[at + 1]], strings[nodes[at + 2]], strings[nodes[at + 3]]];
+    tree.push({ depth, kind, detail, type, place: place += nodes[at + 4], hasChildren: nodes[at + 5] > depth });
+  }
+  return tree;
+}
+
+/** The last line of a definition that has a node. */
+const endOf = remembered((/** @type {DefinitionData} */ definition) => {
+  let end = definition.place;
+  // A node far from the one before it is in another file, like a default argument.
+  for (let at = 4, place = end; at < definition.nodes.length; at += 5) {
+    place += definition.nodes[at];
+    if (place > end && place - end < 500) end = place;
+  }
+  return end;
+});
+
+/**
+ * @typedef {{offset: number, size: number, type: string, symbol: ObjectSymbol, addend: number}} Relocation
+ * @typedef {object} Instruction
+ * @property {Section} section
+ * @property {number} offset
+ * @property {number} length
+ * @property {string} text
+ * @property {Place} place
+ * @property {ObjectSymbol | undefined} owner
+ * @property {Relocation[]} relocations
+ * @typedef {object} Section
+ * @property {SectionData} data
+ * @property {PlacedSection | undefined} placed
+ * @property {Relocation[]} relocations
+ * @property {ObjectSymbol[]} symbols By offset.
+ * @property {Instruction[]} code
+ */
+
+/** @param {ObjectData} object @param {Section} section */
+function unpackCode(object, section) {
+  const code = section.data.code ?? [];
+  for (let at = 0, offset = 0, place = 0, next = 0; at < code.length; offset += code[at], at += 3) {
+    const first = next;
+    while (section.relocations[next]?.offset < offset + code[at]) ++next;
+    place += code[at + 2];
+    const owner = lastPassing(section.symbols, (symbol) => symbol.offset <= offset);
+    const isPadding = owner !== undefined && owner.size > 0 && offset >= owner.offset + owner.size;
+    section.code.push({
+      section, offset, length: code[at], text: object.strings[code[at + 1]], place: isPadding ? 0 : place, owner,
+      relocations: section.relocations.slice(first, next),
+    });
+  }
+}
+
+const sectionsOf = remembered((/** @type {UnitData} */ unit) => {
+  const object = load(unit.object);
+  if (!object) return [];
+  const placed = new Map((load(unit.placement) ?? []).map((section) => [section.index, section]));
+  /** @type {Map<number, Section>} */
+  const sections = new Map(object.sections.map((data) => [data.index, { data, placed: placed.get(data.index), relocations: [], symbols: [], code: [] }]));
+  for (const symbol of object.symbols) if (symbol.letter) sections.get(symbol.section)?.symbols.push(symbol);
+  for (const section of sections.values()) {
+    const numbers = section.data.relocations;
+    for (let at = 0; at < numbers.length; at += 5) {
+      const [offset, size, type, symbol, addend] = numbers.slice(at, at + 5);
+      section.relocations.push({ offset, size, type: object.strings[type], symbol: object.symbols[symbol], addend });
+    }
+    section.relocations.sort((a, b) => a.offset - b.offset);
+    section.symbols.sort((a, b) => a.offset - b.offset);
+    unpackCode(object, section);
+  }
+  return [...sections.values()];
+});
+
+const codeOf = remembered((/** @type {UnitData} */ unit) => sectionsOf(unit).flatMap((section) => section.code));
+
+/** @param {UnitData} unit @param {string} name */
+function objectSymbol(unit, name) {
+  return name ? load(unit.object)?.symbols.find((symbol) => symbol.name === name && symbol.letter) : undefined;
+}
+
+/** @param {LinkedFile | undefined} file */
+function unitOf(file) {
+  return file && file.object >= 0 ? report.units.find((unit) => unit.objectNumber === file.object) : undefined;
+}
+
+/** What a unit's symbol became in the link. @param {UnitData} unit @param {string} name */
+function linkedSymbol(unit, name) {
+  const link = name ? load(report.link) : null;
+  const named = link?.symbols.filter((symbol) => symbol.name === name) ?? [];
+  return named.find((symbol) => symbol.local && unitOf(link?.files[symbol.file]) === unit) ?? named.find((symbol) => !symbol.local);
+}
+
+/** @param {Instruction} instruction */
+function addressOf({ section, offset }) {
+  return section.placed?.address === undefined ? undefined : section.placed.address + offset;
+}
