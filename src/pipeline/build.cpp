@@ -37,12 +37,12 @@ void report(std::string_view text) { std::fwrite(text.data(), 1, text.size(), st
 
 class Build {
  public:
-  Build(const BuildOptions& options, bool keeps_modules)
+  Build(const BuildOptions& options, KeptForm kept_form)
       : options_(options),
-        keeps_modules_(keeps_modules),
+        kept_form_(kept_form),
         diagnostics_(options.diagnostics),
         toolchain_(options),
-        threads_(options.thread_count) {}
+        threads_(std::in_place, options.thread_count) {}
 
   bool run() {
     bool succeeded = false;
@@ -57,7 +57,9 @@ class Build {
 
   std::optional<Program> make_program() {
     try {
-      if (compile() && prepare_link()) return std::move(program_);
+      const bool succeeded = compile() && prepare_link();
+      threads_.reset();
+      if (succeeded) return std::move(program_);
     } catch (const FatalError&) {
       diagnostics_.flush();
     }
@@ -88,12 +90,12 @@ class Build {
 
     results_.resize(plan_.jobs.size());
     const JobContext context{
-        options_,      toolchain_, threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1,
-        keeps_modules_};
+        options_,  toolchain_, *threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1,
+        kept_form_};
     if (must_run_in_order()) {
       for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
     } else {
-      threads_.parallel_for(plan_.jobs.size(), [&](std::size_t index) { run_and_report(index, context); });
+      threads_->parallel_for(plan_.jobs.size(), [&](std::size_t index) { run_and_report(index, context); });
     }
     return std::ranges::all_of(results_, [](const auto& result) { return result->succeeded; });
   }
@@ -121,6 +123,7 @@ class Build {
   }
 
   bool prepare_link() {
+    program_.options = &options_;
     program_.link_command = make_link_command(options_, plan_, toolchain_, diagnostics_);
     if (options_.verbose) report(describe_command(toolchain_.linker(), program_.link_command));
     for (std::size_t index = 0; index < results_.size(); ++index) {
@@ -144,17 +147,17 @@ class Build {
     bool succeeded;
     {
       const StageClock::Scope scope(clock, Stage::Link);
-      succeeded = program_.link({.pool = &threads_, .process_exits_next = true, .observer = observer}, streams);
+      succeeded = program_.link({.pool = &*threads_, .process_exits_next = true, .observer = observer}, streams);
     }
     if (options_.time_report) report(clock.report(plan_.image));
     return succeeded;
   }
 
   const BuildOptions& options_;
-  const bool keeps_modules_;
+  const KeptForm kept_form_;
   Diagnostics diagnostics_;
   Toolchain toolchain_;
-  ThreadPool threads_;
+  std::optional<ThreadPool> threads_;
   Plan plan_;
   Program program_;
 
@@ -165,11 +168,11 @@ class Build {
 
 }  // namespace
 
-bool run_build(const BuildOptions& options) { return Build(options, false).run(); }
+bool run_build(const BuildOptions& options) { return Build(options, KeptForm::None).run(); }
 
-std::optional<Program> compile_to_modules(const BuildOptions& options) {
+std::optional<Program> compile_to_modules(const BuildOptions& options, KeptForm form) {
   // Never destroyed: the modules refer to its plan and its toolchain.
-  return (new Build(options, true))->make_program();
+  return (new Build(options, form))->make_program();
 }
 
 }  // namespace quern::pipeline

@@ -82,6 +82,25 @@ ir::RelocationModel relocation_model(const LanguageOptions& language) {
   return language.pie ? ir::RelocationModel::Pie : ir::RelocationModel::Pic;
 }
 
+// Keeps copies, which are as small as can be, and lets the builder's grown tables serve the next function.
+class CompactStore final : public ir::ModuleStore {
+ public:
+  using ModuleStore::ModuleStore;
+
+  ir::Function& begin_function() override {
+    return spare_.empty() ? ModuleStore::begin_function() : *spare_.pop_back();
+  }
+
+  void end_function(ir::Function& function) override {
+    ModuleStore::end_function(ModuleStore::begin_function() = function);
+    function.clear();
+    spare_.push_back(&function);
+  }
+
+ private:
+  SmallVector<ir::Function*> spare_;
+};
+
 // One step, and the state of every stage in it. Members are declared in the order in which they depend on each other.
 class StepRunner {
  public:
@@ -230,8 +249,10 @@ class StepRunner {
     module_.emplace(relocation_model(language_));
     if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     choose_codegen_options();
-    const bool keeps_module = context_.keeps_modules && job_.is_linked && step_.product == Product::Object;
+    const bool keeps_module =
+        context_.kept_form != KeptForm::None && job_.is_linked && step_.product == Product::Object;
     ir::Sink& last = printer_ ? *printer_ : keeps_module ? store_.emplace(*module_) : start_code_generator();
+    if (store_ && context_.kept_form == KeptForm::AsLowered) return last;
     optimizer_options_ = options_.optimizer;
     if (observer_) observer_->adjust(optimizer_options_);
     optimizer_ = opt::make_optimizer(*module_, optimizer_options_, context_.threads, last);
@@ -288,7 +309,7 @@ class StepRunner {
   std::optional<GlobalLog> global_log_;
   std::string ir_text_;
   std::unique_ptr<ir::Sink> printer_;
-  std::optional<ir::ModuleStore> store_;
+  std::optional<CompactStore> store_;
   // Last, so that their workers have stopped before anything that they read is destroyed.
   std::unique_ptr<codegen::CodeGenerator> generator_;
   std::unique_ptr<ir::Sink> optimizer_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/global_log.h"
+#include "pipeline/kept_module.h"
 #include "pipeline/plan.h"
 #include "pipeline/toolchain.h"
 
@@ -9,11 +10,10 @@ namespace quern {
 class ThreadPool;
 }
 
-namespace quern::ir {
-class ModuleStore;
-}
-
 namespace quern::pipeline {
+
+// Whether a linked job stops at the IR, if it has any, and leaves that in JobResult::kept.
+enum class KeptForm : u8 { None, AsLowered, Optimized };
 
 struct JobContext {
   const BuildOptions& options;
@@ -22,14 +22,7 @@ struct JobContext {
   std::size_t stack_size;  // of the thread that runs the job
   bool keeps_memory;       // the process ends soon, so giving memory back would only cost time
   bool compares_types;     // several sources go into one link
-  bool keeps_modules;      // a linked job stops at the IR, if it has any, and leaves that in JobResult::kept
-};
-
-// A source as a whole module. What this points to stays until the process ends.
-struct KeptModule {
-  ir::ModuleStore* store = nullptr;  // the definitions as code generation would get them, and their ir::Module
-  const SourceManager* sources = nullptr;
-  codegen::Options codegen;
+  KeptForm kept_form;
 };
 
 struct JobResult {

@@ -14,6 +14,7 @@ struct Program {
     KeptModule kept;
   };
 
+  const BuildOptions* options = nullptr;
   std::vector<Unit> units;
   std::vector<std::string> link_command;
 
@@ -25,6 +26,6 @@ struct Program {
 
 // Compiles each C, C++ and IR input to a module, and assembles the rest. Returns nothing after printing errors.
 // `options` must stay until the process ends.
-std::optional<Program> compile_to_modules(const BuildOptions& options);
+std::optional<Program> compile_to_modules(const BuildOptions& options, KeptForm form = KeptForm::Optimized);
 
 }  // namespace quern::pipeline
