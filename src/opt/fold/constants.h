@@ -1,7 +1,7 @@
 // Computing with constants.
 #pragma once
 
-#include "base/real.h"
+#include "ir/evaluate.h"
 #include "opt/analysis/alias.h"
 
 namespace quern::opt {
@@ -12,9 +12,6 @@ Value evaluate(Body& body, const Inst& inst);
 
 // The constant of `type` whose every byte is the constant I8 `byte`.
 Value filled_with(Body& body, Value byte, Type type);
-
-// Whether a comparison holds when its operands are in this order.
-bool holds(Cond cond, RealOrder order);
 
 // `value` is a constant of a scalar floating type.
 Real real_value(const Body& body, Value value);
