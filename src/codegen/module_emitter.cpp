@@ -120,7 +120,8 @@ SectionKind ModuleEmitter::kind_of(const Definition& definition) const {
   using enum SectionKind;
   const Global& global = module_[definition.global];
   const ir::Data& data = definition.data;
-  if (definition.code) return options_.optimize && global.has(ir::kAttrCold) ? ColdText : Text;
+  // A function may also be given as bytes.
+  if (global.kind == GlobalKind::Function) return options_.optimize && global.has(ir::kAttrCold) ? ColdText : Text;
   if (global.kind == GlobalKind::ThreadLocal) return is_zero(data) ? ThreadZeros : ThreadData;
   if (!global.has(ir::kAttrConstant))
     return is_zero(data) && (options_.zero_data_in_bss || data.bytes.empty()) ? Zeros : Data;
