@@ -81,6 +81,14 @@ enum class Attr : u8 {
 };
 constexpr u32 attr_bit(Attr attr) { return u32{1} << static_cast<u8>(attr); }
 
+// The `format` attribute. Positions count from 1, with `this`.
+struct FormatAttribute {
+  enum class Kind : u8 { None, Printf, Scanf };
+  Kind kind = Kind::None;
+  u8 format = 0;
+  u8 first_argument = 0;  // 0 if they come in a va_list
+};
+
 // Attributes with arguments. Few declarations have any.
 struct AttrValues {
   u32 alignment = 0;      // requested with alignas or `aligned`, here or on the typedef used
@@ -90,6 +98,7 @@ struct AttrValues {
   TlsModel tls_model = TlsModel::Unspecified;
   u16 constructor_priority = 0;  // 0 is the default; also C++'s init_priority
   u16 destructor_priority = 0;
+  FormatAttribute format;
   std::string_view asm_label;  // the symbol's name; for a local `register` variable, the register
   std::string_view section;
   std::string_view alias;  // a symbol name
@@ -338,7 +347,10 @@ struct Variable : Decl {
   bool is_needed : 1 = false;
   // Every `return` in its function names this variable, which may therefore be built in the result's place.
   bool is_named_result : 1 = false;
-  bool is_decomposed : 1 = false;  // the hidden object of a structured binding, named after the first binding
+  bool is_decomposed : 1 = false;   // the hidden object of a structured binding, named after the first binding
+  bool is_read : 1 = false;         // named other than as the target of an assignment statement, perhaps
+  bool is_assigned : 1 = false;     // such a statement does not count for `is_used`
+  bool has_star_bound : 1 = false;  // a parameter declared with `[*]`
   bool is_emitted : 1 = false;
   bool is_instantiated : 1 = false;      // its pattern's initializer has been taken
   bool is_parameter_object : 1 = false;  // what a template argument of class type names; it has no name
@@ -364,6 +376,7 @@ struct Label {
   u32 index = 0;  // below Function::label_count
   bool is_defined = false;
   bool is_address_taken = false;
+  bool may_be_fallen_into = false;  // a case that follows the `fallthrough` attribute
 };
 
 enum class FunctionKind : u8 {

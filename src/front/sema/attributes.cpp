@@ -140,6 +140,7 @@ void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attribu
   if (added.tls_model != TlsModel::Unspecified) values.tls_model = added.tls_model;
   if (added.constructor_priority) values.constructor_priority = added.constructor_priority;
   if (added.destructor_priority) values.destructor_priority = added.destructor_priority;
+  if (added.format.format) values.format = added.format;
   if (added.cleanup) values.cleanup = added.cleanup;
   if (!added.abi_tags.empty()) values.abi_tags = added.abi_tags;
   if (!added.dependent_alignments.empty()) values.dependent_alignments = added.dependent_alignments;

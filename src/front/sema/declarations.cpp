@@ -384,6 +384,7 @@ Variable& declare_parameter(Sema& s, const DeclSpec& spec, const Declarator& dec
   if (type->traits & kHasAuto) type = s.type_error(declarator.loc, Diag::AutoNotAllowed);
   Variable& param = make_variable(s, spec, declarator, type, Storage::Parameter, s.context());
   param.is_defined = true;
+  param.has_star_bound = !declarator.parts.empty() && declarator.parts[0].has_star;
   param.attrs = spec.attributes.flags | declarator.attributes.flags;
   if (!param.name) return param;
   if (!spec.has_type && s.language.c_at_least(1999)) s.report(declarator.loc, Diag::ImplicitInt, param.name);

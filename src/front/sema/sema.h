@@ -22,6 +22,7 @@ struct SwitchState;
 // One argument of a message: a type, a declaration, or whatever a DiagArg takes.
 struct MessageArg {
   MessageArg(QualType type) : type(type) {}
+  MessageArg(QualType type, const Typedef* written_with) : type(type), written_with(written_with) {}
   MessageArg(const Decl* decl) : decl(decl) {}
   MessageArg(const Decl& decl) : decl(&decl) {}
   template <class T, class = std::enable_if_t<std::is_constructible_v<DiagArg, const T&>>>
@@ -29,8 +30,12 @@ struct MessageArg {
 
   DiagArg plain{""};
   QualType type;
+  const Typedef* written_with = nullptr;
   const Decl* decl = nullptr;
 };
+
+// The type of an expression, with the typedef that the user declared it with if that is easy to tell.
+MessageArg written_type(const Expr& expr);
 
 // While one is installed, an error is recorded here and not reported.
 struct ErrorTrap {
@@ -59,6 +64,7 @@ struct FunctionState {
   bool can_break = false;
   bool can_continue = false;
   bool has_return = false;
+  bool expects_fallthrough = false;       // from that attribute to the next case
   Variable* returned_variable = nullptr;  // the one that every `return` so far has named
   SmallVector<Jump, 8> jumps;
   SmallVector<ShadowedLabel, 8> labels;
@@ -92,6 +98,7 @@ struct Sema : Position {
   SourceManager& sources;
   Diagnostics& diags;
   const bool cxx;
+  const bool is_pedantic = diags.options().pedantic;  // spares the checks that only -pedantic needs
 
   Arena arena;  // for what lasts as long as the unit
   // Expressions, statements, local scopes and automatic variables. In C it is rewound after each declaration at file
