@@ -1,4 +1,4 @@
-quern_library(driver quern_run quern_inspect)
+quern_library(driver quern_run quern_inspect quern_explain)
 target_compile_definitions(quern_driver PRIVATE QUERN_VERSION="${PROJECT_VERSION}")
 
 add_executable(quern main.cpp)

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/heap.h"
 #include "driver/compiler.h"
+#include "driver/explain.h"
 #include "driver/run_command.h"
 #include "inspect/inspect.h"
 #include "link/link.h"
@@ -33,6 +34,7 @@ constexpr Tool kTools[] = {
     {"cc", "gcc", run_cc, "Compile and link C"},
     {"c++", "g++", run_cxx, "Compile and link C++"},
     {"run", "", run_in_memory, "Run C and C++ from source, in memory"},
+    {"explain", "", run_explain, "Show how a program is built, stage by stage"},
     {"cpp", "", run_cpp, "Preprocess"},
     {"as", "", mc::assembler_main, "Assemble"},
     {"ld", "ld.quern", run_ld, "Link"},
