@@ -89,6 +89,9 @@ struct FormatAttribute {
   u8 first_argument = 0;  // 0 if they come in a va_list
 };
 
+// Rare attributes that are only present or absent, for which Attr has no room.
+enum class CodeAttr : u8 { Naked, NoIpa, RealignStack, StackProtect, Unavailable };
+
 // Attributes with arguments. Few declarations have any.
 struct AttrValues {
   u32 alignment = 0;      // requested with alignas or `aligned`, here or on the typedef used
@@ -96,6 +99,7 @@ struct AttrValues {
   // Set when a typedef asked for the alignment, which may then be lower than the type's own.
   bool alignment_is_exact = false;
   TlsModel tls_model = TlsModel::Unspecified;
+  u8 code_attrs = 0;             // a bit for each CodeAttr
   u16 constructor_priority = 0;  // 0 is the default; also C++'s init_priority
   u16 destructor_priority = 0;
   FormatAttribute format;
@@ -106,8 +110,11 @@ struct AttrValues {
   std::string_view target;
   std::string_view message;  // of `deprecated`
   std::span<const std::string_view> abi_tags;
-  std::span<Expr* const> dependent_alignments;  // in a template's pattern
+  std::span<const std::string_view> symbol_versions;  // NAME@VERSION, from `symver`
+  std::span<Expr* const> dependent_alignments;        // in a template's pattern
   Function* cleanup = nullptr;
+
+  bool has(CodeAttr attr) const { return code_attrs >> static_cast<u8>(attr) & 1; }
 };
 inline constexpr AttrValues kNoAttrValues;
 

@@ -141,6 +141,8 @@ void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attribu
   if (added.constructor_priority) values.constructor_priority = added.constructor_priority;
   if (added.destructor_priority) values.destructor_priority = added.destructor_priority;
   if (added.format.format) values.format = added.format;
+  values.code_attrs |= added.code_attrs;
+  if (!added.symbol_versions.empty()) values.symbol_versions = added.symbol_versions;
   if (added.cleanup) values.cleanup = added.cleanup;
   if (!added.abi_tags.empty()) values.abi_tags = added.abi_tags;
   if (!added.dependent_alignments.empty()) values.dependent_alignments = added.dependent_alignments;

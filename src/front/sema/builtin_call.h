@@ -65,5 +65,6 @@ class BuiltinCall {
 Expr* check_numeric_builtin(BuiltinCall& call);          // builtin_numbers.cpp
 Expr* check_atomic_builtin(BuiltinCall& call);           // builtin_atomics.cpp
 Expr* check_library_support_builtin(BuiltinCall& call);  // cxx/library_support.cpp
+Expr* check_machine_builtin(BuiltinCall& call);          // builtin_machine.cpp
 
 }  // namespace quern
