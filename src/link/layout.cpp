@@ -285,6 +285,7 @@ void MemoryLayout::lay_out() {
     if (segment.header.type != PT_TLS) continue;
     linker_.tls_address = segment.header.address;
     linker_.thread_pointer = linker_.architecture.thread_pointer(segment.header);
+    if (const auto offset = linker_.request.thread_offset) linker_.thread_pointer = linker_.tls_address - *offset;
   }
   sort_loads();
 

@@ -62,6 +62,8 @@ struct Request {
   ThreadPool* pool = nullptr;                  // null: the linker makes its own if the link is large
   bool process_exits_next = false;             // leaves memory and mappings for the kernel to take back
   Observer* observer = nullptr;
+  // For an executable that is loaded into a running process: how far its thread-local data is from the thread pointer.
+  std::optional<i64> thread_offset;
 };
 
 // Returns false after reporting at least one error, and then leaves no output file.
