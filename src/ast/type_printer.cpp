@@ -1,6 +1,8 @@
 // Prints a type as a declaration would spell it: the specifiers, then a declarator built from the inside out.
 #include "ast/type_printer.h"
 
+#include "ast/builtins.h"
+#include "ast/constant_parts.h"
 #include "ast/dependent_expr.h"
 #include "ast/template_decl.h"
 #include "base/name.h"
@@ -96,6 +98,7 @@ class Printer {
   std::string tag(const Tag& tag);
   std::string own_name(const Decl& decl);
   std::string value(const ValueType& value);
+  std::string constant(const ConstantPart& part);
   std::string parameter(const ParameterType& parameter) const;
   std::string expression(const Expr* expr);
   std::string expressions(std::span<Expr* const> exprs);
@@ -260,7 +263,34 @@ std::string Printer::name(const Decl& decl) {
   return text + arguments(args);
 }
 
+std::string Printer::constant(const ConstantPart& part) {
+  const QualType type = part.type.unqualified();
+  if (!type->is_record() && !type->is_array()) {
+    const Relocation* address = part.address();
+    ValueType scalar{};
+    scalar.type = type;
+    scalar.value = part.bits();
+    if (address)
+      scalar.decl =
+          address->kind == Relocation::Kind::Variable ? static_cast<Decl*>(address->variable) : address->function;
+    return value(scalar);
+  }
+  const bool is_text = type->is_array() && type.element()->kind == TypeKind::Char;
+  std::string text;
+  for (const ConstantPart& inner : part.parts()) {
+    text += is_text ? std::string(1, static_cast<char>(inner.bits())) : (text.empty() ? "" : ", ") + constant(inner);
+  }
+  return is_text ? '"' + text + '"' : declare(type) + '{' + text + '}';
+}
+
 std::string Printer::value(const ValueType& value) {
+  if (value.type->is_record()) return constant({value.decl->as<Variable>().value, value.type});
+  if (value.type->is_floating()) {
+    const FloatFormat format = value.type->size == 4   ? FloatFormat::Single
+                               : value.type->size == 8 ? FloatFormat::Double
+                                                       : FloatFormat::X87;
+    return Real::from_bits(format, value.value).to_string();
+  }
   if (value.decl) return (value.type->is_reference() ? "" : "&") + name(*value.decl);
   if (!value.type->is_integer()) return "nullptr";
   if (value.type->is_bool()) return value.value ? "true" : "false";
@@ -357,6 +387,14 @@ std::string Printer::dependent(const DependentExpr& node) {
   case Form::Noexcept: return query("noexcept");
   case Form::SizeofPack: return query("sizeof...");
   case Form::Expansion: return operand(operands[0]) + "...";
+  case Form::Fold:
+    return "(" + (operands[0] ? operand(operands[0]) + " " + op + " " : "") + "..." +
+           (operands[1] ? " " + op + " " + operand(operands[1]) : "") + ")";
+  case Form::Builtin: {
+    const std::string types = node.template_args ? list(node.template_args->elements) : "";
+    return std::string(builtin_info(static_cast<Builtin>(node.index)).name) + "(" + types + expressions(operands) + ")";
+  }
+  case Form::Requires: return "requires { ... }";
   default: return "...";
   }
 }

@@ -44,6 +44,8 @@ RValue FunctionLowering::builtin(const BuiltinExpr& expr) {
     discard(*expr.args[1]);
     return result;
   }
+  case Builtin::CoroFrameSize: return coroutine_frame_size();
+  case Builtin::CoroSuspend: suspend(expr); return {};
   case Builtin::Unreachable: stop(); return {};
   case Builtin::Trap:
     b_.trap();

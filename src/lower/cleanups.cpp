@@ -138,6 +138,7 @@ void FunctionLowering::run_cleanup(const Cleanup& cleanup, bool is_unwinding) {
     return;
   }
   case Cleanup::Kind::AbortGuard: call_library("__cxa_guard_abort", IrType::Void, {cleanup.address}); return;
+  case Cleanup::Kind::Evaluate: return discard(*static_cast<const Expr*>(cleanup.node));
   case Cleanup::Kind::Filter: return call_unexpected();
   case Cleanup::Kind::Try:
   case Cleanup::Kind::Terminate: return;

@@ -64,9 +64,19 @@ void FunctionLowering::end() {
   unit_.output.end_function(function);
 }
 
-void FunctionLowering::define(const Function& function, GlobalId global, Variant variant, const Thunk* thunk) {
+void FunctionLowering::adopt_function(const Function& function) {
+  b_.function().target_features = unit_.target_features(function);
+  if (function.has(Attr::WrapsSigned)) signed_flags_ = 0;
+  if (function.has(Attr::NoStrictAliasing)) types_.set_strict_aliasing(false);
+  function_ = &function;
+  labels_.assign(function.label_count, {});
+}
+
+void FunctionLowering::begin_definition(const Function& function, GlobalId global, Variant variant,
+                                        const Thunk* thunk) {
   const FunctionType& type = function.signature();
   const Hidden hidden = hidden_parameters(function, variant);
+  const bool is_described = !thunk && !function.coroutine;
   SmallVector<QualType> promoted_types;
   std::span<const QualType> passed = type.params;
   if (!type.flags.has_prototype) {
@@ -75,22 +85,23 @@ void FunctionLowering::define(const Function& function, GlobalId global, Variant
   }
   begin(global,
         type.flags.has_prototype ? types_.signature(type, hidden) : types_.signature(type, hidden, passed, false),
-        function.loc, thunk ? nullptr : &function);
-  b_.function().target_features = unit_.target_features(function);
-  if (function.has(Attr::WrapsSigned)) signed_flags_ = 0;
-  if (function.has(Attr::NoStrictAliasing)) types_.set_strict_aliasing(false);
-  function_ = &function;
+        function.loc, is_described ? &function : nullptr);
+  adopt_function(function);
   variant_ = variant;
   thunk_ = thunk;
-  labels_.assign(function.label_count, {});
   if (hidden != Hidden::None) this_ = b_.parameter(0);
   if (hidden == Hidden::ThisAndVtt) vtt_ = b_.parameter(1);
   bind_parameters(function, passed, static_cast<u8>(hidden));
-  if (debug_ && !thunk) record_parameters(function);
+  if (debug_ && is_described) record_parameters(function);
   if (thunk) this_ = apply_adjustment(this_, thunk->self, false);
 
   if (is_cxx_ && function.throws == Throws::Never) push_cleanup({Cleanup::Kind::Terminate, Cleanup::kOnUnwind});
   if (!function.allowed_exceptions.empty()) push_cleanup({Cleanup::Kind::Filter, Cleanup::kOnUnwind});
+}
+
+void FunctionLowering::define(const Function& function, GlobalId global, Variant variant, const Thunk* thunk) {
+  if (function.coroutine) return define_coroutine(function, global);
+  begin_definition(function, global, variant, thunk);
   if (function.body->kind == StmtKind::Try) {
     try_statement(function.body->as<TryStmt>(), true);
   } else {

@@ -71,6 +71,7 @@ struct Cleanup {
     FreeException,    // at `address`
     EndCatch,
     AbortGuard,  // at `address`
+    Evaluate,    // the Expr `node`
     Try,         // the TryStmt `node`; `unwind` is the block that chooses a handler
     Filter,      // the function's list of allowed exceptions
     Terminate,
@@ -189,6 +190,9 @@ class FunctionLowering {
   // function.cpp
   void begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source = nullptr);
   void end();
+  void adopt_function(const Function& function);
+  // Up to the first statement of the body.
+  void begin_definition(const Function& function, GlobalId global, Variant variant, const Thunk* thunk);
   void bind_parameters(const Function& function, std::span<const QualType> passed, u32 first);
   void return_statement(const Expr* result);
   void leave_function(RValue result);
@@ -293,7 +297,8 @@ class FunctionLowering {
   }
 
   // statements.cpp
-  void statement(const Stmt& stmt);
+  void statement(const Stmt& stmt) { coroutine_ ? coroutine_statement(stmt) : plain_statement(stmt); }
+  void plain_statement(const Stmt& stmt);
   void block_statement(const BlockStmt& block);
   void scoped_statement(const Stmt& stmt);
   void statements(const BlockStmt& block) {
@@ -477,6 +482,18 @@ class FunctionLowering {
   Value sign_bit(Value value);
   Value copy_sign(Value magnitude, Value sign);
 
+  // coroutines.cpp
+
+  struct CoroutineState;
+  void define_coroutine(const Function& function, GlobalId global);
+  void define_coroutine_body(const Function& function, GlobalId global);
+  void start_coroutine(GlobalId resume, GlobalId destroy);
+  SignatureId frame_signature();
+  void push_frame_cleanups(u8 when, Value flag);
+  void coroutine_statement(const Stmt& stmt);
+  Value coroutine_frame_size();
+  void suspend(const BuiltinExpr& expr);
+
   // inline_asm.cpp
   void asm_statement(const AsmStmt& stmt);
 
@@ -562,6 +579,7 @@ class FunctionLowering {
   const Function* function_ = nullptr;
   Variant variant_ = Variant::Complete;
   const Thunk* thunk_ = nullptr;
+  CoroutineState* coroutine_ = nullptr;
   Value this_;
   Value vtt_;
   Value next_vtt_;  // for the constructor of the base that is being initialized

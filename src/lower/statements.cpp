@@ -58,7 +58,7 @@ u32 variable_alignment(const Variable& variable, u64 size) {
   return is_raised ? std::max(alignment, kArrayAlignment) : alignment;
 }
 
-void FunctionLowering::statement(const Stmt& stmt) {
+void FunctionLowering::plain_statement(const Stmt& stmt) {
   if (lines_ && reachable_ && stmt.kind != StmtKind::Block && stmt.kind != StmtKind::Label) record_location(stmt.loc);
   switch (stmt.kind) {
   case StmtKind::Declare: return declare(*stmt.as<DeclareStmt>().variable);

@@ -376,10 +376,12 @@ bool Interpreter::reinterpret(const ConvertExpr& expr, Value& value) {
   if (!expr.is_glvalue() && to->is_integer()) return convert_number(from, to, expr.loc, value);
   if (!rules_.is_strict || !value.object || are_similar(from, to)) return true;
   if (expr.is_glvalue() ? !expr.is_explicit : !to->is_pointer() || to.pointee()->is_void()) return true;
-  // std::allocator and std::construct_at get their pointers back from `void*`.
+  // std::allocator, std::construct_at and std::source_location get their pointers back from `void*`.
   const Object* object = object_of(value);
-  const bool is_allocation = object && object->kind == Object::Kind::Heap;
-  return (is_allocation && from->is_pointer() && from.pointee()->is_void()) || fail(expr.loc, Diag::EvalReinterpret);
+  const Variable* variable =
+      object && object->symbol.kind == Relocation::Kind::Variable ? object->symbol.variable : nullptr;
+  const bool is_librarys = (object && object->kind == Object::Kind::Heap) || (variable && variable->is_implicit);
+  return (is_librarys && from->is_pointer() && from.pointee()->is_void()) || fail(expr.loc, Diag::EvalReinterpret);
 }
 
 bool Interpreter::convert_class(const PathConvertExpr& expr, Value& value) {

@@ -28,7 +28,9 @@ bool Parser::names_cxx_type(const Token& token) {
   if (token.is(TokenKind::ColonColon) && !(&token)[1].is(TokenKind::Identifier)) return false;
   const ParsedName& parsed = name_at(&token);
   if (parsed.name.kind != FunctionKind::Ordinary || parsed.is_member_pointer) return false;
-  return parsed.type || is_class_template(parsed.templ) || starts_constrained_placeholder(token) ||
+  const bool is_alias = s.language.year >= 2020 && parsed.templ && parsed.templ->kind == TypeKind::TemplateName &&
+                        parsed.templ->as<TemplateNameType>().decl->pattern->is<Typedef>();
+  return parsed.type || is_class_template(parsed.templ) || is_alias || starts_constrained_placeholder(token) ||
          (parsed.name.qualifier.is_error() && parsed.end->is(TokenKind::Identifier));
 }
 

@@ -3,6 +3,7 @@
 #include "front/parse/operator_tokens.h"
 #include "front/parse/parser.h"
 #include "front/parse/type_keywords.h"
+#include "front/sema/cxx/coroutines.h"
 #include "front/sema/expressions.h"
 #include "front/sema/library.h"
 #include "front/sema/templates/templates.h"
@@ -38,6 +39,13 @@ Expr* Parser::parse_cxx_unary() {
   switch (peek(is_global).kind) {
   case TokenKind::KwNew: return parse_new();
   case TokenKind::KwThrow: return is_global ? nullptr : parse_throw();
+  case TokenKind::KwCoAwait:
+  case TokenKind::KwCoYield: {
+    if (is_global) return nullptr;
+    const bool is_yield = is(TokenKind::KwCoYield);
+    const SourceLoc where = advance();
+    return is_yield ? build_co_yield(s, parse_initializer(), where) : build_co_await(s, parse_cast(), where);
+  }
   case TokenKind::KwDelete: {
     at_ += is_global;
     const SourceLoc where = advance();

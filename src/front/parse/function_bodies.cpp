@@ -197,6 +197,8 @@ void Parser::parse_captures(CaptureDefault& by_default, SmallVector<CaptureSynta
 
 Expr* Parser::parse_lambda() {
   const ScopedValue nested(greater_is_operator_, true);
+  // A function's body is parsed again as a whole.
+  Deferred* text = s.in_template() && !s.function ? defer_in_place(at_) : nullptr;
   const SourceLoc where = advance();
   CaptureDefault by_default = CaptureDefault::None;
   SmallVector<CaptureSyntax, 4> captures;
@@ -268,7 +270,8 @@ Expr* Parser::parse_lambda() {
     s.function = enclosing;
     close_scope(s);
   }
-  return finish_lambda(s, closure, where);
+  if (text) text->end = at_;
+  return finish_lambda(s, closure, text, where);
 }
 
 template <class Parse>

@@ -4,6 +4,7 @@
 #include "diag/front_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/conversions.h"
+#include "front/sema/cxx/coroutines.h"
 #include "front/sema/expressions.h"
 
 namespace quern {
@@ -113,6 +114,7 @@ bool Parser::starts_keyword_statement() const {
   case TokenKind::KwBreak:
   case TokenKind::KwContinue:
   case TokenKind::KwReturn:
+  case TokenKind::KwCoReturn:
   case TokenKind::KwAsm:
   case TokenKind::KwTry: return true;
   default: return false;
@@ -131,6 +133,7 @@ Stmt* Parser::parse_statement() {
   case TokenKind::KwTry: return parse_try();
   case TokenKind::KwDo: statement = parse_do(); break;
   case TokenKind::KwGoto: statement = parse_goto(); break;
+  case TokenKind::KwCoReturn:
   case TokenKind::KwReturn: statement = parse_return(); break;
   case TokenKind::KwAsm: statement = parse_asm_statement(); break;
   case TokenKind::KwBreak: statement = build_break(s, StmtKind::Break, advance()); break;
@@ -261,12 +264,10 @@ Stmt* Parser::parse_goto() {
 }
 
 Stmt* Parser::parse_return() {
+  const auto build = is(TokenKind::KwCoReturn) ? build_co_return : build_return;
   const SourceLoc where = advance();
-  return build_return(s,
-                      is(TokenKind::Semicolon)         ? nullptr
-                      : s.cxx && is(TokenKind::LBrace) ? parse_braces()
-                                                       : parse_expression(),
-                      where);
+  if (is(TokenKind::Semicolon)) return build(s, nullptr, where);
+  return build(s, s.cxx && is(TokenKind::LBrace) ? parse_braces() : parse_expression(), where);
 }
 
 // At the `{` after `(`.

@@ -1,4 +1,5 @@
 // `new` and `delete`, with the cookie that holds the length of an array (Itanium C++ ABI, 2.7).
+#include "ast/destroying_delete.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -100,7 +101,8 @@ void FunctionLowering::delete_expression(const DeleteExpr& expr) {
 
 void FunctionLowering::delete_object(const DeleteExpr& expr, Value pointer) {
   const QualType type = expr.operand->type.pointee();
-  const Record* record = destructible_class(type);
+  const Record* record =
+      expr.deallocator && is_destroying_delete(*expr.deallocator) ? nullptr : destructible_class(type);
   const Function* destructor = record ? record->destructor : nullptr;
   const bool is_virtual = destructor && destructor->is_virtual;
   const u32 depth = cleanups_.size();
@@ -143,7 +145,9 @@ void FunctionLowering::deallocate(Value pointer, const Deallocation& deallocatio
     arguments.append(deallocation.placement);
   } else {
     for (const QualType param : deallocation.function->signature().params.subspan(1)) {
-      arguments.push_back(param->is_enum() ? word(deallocation.alignment) : deallocation.size);
+      arguments.push_back(param->is_record() ? temporary(param).base
+                          : param->is_enum() ? word(deallocation.alignment)
+                                             : deallocation.size);
     }
   }
   call_function(*deallocation.function, arguments);

@@ -44,7 +44,10 @@ void Mangler::put_expression(const Expr& expr) {
   case ExprKind::Dependent: return put_dependent(expr.as<DependentExpr>());
   case ExprKind::Integer: return put_literal(expr.type, expr.as<IntegerExpr>().value());
   case ExprKind::Floating: return put_floating(expr.type, expr.as<FloatingExpr>().value.bits());
-  case ExprKind::Variable: return put_entity(*expr.as<VariableExpr>().variable);
+  case ExprKind::Variable: {
+    const Variable& variable = *expr.as<VariableExpr>().variable;
+    return variable.is_parameter_object ? put_parameter_object(variable) : put_entity(variable);
+  }
   case ExprKind::Function: return put_entity(*expr.as<FunctionExpr>().function);
   case ExprKind::MemberAddress: put("ad"); return put_entity(*expr.as<MemberAddressExpr>().member);
   case ExprKind::This: return put("fpT");

@@ -274,6 +274,8 @@ void Mangler::put_argument_expression(TemplateArg argument) {
   switch (argument->kind) {
   case TypeKind::Value: {
     const auto& value = argument->as<ValueType>();
+    if (value.type->is_floating()) return put_floating(value.type, value.value);
+    if (value.type->is_record()) return put_parameter_object(value.decl->as<Variable>());
     if (!value.decl) return put_literal(value.type, value.type->is_integer() ? value.value : 0);
     if (!value.type->is_reference()) put("ad");
     return put_entity(*value.decl);

@@ -84,6 +84,12 @@ std::string_view Mangler::function(const Function& function, Variant variant) {
 }
 
 std::string_view Mangler::variable(const Variable& variable) {
+  if (variable.is_parameter_object) {
+    start("TAX");
+    put_parameter_object(variable);
+    put('E');
+    return result();
+  }
   const bool is_plain = is_global_scope(variable.parent) && variable.linkage != Linkage::Internal && variable.name &&
                         !variable.is_decomposed && !primary_of(variable) && written_tags(variable).empty() &&
                         implied_tags(variable).empty();

@@ -7,8 +7,9 @@
 #include "lower/itanium/variant.h"
 
 namespace quern {
+struct ConstantPart;
 struct DependentExpr;
-}
+}  // namespace quern
 
 namespace quern::lower {
 
@@ -86,6 +87,11 @@ class Mangler {
   void put_argument_expression(TemplateArg argument);
   void put_literal(QualType type, i128 value);
   void put_entity(const Decl& decl);
+
+  // mangle_constants.cpp
+
+  void put_parameter_object(const Variable& object);
+  void put_constant(const ConstantPart& part);
 
   // mangle_expressions.cpp
   void put_expression(const Expr& expr);

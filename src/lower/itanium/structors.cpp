@@ -1,4 +1,5 @@
 // Constructors and destructors: what they do around their bodies, how they are called, and thunks.
+#include "ast/destroying_delete.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -189,7 +190,7 @@ void FunctionLowering::define_deleting_destructor(const Function& destructor, Gl
   begin(global, types_.signature(destructor.signature(), Hidden::This), destructor.loc);
   const Value object = b_.parameter(0);
   push_deallocation(object, {record.deallocator, word(record.type->size), record.type->alignment}, Cleanup::kAlways);
-  destroy_object(object, record, Variant::Complete);
+  if (!is_destroying_delete(*record.deallocator)) destroy_object(object, record, Variant::Complete);
   pop_cleanups(0);
   end();
 }

@@ -1,4 +1,5 @@
 // `new` and `delete` ([expr.new], [expr.delete]), and the choice of their allocation and deallocation functions.
+#include "ast/destroying_delete.h"
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/expression_state.h"
@@ -89,7 +90,7 @@ struct UsualForm {
 std::optional<UsualForm> usual_form(Sema& s, const Decl& decl) {
   const Function* function = decl.try_as<Function>();
   if (!function || function->signature().flags.is_variadic || function->signature().params.empty()) return std::nullopt;
-  std::span<const QualType> rest = function->signature().params.subspan(1);
+  std::span<const QualType> rest = function->signature().params.subspan(1 + is_destroying_delete(*function));
   const bool takes_size = !rest.empty() && rest[0] == s.types.size_type();
   rest = rest.subspan(takes_size);
   const bool takes_alignment = !rest.empty() && is_alignment_type(rest[0]);
@@ -97,13 +98,14 @@ std::optional<UsualForm> usual_form(Sema& s, const Decl& decl) {
 }
 
 // [expr.delete]p10. Null if there is none.
-const Found* choose_usual(Sema& s, const Lookup& lookup, QualType type, bool knows_size) {
+const Found* choose_usual(Sema& s, const Lookup& lookup, QualType type, bool knows_size, bool may_destroy = false) {
   const Found* best = nullptr;
   int best_score = -1;
   for (const Found& found : lookup.found) {
     const std::optional<UsualForm> form = usual_form(s, *found.decl);
-    if (!form) continue;
-    const int score = 2 * (form->takes_alignment == is_overaligned(s, type)) +
+    const bool destroys = form && is_destroying_delete(found.decl->as<Function>());
+    if (!form || (destroys && !may_destroy)) continue;
+    const int score = 4 * destroys + 2 * (form->takes_alignment == is_overaligned(s, type)) +
                       (form->takes_size == (knows_size && !lookup.naming_class));
     if (score > best_score) best = &found, best_score = score;
   }
@@ -120,7 +122,8 @@ Function* use_deallocator(Sema& s, const Lookup& lookup, const Found& found, Sou
 Function* find_usual_deallocator(Sema& s, Operator op, QualType type, bool is_global, bool knows_size, SourceLoc loc) {
   Lookup lookup;
   if (!look_up_operator(s, op, type, is_global, lookup, loc)) return nullptr;
-  if (const Found* found = choose_usual(s, lookup, type, knows_size)) return use_deallocator(s, lookup, *found, loc);
+  if (const Found* found = choose_usual(s, lookup, type, knows_size, true))
+    return use_deallocator(s, lookup, *found, loc);
   s.report(loc, Diag::NoUsualDeallocator, type, operator_name(s, op));
   return nullptr;
 }

@@ -102,13 +102,6 @@ struct UsingDirective {
   u32 sequence;
 };
 
-// `operator delete(C*, std::destroying_delete_t)`, which has to run the destructor itself.
-inline bool is_destroying_delete(const Function& function) {
-  const std::span<const QualType> params = function.signature().params;
-  const Record* tag = function.op == Operator::Delete && params.size() >= 2 ? params[1].record() : nullptr;
-  return tag && tag->name && tag->name->text() == "destroying_delete_t";
-}
-
 // The function itself, or a function template's pattern. Null for anything else.
 inline Function* function_of(Decl* decl) {
   if (Template* templ = decl->try_as<Template>()) decl = templ->pattern;

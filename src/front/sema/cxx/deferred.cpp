@@ -2,6 +2,7 @@
 
 #include "diag/cxx_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/expression_state.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/definitions.h"
@@ -60,6 +61,11 @@ class EnteredText {
     Context* lexical =
         function && function->info->friend_of && !function->owner() ? function->info->friend_of : owner.parent;
     enter(*text.scope, owner.is<Record>() ? const_cast<Record*>(&owner.as<Record>()) : lexical);
+  }
+  EnteredText(Sema& s, const Deferred& text, Levels levels, Context& lexical)
+      : s_(s), fresh_(s), text_(text), levels_(levels) {
+    s.horizon = text.horizon;
+    enter(*text.scope, &lexical);
   }
   EnteredText(const EnteredText&) = delete;
   ~EnteredText() {
@@ -308,6 +314,37 @@ bool evaluate_noexcept_condition(Sema& s, Function& function) {
   if (function.has_this) s.this_type = function.owner()->type.with(function.signature().flags.this_qualifiers);
   const TemplateArg value = constant_argument(s, s.cxx_state->reparser->parse_expression(text), s.types.bool_type());
   return value->kind == TypeKind::Value && value->as<ValueType>().value != 0;
+}
+
+SmallVector<TemplateParam*, 8> parameters_in_scope(const Deferred& text) {
+  SmallVector<TemplateParam*, 8> params;
+  for (const Scope* scope = text.scope; scope; scope = scope->parent) {
+    if (scope->kind != ScopeKind::TemplateParams) continue;
+    for (const Binding* binding = scope->newest; binding; binding = binding->previous_in_scope) {
+      TemplateParam* param = binding->sequence < text.local_horizon ? binding->decl->try_as<TemplateParam>() : nullptr;
+      if (param && param->arg->kind == TypeKind::Parameter) params.push_back(param);
+    }
+  }
+  return params;
+}
+
+Expr* parse_deferred_lambda(Sema& s, const Record& closure, TemplateArgs args, Record* owner, SourceLoc point) {
+  const Deferred& text = *closure.info->lambda->text;
+  const SmallVector<TemplateParam*, 8> params = parameters_in_scope(text);
+  SmallVector<TemplateArgs, 4> levels;
+  for (u32 depth = 0; depth < text.template_depth; ++depth) {
+    ArgList level;
+    for (u32 index = 0; index < params.size(); ++index) {
+      const auto& param = params[index]->arg->as<ParameterType>();
+      if (param.depth != depth) continue;
+      while (level.size() <= param.index) level.push_back(s.types.void_type());
+      level[param.index] = args->elements[index];
+    }
+    levels.push_back(s.types.pack(level));
+  }
+  s.check_stack(point);
+  const EnteredText entered(s, text, levels, owner ? *owner : *closure.parent);
+  return s.cxx_state->reparser->parse_expression(text);
 }
 
 void parse_deferred_concept(Sema& s, Variable& pattern) {

@@ -31,6 +31,11 @@ Expr* member_initializer(Sema& s, Field& field, SourceLoc point);
 bool evaluate_noexcept_condition(Sema& s, Function& function);
 void check_deferred_assertion(Sema& s, const StaticAssert& assertion, Record& instance);
 
+// The named template parameters that the text can see and that have no arguments yet.
+SmallVector<TemplateParam*, 8> parameters_in_scope(const Deferred& text);
+// `args` has one element for each of those. `owner` is the instance of the class that the lambda was written in, if
+// any.
+Expr* parse_deferred_lambda(Sema& s, const Record& closure, TemplateArgs args, Record* owner, SourceLoc point);
 // Sets the `initializer` of a concept's pattern.
 void parse_deferred_concept(Sema& s, Variable& pattern);
 

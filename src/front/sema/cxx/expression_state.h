@@ -31,6 +31,7 @@ struct LambdaState {
   bool is_finished = false;
   SmallVector<Capture, 4> captures;
   SmallVector<ConstantUse, 4> constants;
+  Deferred* text = nullptr;          // of the whole expression, in a template's declaration
   SmallVector<ParamPack*, 1> packs;  // of init-captures
 };
 

@@ -82,6 +82,8 @@ Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const Capture
 // the current scope, the init-captures. The parser then parses the body, once with dependent parameters if it is
 // generic.
 void declare_call_operator(Sema& s, Record& closure, Decl& call_operator);
-Expr* finish_lambda(Sema& s, Record& closure, SourceLoc loc);
+// In a template it gives Form::Opaque, with the parameters in scope as `template_args` and the class around as
+// `operand_type`. Once those have been substituted, `text` is parsed again.
+Expr* finish_lambda(Sema& s, Record& closure, Deferred* text, SourceLoc loc);
 
 }  // namespace quern

@@ -3,11 +3,13 @@
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/captures.h"
+#include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/expression_state.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/statements.h"
+#include "front/sema/templates/template_state.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {
@@ -379,12 +381,17 @@ void declare_call_operator(Sema& s, Record& closure, Decl& call_operator) {
   for (ParamPack* pack : closure.info->lambda->packs) bind(s, *s.scope, *pack);
 }
 
-Expr* finish_lambda(Sema& s, Record& closure, SourceLoc loc) {
+Expr* finish_lambda(Sema& s, Record& closure, Deferred* text, SourceLoc loc) {
   LambdaState& lambda = *closure.info->lambda;
   lambda.is_finished = true;
   if (closure.is_templated) {
     DependentExpr opaque = dependent_node(Form::Opaque, loc);
     opaque.decl = &closure;
+    if ((lambda.text = text)) {
+      opaque.template_args = own_arguments(s, parameters_in_scope(*text));
+      if (const Record* owner = closure.parent->try_as<Record>(); owner && owner->is_templated)
+        opaque.operand_type = owner->type;
+    }
     return make_dependent(s, opaque);
   }
   if (!closure.call_operator) return s.make_error(loc);

@@ -1,4 +1,5 @@
 // What the language asks of the parameters of operators and other special functions.
+#include "ast/destroying_delete.h"
 #include "diag/cxx_diags.h"
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/deferred.h"

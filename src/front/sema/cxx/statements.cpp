@@ -4,6 +4,7 @@
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/captures.h"
+#include "front/sema/cxx/coroutines.h"
 #include "front/sema/cxx/expression_state.h"
 #include "front/sema/definitions.h"
 #include "front/sema/expressions.h"
@@ -132,6 +133,7 @@ void begin_cxx_function(Sema& s, FunctionState& state, Function& function) {
 void finish_cxx_function(Sema& s, Stmt* body) {
   FunctionState& state = *s.function;
   Function& function = *state.function;
+  if (function.coroutine) body = finish_coroutine(s, body);
   finish_labels(s);
   if (!s.in_template()) {
     if (function.signature().result->traits & kHasAuto) deduce_result(s, function, nullptr, function.loc);
@@ -148,7 +150,7 @@ void finish_cxx_function(Sema& s, Stmt* body) {
   s.is_discarded = outside.is_discarded;
   s.needs_cleanups = outside.needs_cleanups;
   if (s.in_template() || function.is_templated) return;
-  warn_about_function(s, function);
+  if (!function.coroutine) warn_about_function(s, function);
   s.definitions->add(function);
 }
 

@@ -167,20 +167,6 @@ Expr* convert(Sema& s, Expr* expr, QualType type, bool is_direct, const InitTarg
   return convert_value(s, expr, type.unqualified());
 }
 
-// Whether `return` or `throw` may move from what the expression names ([class.copy.elision]p3).
-bool may_move_from(const Sema& s, const Expr& expr, TargetKind kind) {
-  if (expr.kind != ExprKind::Variable || !s.function) return false;
-  const Variable& variable = *expr.as<VariableExpr>().variable;
-  const bool is_object =
-      !variable.type->is_reference() || (variable.type->kind == TypeKind::RValueRef && s.language.year >= 2020);
-  if (!variable.is_automatic() || !is_object || expr.type.is_volatile()) return false;
-  if (kind == TargetKind::Result) return true;
-  for (const Region* region = s.function->region; region && region != variable.region; region = region->outer) {
-    if (region->kind == Region::Kind::Try) return false;
-  }
-  return variable.storage != Storage::Parameter || s.language.year >= 2020;
-}
-
 Expr* move_if_possible(Sema& s, Expr* local, QualType type) {
   if (local->type.type() == type.type() && is_plain(*type.record())) return local;
   Expr* moved = retype(s, local, local->type, Category::XValue);
@@ -246,6 +232,19 @@ Expr* convert_contextually(Sema& s, Expr* expr, Accepts accepts) {
 }
 
 }  // namespace
+
+bool may_move_from(const Sema& s, const Expr& expr, TargetKind kind) {
+  if (expr.kind != ExprKind::Variable || !s.function) return false;
+  const Variable& variable = *expr.as<VariableExpr>().variable;
+  const bool is_object =
+      !variable.type->is_reference() || (variable.type->kind == TypeKind::RValueRef && s.language.year >= 2020);
+  if (!variable.is_automatic() || !is_object || expr.type.is_volatile()) return false;
+  if (kind == TargetKind::Result) return true;
+  for (const Region* region = s.function->region; region && region != variable.region; region = region->outer) {
+    if (region->kind == Region::Kind::Try) return false;
+  }
+  return variable.storage != Storage::Parameter || s.language.year >= 2020;
+}
 
 Expr* retype(Sema& s, Expr* expr, QualType type, Category category) {
   if (expr->is_error() || (expr->type == type && expr->category == category)) return expr;

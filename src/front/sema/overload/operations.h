@@ -42,6 +42,8 @@ Expr* direct_initialize(Sema& s, QualType type, Expr* expr, const InitTarget& ta
 Expr* value_initialize(Sema& s, QualType type, const InitTarget& target, SourceLoc loc);
 // Finishes the choice of a constructor, and calls it with the set's operands.
 Expr* construct_with_best(Sema& s, Record& record, CandidateSet& set, const InitTarget& target, SourceLoc loc);
+// Whether `return` or `throw` may move from what the expression names ([class.copy.elision]p3).
+bool may_move_from(const Sema& s, const Expr& expr, InitTarget::Kind kind);
 // The same object or value with another type or category.
 Expr* retype(Sema& s, Expr* expr, QualType type, Category category);
 // A PathConvertExpr between a class and its base, in either direction. It may not pass a virtual base.

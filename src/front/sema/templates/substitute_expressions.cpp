@@ -1,6 +1,7 @@
 // Substitution in expressions.
 #include "ast/builtins.h"
 #include "diag/templates_diags.h"
+#include "front/sema/cxx/deferred.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/templates/substituter.h"
@@ -165,10 +166,12 @@ Expr* Substituter::dependent(const DependentExpr& pattern, NameUse use) {
   }
   const bool is_integer_pack = node.form == Form::Builtin && static_cast<Builtin>(node.index) == Builtin::IntegerPack;
   if (is_integer_pack && element_ != kNoElement) return s_.make_integer(operands[0]->type.unqualified(), element_, loc);
+  const bool is_lambda = node.form == Form::Opaque && node.template_args && !levels_.empty();
   const bool stays = is_dependent(node.operand_type) || is_dependent(node.conversion_type) ||
-                     is_dependent(node.template_args) || (node.decl && node.decl->is_templated) || is_integer_pack ||
-                     std::any_of(operands.begin(), operands.end(),
-                                 [](const Expr* operand) { return operand && operand->is_dependent(); });
+                     is_dependent(node.template_args) || (node.decl && node.decl->is_templated && !is_lambda) ||
+                     is_integer_pack || std::any_of(operands.begin(), operands.end(), [](const Expr* operand) {
+                       return operand && operand->is_dependent();
+                     });
   // A destructor's name waits for the call around it.
   const bool completes_call = node.form == Form::Call && is_form(operands[0], Form::Destructor) &&
                               operands.size() == 1 && !operands[0]->as<DependentExpr>().operand_type->is_dependent() &&
@@ -217,6 +220,9 @@ Expr* Substituter::build(const DependentExpr& node, std::span<Expr*> operands, N
                                    node.template_args ? node.template_args->elements : std::span<const TemplateArg>(),
                                    operands, loc);
   default: {
+    if (node.form == Form::Opaque && node.template_args)
+      return parse_deferred_lambda(s_, node.decl->as<Record>(), node.template_args, type ? type.record() : nullptr,
+                                   loc);
     DependentExpr kept = node;
     return keep(kept, operands);
   }

@@ -194,6 +194,10 @@ void substitute_attributes(Sema& s, Decl& decl, const Decl& pattern, Substituter
 // What a member of a class's pattern has become in the class. Null after an error.
 Decl* instance_of_member(Sema& s, Record& record, Decl& member, SourceLoc loc);
 
+// class_deduction.cpp
+
+QualType deduce_class_arguments(Sema& s, Template& templ, const Initializer& init, SourceLoc loc);
+
 // ordering.cpp
 
 bool is_more_specialized_partial(Sema& s, Template& a, Template& b);

@@ -1,0 +1,54 @@
+#include "ast/constant_parts.h"
+
+namespace quern {
+
+SmallVector<ConstantPart, 8> ConstantPart::parts() const {
+  SmallVector<ConstantPart, 8> all;
+  const Record* record = type.record();
+  if (!record) {
+    const u64 stride = size_of(type.element());
+    for (u64 index = 0; index < type->as<ArrayType>().count; ++index)
+      all.push_back({whole, type.element(), offset + index * stride});
+  } else if (record->is_union()) {
+    for (const ActiveMember& member : whole->active_members) {
+      if (member.offset == offset && member.field->parent == record)
+        all.push_back({whole, member.field->type, offset, member.field});
+    }
+    if (!all.empty() && all[0].field->index != 0) return all;
+  } else {
+    for (const Base& base : record->bases) all.push_back({whole, base.type, offset + base.offset});
+    for (const Field* field : record->fields) {
+      if (field->name || !field->is_bit_field) all.push_back({whole, field->type, offset + field->offset, field});
+    }
+  }
+  while (!all.empty() && all.back().is_zero()) all.pop_back();
+  return all;
+}
+
+bool ConstantPart::is_zero() const {
+  if (type->is_record() || type->is_array()) return parts().empty();
+  return !address() && bits() == (type->is_member_pointer() && !type.pointee()->is_function() ? -1 : 0);
+}
+
+i128 ConstantPart::bits() const {
+  constexpr u32 kWidest = 128;
+  const bool is_bit_field = field && field->is_bit_field;
+  const u32 width = is_bit_field ? field->bit_width : std::min<u64>(size_of(type) * 8, kWidest);
+  u128 value = 0;
+  for (u32 bit = 0; bit < width; ++bit) {
+    const u64 position = offset * 8 + (is_bit_field ? field->bit_offset : 0) + bit;
+    if (position / 8 < whole->bytes.size())
+      value |= static_cast<u128>(whole->bytes[position / 8] >> position % 8 & 1) << bit;
+  }
+  const bool is_signed = type->is_signed || type->is_member_pointer();
+  return is_signed ? static_cast<i128>(value << (kWidest - width)) >> (kWidest - width) : static_cast<i128>(value);
+}
+
+const Relocation* ConstantPart::address() const {
+  for (const Relocation& relocation : whole->relocations) {
+    if (relocation.offset == offset) return &relocation;
+  }
+  return nullptr;
+}
+
+}  // namespace quern

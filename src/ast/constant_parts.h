@@ -1,0 +1,25 @@
+// Takes a Constant apart by its type, for spelling the value of a template argument.
+#pragma once
+
+#include "ast/constant.h"
+#include "ast/decl.h"
+#include "base/small_vector.h"
+
+namespace quern {
+
+struct ConstantPart {
+  const Constant* whole;
+  QualType type;
+  u64 offset = 0;
+  const Field* field = nullptr;
+
+  // Of a class or array: its bases, members or elements, without those at the end that are zero.
+  SmallVector<ConstantPart, 8> parts() const;
+  bool is_zero() const;
+  // Of a scalar; an integer is extended from its width.
+  i128 bits() const;
+  // What a pointer or reference points into, or null.
+  const Relocation* address() const;
+};
+
+}  // namespace quern

@@ -1,0 +1,2 @@
+// OPTIONS: -std=c++20
+export module shapes;  // error: modules are not supported
