@@ -73,6 +73,7 @@ void ImageLinker::index_modules() {
     if (!program_.units[unit].kept.store) continue;
     ModuleIndex& index = layout.modules[unit].emplace(program_.units[unit].kept);
     for (u32 number = 0; number < index.entries.size(); ++number) {
+      layout.function_count += index.has_stub(ir::GlobalId(number));
       if (index.module[ir::GlobalId(number)].kind != ir::GlobalKind::Label) continue;
       index.entries[number].place = std::exchange(label_number, label_number + kLabelStep);
     }
@@ -158,7 +159,7 @@ ImageLinker::Outcome ImageLinker::run_linker(bool is_library) {
   if (is_library) command.insert(command.end(), {"-shared", "-Bsymbolic", "--no-undefined"});
   const ScopedValue whole_command(program_.link_command, std::move(command));
   HeldMessages messages(program_.message_sink());
-  const bool succeeded = program_.link({.process_exits_next = true}, messages);
+  const bool succeeded = program_.link({.process_exits_next = true, .thread_offset = ThreadRoom::offset()}, messages);
   return {succeeded, std::move(messages.text)};
 }
 

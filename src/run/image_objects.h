@@ -12,6 +12,7 @@ namespace quern::run {
 struct ImageLayout {
   std::vector<std::optional<ModuleIndex>> modules;  // by unit
   std::vector<GlobalRef> functions;                 // by the number of the stub
+  u32 function_count = 0;                           // known from the start
   u32 address_count = 0;
   u32 accessor_count = 0;
 };

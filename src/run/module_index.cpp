@@ -39,11 +39,14 @@ void ModuleIndex::read(const Function& function) {
     if (is_call(inst) && inst.args[0].is_global()) ++(*this)[inst.args[0].global()].call_count;
     // Some functions that are always inlined exist nowhere else.
     const Function* inlined = forced_callee(inst);
+    has_forced_calls |= inlined != nullptr;
     bool skips_operand = inlined && inlined != &function;
     function.for_each_operand(inst, [&](Value operand) {
       if (!std::exchange(skips_operand, false) && operand.is_global()) need(operand.global());
     });
   });
+  instruction_count += function.insts.size();
+  has_assembly |= !function.asms.empty();
   for (const Constant& constant : function.constants) note_type(constant.type);
   for (const Pad& pad : function.pads) {
     need(runtime_function(RuntimeFunction::UnwindResume));

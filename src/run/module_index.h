@@ -47,6 +47,9 @@ struct ModuleIndex {
   const pipeline::KeptModule& kept;
   ir::Module& module;
   FlatVector<Entry> entries;
+  u64 instruction_count = 0;
+  bool has_assembly = false;  // within functions
+  bool has_forced_calls = false;
   bool has_wide_numbers = false;  // its code may call libgcc's arithmetic
 
  private:

@@ -1,10 +1,10 @@
 #include "run/run.h"
 
 #include <cerrno>
-#include <cstdio>
 
 #include "diag/run_diags.h"
-#include "pipeline/program.h"
+#include "pipeline/toolchain.h"
+#include "run/jit/jit.h"
 #include "run/machine.h"
 
 namespace quern::run {
@@ -31,7 +31,7 @@ void run_program(pipeline::BuildOptions& build, const RunOptions& options) {
   build.link.libstdcxx = needs_cxx_library(build);
   program_invocation_name = const_cast<char*>(options.arguments[0].data());
   program_invocation_short_name = basename(program_invocation_name);
-  if (pipeline::compile_to_modules(build)) std::fputs("quern: error: running is not implemented\n", stderr);
+  jit::run(build, options);
 }
 
 }  // namespace quern::run
