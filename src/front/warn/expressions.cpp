@@ -22,7 +22,8 @@ void check_index(Sema& s, const Expr& element) {
   if (index.kind != ExprKind::Integer || type.bound != ArrayBound::Fixed || type.count == 0) return;
   // An array that ends a struct may be meant to run on.
   const Field* field = array->kind == ExprKind::Member ? array->as<MemberExpr>().field : nullptr;
-  if (field ? field->record().is_union() || field == field->record().fields.back() : array->kind != ExprKind::Variable)
+  if (field ? field->record().is_union() || field->index + 1 == field->record().fields.size()
+            : array->kind != ExprKind::Variable)
     return;
   const i128 value = index.as<IntegerExpr>().value();
   if (value < 0 || value >= type.count)
