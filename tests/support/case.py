@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 KEYWORDS = ("MODE", "OPTIONS", "LEVELS", "WITH", "WITH-GCC", "COMMAND", "ARGUMENTS", "STATUS", "OUTPUT", "STDERR",
-            "CONTAINS", "LACKS")
+            "CONTAINS", "LACKS", "SKIP-ENGINE")
 DIRECTIVE = re.compile(rf"(?P<opener>\s*(?://|/\*|#|;)) (?P<keyword>{'|'.join(KEYWORDS)}): ?(?P<text>.*)")
 MARKER = re.compile(r"(?://|/\*|#|;) (?P<severity>error|warning|note)(?:@(?P<offset>[-+]\d+|\*))?:")
 
@@ -60,6 +60,11 @@ class Case:
     def words(self, keyword: str) -> list[str]:
         return shlex.split(" ".join(self.lines(keyword)))
 
+    def skips(self, engine: str) -> bool:
+        """A line names an engine, or `run` for all those of `quern run`, and then gives the reason."""
+        names = {line.split()[0] for line in self.lines("SKIP-ENGINE")}
+        return engine.removeprefix("hot-") in names or ("run" in names and engine != "built")
+
     @property
     def expects_errors(self) -> bool:
         return any(marker.severity == "error" for marker in self.markers)
@@ -67,6 +72,10 @@ class Case:
     @property
     def mode(self) -> str:
         return " ".join(self.words("MODE")) or ("compile" if self.markers else "run")
+
+    @property
+    def is_program(self) -> bool:
+        return self.mode == "run" and not self.lines("COMMAND")
 
     @property
     def status(self) -> int:

@@ -17,6 +17,14 @@ MODE_OPTIONS = {"compile": ["-c", "-o", os.devnull], "syntax": ["-fsyntax-only"]
                 "assembly": ["-S", "-o", "-"], "ir": ["--emit-ir", "-o", "-"]}
 RUN_LEVELS = ["-O0", "-O2"]
 SCRIPT_LOG_LINES = 12
+# The ways in which `quern run` executes a program: their options, and the levels that they try.
+RUN_ENGINES = {
+    "jit": ([], ["-O2"]),
+    "hot-jit": (["--jit-threshold=1", "--jit-wait"], ["-O2"]),
+    "interpreter": (["--interpret"], RUN_LEVELS),
+}
+ENGINES = ["built", *RUN_ENGINES]
+DEFAULT_ENGINES = ["built", "jit", "hot-jit"]
 
 
 class Failure(Exception):
@@ -30,6 +38,7 @@ class Settings:
     timeout: float
     levels: list[str]
     options: list[str]
+    engines: list[str]
 
 
 @dataclass
@@ -64,8 +73,7 @@ class Trial:
             script = f"set -eo pipefail; CASE={shlex.quote(self.path.name)}; " + "\n".join(case.lines("COMMAND"))
             self.check(case, self.execute(["bash", "-c", script], self.path.parent))
         elif case.mode == "run":
-            for level in case.words("LEVELS") or self.settings.levels or RUN_LEVELS:
-                self.build_and_run(case, level)
+            self.run_program(case)
         elif case.mode in MODE_OPTIONS:
             for levels in [[level] for level in case.words("LEVELS")] or [[]]:
                 self.check(case, self.quern(case, levels + MODE_OPTIONS[case.mode], []))
@@ -101,10 +109,33 @@ class Trial:
             raise result.fail("gcc refused the other half of the program")
         return output
 
-    def build_and_run(self, case: Case, level: str) -> None:
+    def run_program(self, case: Case) -> None:
+        objects = [self.compile_with_gcc(source) for source in case.words("WITH-GCC")]
+        levels = case.words("LEVELS") or self.settings.levels
+        for engine in self.settings.engines:
+            if case.skips(engine):
+                continue
+            if engine == "built":
+                for level in levels or RUN_LEVELS:
+                    self.build_and_run(case, level, objects)
+                continue
+            options, own_levels = RUN_ENGINES[engine]
+            for level in levels or own_levels:
+                self.run_in_memory(case, [*options, level], objects)
+
+    def run_in_memory(self, case: Case, options: list[str], objects: list[str]) -> None:
+        """The program runs in the scratch folder, as a built one does, and so does its compiler."""
+        folder = self.path.parent
+        if not (self.scratch / "inputs").is_symlink():
+            (self.scratch / "inputs").symlink_to(folder / "inputs")
+        sources = [str(folder / source) for source in [self.path.name, *case.words("WITH")]]
+        command = [str(self.settings.build / "bin" / "quern"), "run", "-w", f"-fmacro-prefix-map={folder}/=",
+                   *self.settings.options, *options, *sources, *objects, *case.words("OPTIONS")]
+        self.check_streams(case, self.execute([*command, "--", *case.words("ARGUMENTS")], self.scratch))
+
+    def build_and_run(self, case: Case, level: str, objects: list[str]) -> None:
         program = self.scratch / "program"
-        inputs = case.words("WITH") + [self.compile_with_gcc(source) for source in case.words("WITH-GCC")]
-        built = self.quern(case, [level, "-o", str(program)], inputs)
+        built = self.quern(case, [level, "-o", str(program)], case.words("WITH") + objects)
         if built.status != 0:
             raise built.fail(f"{level}: the build ended with status {built.status}")
         if case.markers:

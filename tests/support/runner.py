@@ -11,7 +11,8 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .checks import Failure, Settings, Trial
+from .case import Case
+from .checks import DEFAULT_ENGINES, ENGINES, Failure, Settings, Trial
 
 TESTS = Path(__file__).resolve().parents[1]
 CASE_SUFFIXES = {".c", ".cpp", ".s", ".S", ".ir", ".sh"}
@@ -61,6 +62,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-q", "--quiet", action="store_true", help="give only the first line of each failure")
     parser.add_argument("-u", "--update", action="store_true", help="rewrite golden text with what is printed now")
     parser.add_argument("--level", action="append", default=[], help="build programs at -OLEVEL, not -O0 and -O2")
+    parser.add_argument("--engine", action="append", choices=ENGINES,
+                        help="run only the programs, and only in this way; may be repeated")
     parser.add_argument("--options", default="", help="more options for every compilation, as in --options=-g")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for one command")
     return parser.parse_intermixed_args()
@@ -69,11 +72,15 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
-                        [f"-O{level}" for level in arguments.level], shlex.split(arguments.options))
+                        [f"-O{level}" for level in arguments.level], shlex.split(arguments.options),
+                        arguments.engine or DEFAULT_ENGINES)
     if not (settings.build / "bin" / "quern").exists():
         sys.exit(f"{settings.build} holds no bin/quern: build it, or name another folder with --build")
     cases = find_cases([text for text in arguments.filters if text != "unit"]) if arguments.filters != ["unit"] else []
-    passed, failed = run_unit_tests(settings.build) if "unit" in arguments.filters or not arguments.filters else (0, 0)
+    if arguments.engine:
+        cases = [path for path in cases if path.suffix != ".sh" and Case.read(path).is_program]
+    runs_unit_tests = "unit" in arguments.filters or not (arguments.filters or arguments.engine)
+    passed, failed = run_unit_tests(settings.build) if runs_unit_tests else (0, 0)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         for path, reason in zip(cases, pool.map(lambda path: run_case(path, settings), cases)):
             if reason is None:

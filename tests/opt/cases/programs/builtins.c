@@ -1,6 +1,7 @@
 // What glibc's inline and fortified headers rely on.
 // LEVELS: -O0 -Og -O1 -Os -O2
 // OPTIONS: --opt-verify
+// SKIP-ENGINE: jit baseline code does not know what only the optimizer can
 #include <stdio.h>
 #include <string.h>
 
