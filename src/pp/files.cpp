@@ -228,6 +228,8 @@ void FileTable::decode(InputFile& file, SourceLoc loc) {
     std::replace(lines.begin(), lines.end(), '\r', '\n');
     text = padded_copy(lines);
   }
+  // The line by which a script names `quern run`.
+  if (text.starts_with("#!")) text.remove_prefix(std::min(text.find('\n'), text.size()));
   if (context_.language.trigraphs && !options_.already_preprocessed) text = replace_trigraphs(text);
 }
 
