@@ -4,6 +4,7 @@
 
 #include "diag/run_diags.h"
 #include "pipeline/toolchain.h"
+#include "run/interpreter/interpreter.h"
 #include "run/jit/jit.h"
 #include "run/machine.h"
 
@@ -31,6 +32,7 @@ void run_program(pipeline::BuildOptions& build, const RunOptions& options) {
   build.link.libstdcxx = needs_cxx_library(build);
   program_invocation_name = const_cast<char*>(options.arguments[0].data());
   program_invocation_short_name = basename(program_invocation_name);
+  if (options.interpret) return interpreter::run(build, options);
   jit::run(build, options);
 }
 
