@@ -19,8 +19,15 @@ u32 find_run(std::span<const T> items, u32 position, u32& hint, StartOf start_of
   for (u32 i = hint; i < hint + 2 && i < items.size() && start_of(items[i]) <= position; ++i) {
     if (i + 1 == items.size() || position < start_of(items[i + 1])) return hint = i;
   }
-  const auto after =
-      std::partition_point(items.begin(), items.end(), [&](const T& item) { return start_of(item) <= position; });
+  // Then the items around it.
+  constexpr u32 kNear = 32;
+  auto first = items.begin(), last = items.end();
+  if (hint >= kNear && hint + kNear < items.size() && start_of(items[hint - kNear]) <= position &&
+      position < start_of(items[hint + kNear])) {
+    last = first + hint + kNear;
+    first += hint - kNear;
+  }
+  const auto after = std::partition_point(first, last, [&](const T& item) { return start_of(item) <= position; });
   QUERN_CHECK(after != items.begin());
   return hint = after - items.begin() - 1;
 }
