@@ -4,8 +4,9 @@
 #include "base/format.h"
 #include "inspect/symbols.h"
 #include "inspect/views.h"
-#include "mc/x86_64/disassembler.h"
+#include "mc/disassembler.h"
 #include "object/demangle.h"
+#include "object/relocation.h"
 
 namespace quern::inspect {
 namespace {
@@ -31,15 +32,18 @@ class CodeViewer {
   void add_slot_labels();
   void add_plt_labels(const ElfSection& plt);
   std::string name_of(const ElfSection& section, u64 address) const;
+  mc::Disassembled disassemble(const ElfSection& section, std::span<const u8> code, u64 address,
+                               std::string& out) const;
   void show_range(const ElfSection& section, u64 start, u64 end);
 
   std::string& out_;
   const object::ElfFile& file_;
   const ViewOptions& options_;
   bool is_linked_;
-  mc::x86_64::Disassembler disassembler_;
+  std::unique_ptr<mc::Disassembler> disassembler_;
   std::vector<ListedSymbol> symbols_;
   std::map<Place, std::string> labels_;
+  std::map<Place, bool> data_starts_;  // from mapping symbols; false where code starts
   std::multimap<Place, ElfRelocation> relocations_;
 };
 
@@ -48,7 +52,9 @@ CodeViewer::CodeViewer(std::string& out, const object::ElfFile& file, const View
       file_(file),
       options_(options),
       is_linked_(file.header().e_type != ET_REL),
-      disassembler_(options.intel_syntax ? mc::Syntax::Intel : mc::Syntax::Att) {
+      disassembler_(
+          mc::make_disassembler(file.header().e_machine, options.intel_syntax ? mc::Syntax::Intel : mc::Syntax::Att)) {
+  if (!disassembler_) object::throw_format_error("only x86-64 and AArch64 code can be disassembled");
   add_labels();
   if (is_linked_) add_slot_labels();
   for (const ElfSection& section : file.sections()) {
@@ -66,6 +72,10 @@ void CodeViewer::add_labels() {
   for (const ListedSymbol& symbol : symbols_) {
     const u8 type = symbol.entry.type();
     if (!symbol.section || symbol.name.empty() || type == STT_SECTION || type == STT_TLS) continue;
+    if (is_mapping_symbol(file_, symbol)) {
+      data_starts_[place(symbol.section, symbol.entry.value)] = symbol.name[1] == 'd';
+      continue;
+    }
     labels_[place(symbol.section, symbol.entry.value)] =
         options_.demangle ? object::demangle(symbol.name) : std::string(symbol.name);
   }
@@ -76,8 +86,8 @@ void CodeViewer::add_slot_labels() {
   for (const ElfSection& section : file_.sections()) {
     if (section.type != SHT_RELA || !(section.flags & SHF_ALLOC)) continue;
     for (const ElfRelocation relocation : file_.table<ElfRelocation>(section)) {
-      if ((relocation.type != R_X86_64_GLOB_DAT && relocation.type != R_X86_64_JUMP_SLOT) ||
-          relocation.symbol >= imports.size())
+      const std::string_view type = object::relocation_info(file_.header().e_machine, relocation.type).name;
+      if ((!type.ends_with("_GLOB_DAT") && !type.ends_with("_JUMP_SLOT")) || relocation.symbol >= imports.size())
         continue;
       const std::string_view name = imports[relocation.symbol].name;
       labels_[place(nullptr, relocation.offset)] =
@@ -92,7 +102,7 @@ void CodeViewer::add_plt_labels(const ElfSection& plt) {
   const u64 alignment = plt.entry_size == 8 ? 8 : kPltAlignment;
   for (u64 offset = 0; offset < code.size();) {
     std::string ignored;
-    const auto instruction = disassembler_.disassemble(code.subspan(offset), plt.address + offset, ignored);
+    const auto instruction = disassembler_->disassemble(code.subspan(offset), plt.address + offset, ignored);
     const auto slot = instruction.target ? labels_.find(place(nullptr, *instruction.target)) : labels_.end();
     if (slot != labels_.end() && slot->second.ends_with("@got")) {
       labels_[place(nullptr, plt.address + offset / alignment * alignment)] =
@@ -109,23 +119,34 @@ std::string CodeViewer::name_of(const ElfSection& section, u64 address) const {
   return distance ? format(" <{}+{:#x}>", label->second, distance) : format(" <{}>", label->second);
 }
 
+mc::Disassembled CodeViewer::disassemble(const ElfSection& section, std::span<const u8> code, u64 address,
+                                         std::string& out) const {
+  auto mark = data_starts_.upper_bound(place(&section, address));
+  const bool is_data =
+      mark != data_starts_.begin() && (--mark)->first >= place(&section, section.address) && mark->second;
+  if (!is_data || code.size() < 4 || address % 4 != 0) return disassembler_->disassemble(code, address, out);
+  append_format(out, ".word\t{:#010x}", object::load<u32>(code.data()));
+  return {.length = 4};
+}
+
 void CodeViewer::show_range(const ElfSection& section, u64 start, u64 end) {
   const std::span<const u8> code = file_.contents(section);
+  const char* const comment = file_.header().e_machine == EM_X86_64 ? "  # " : "  // ";
   for (u64 address = start; address < end;) {
     const std::span<const u8> rest = code.subspan(address - section.address, end - address);
     std::string text;
-    const auto instruction = disassembler_.disassemble(rest, address, text);
+    const auto instruction = disassemble(section, rest, address, text);
     if (const std::size_t tab = text.find('\t'); tab != std::string::npos)
       text.replace(tab, 1, std::max<i64>(8 - i64(tab), 1), ' ');
 
     auto relocation = relocations_.lower_bound(place(&section, address));
     const auto last = relocations_.lower_bound(place(&section, address + instruction.length));
     if (instruction.target && relocation == last) {
-      if (!instruction.is_branch) append_format(text, "  # {:#x}", *instruction.target);
+      if (!instruction.is_branch) append_format(text, "{}{:#x}", comment, *instruction.target);
       text += name_of(section, *instruction.target);
     }
     for (; relocation != last; ++relocation)
-      text += "  # " + relocation_text(file_, relocation->second, symbols_, options_, 1);
+      text += comment + relocation_text(file_, relocation->second, symbols_, options_, 1);
     for (u32 shown = 0; shown < instruction.length; shown += kBytesPerLine) {
       std::string bytes;
       for (u32 i = shown; i < std::min<u32>(shown + kBytesPerLine, instruction.length); ++i)
@@ -164,7 +185,6 @@ void CodeViewer::show(const ElfSection& section, std::string_view function) {
 }  // namespace
 
 void show_code(std::string& out, const object::ElfFile& file, std::string_view function, const ViewOptions& options) {
-  if (file.header().e_machine != EM_X86_64) object::throw_format_error("only x86-64 code can be disassembled");
   CodeViewer viewer(out, file, options);
   for (const ElfSection& section : file.sections()) {
     if (section.flags & SHF_EXECINSTR) viewer.show(section, function);

@@ -155,7 +155,9 @@ void Nm::inspect(const Subject& subject) {
     return;
   }
   symbols.erase(symbols.begin());
-  std::erase_if(symbols, [&](const ListedSymbol& symbol) { return !is_wanted(symbol.entry); });
+  std::erase_if(symbols, [&](const ListedSymbol& symbol) {
+    return (!is_wanted(symbol.entry) || (is_mapping_symbol(file, symbol) && !has(Option::Special)));
+  });
   for (ListedSymbol& symbol : symbols) {
     if (symbol.entry.is_common()) symbol.entry.value = symbol.entry.size;
     if (has(Option::NoVersions))

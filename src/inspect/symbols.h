@@ -22,4 +22,10 @@ char letter_of(const object::ElfFile& file, const ListedSymbol& symbol);
 // All entries of `table`, which is a .symtab or a .dynsym or null, in their order.
 std::vector<ListedSymbol> list_symbols(const object::ElfFile& file, const object::ElfSection* table);
 
+// AArch64's `$x` and `$d`, which say where code and data begin.
+inline bool is_mapping_symbol(const object::ElfFile& file, const ListedSymbol& symbol) {
+  const std::string_view stem = symbol.name.substr(0, symbol.name.find('.'));
+  return file.header().e_machine == EM_AARCH64 && (stem == "$x" || stem == "$d");
+}
+
 }  // namespace quern::inspect

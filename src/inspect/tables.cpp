@@ -149,8 +149,7 @@ void show_symbols(std::string& out, const ElfFile& file, const ViewOptions& opti
 
 std::string relocation_text(const ElfFile& file, const object::ElfRelocation& relocation,
                             std::span<const ListedSymbol> symbols, const ViewOptions& options, int width) {
-  const std::string_view type =
-      file.header().e_machine == EM_X86_64 ? object::x86_64_relocation(relocation.type).name : "";
+  const std::string_view type = object::relocation_info(file.header().e_machine, relocation.type).name;
   std::string text =
       format("{:{}} ", type.empty() ? format("type {}", u32{relocation.type}) : std::string(type), width);
   if (!relocation.symbol) return text + format("{:#x}", i64{relocation.addend});

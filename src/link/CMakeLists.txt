@@ -1,4 +1,4 @@
-quern_library(link quern_object)
+quern_library(link quern_object quern_target)
 
 find_library(ZLIB_LIBRARY libz.a REQUIRED)
 find_library(ZSTD_LIBRARY libzstd.a REQUIRED)

@@ -1,6 +1,7 @@
 // Everything about a link that depends on the processor.
 #pragma once
 
+#include "base/arch.h"
 #include "link/input_files.h"
 #include "object/relocation.h"
 
@@ -19,7 +20,8 @@ struct PltEntry {
 struct PltFormat {
   u32 header_size;
   u32 entry_size;
-  u32 lazy_offset;  // where in its entry a slot points until the function is bound
+  // Where in its entry a slot points until the function is bound; or else it points to the header.
+  std::optional<u32> lazy_offset;
   void (*write_header)(u8* out, u64 address, u64 slots_address);
   void (*write_entry)(u8* out, const PltEntry& entry);
 };
@@ -35,8 +37,11 @@ struct Architecture {
   std::string_view interpreter;
   std::span<const std::string_view> library_folders;
   u64 image_base;
-  u8 trap_byte;  // fills the gaps between functions
-  u8 nop_byte;
+  u64 page_size;
+  bool separates_code;  // whether -z separate-code is the default
+  Standard got_base;    // the section at _GLOBAL_OFFSET_TABLE_
+  u8 trap_byte;         // fills the gaps between functions
+  u32 nop;              // four bytes that do nothing
 
   std::span<const object::RelocationInfo> relocations;  // the last stands for unknown types
   // The relocations that the loader carries out.
@@ -54,8 +59,18 @@ struct Architecture {
   // The output's .note.gnu.property, sorted by type.
   std::vector<Property> (*merge_properties)(Linker& linker);
   const PltFormat& (*plt_format)(const Linker& linker);
+  // Null if branches reach everywhere. The first puts sections of the kind Thunks among the placed members.
+  void (*add_thunks)(Linker& linker) = nullptr;
+  void (*write_thunks)(Linker& linker, const InputSection& island, u8* out) = nullptr;
 };
 
-extern const Architecture kX86_64;
+extern const Architecture kX86_64, kAArch64;
+inline constexpr const Architecture* kArchitectures[] = {&kX86_64, &kAArch64};  // in the order of Arch
+
+inline u32 property_bits(std::span<const Property> properties, u32 type) {
+  u32 bits = 0;
+  for (const Property& property : properties) bits |= property.type == type ? property.bits : 0;
+  return bits;
+}
 
 }  // namespace quern::link

@@ -209,7 +209,7 @@ void MemoryLayout::start_load(const ElfSegment& load, const ElfSegment* previous
   const u64 page = options_.page_size;
   if (previous) {
     const bool borders_code = (load.flags ^ previous->flags) & PF_X;
-    if (options_.padding >= (borders_code ? Padding::AroundCode : Padding::AroundAll))
+    if (*options_.padding >= (borders_code ? Padding::AroundCode : Padding::AroundAll))
       offset_ = align_up(offset_, page);
     const u64 usual = align_up(align_up(address_, page) + offset_ % page, first.alignment);
     address_ = requested_address(first).value_or(usual);

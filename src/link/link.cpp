@@ -43,6 +43,7 @@ constexpr Pass kPasses[] = {
     {"create notes", create_notes, false},
     {"allocate slots", allocate_slots, true},
     {"place members", place_members, false},
+    {"add thunks", add_thunks, true},
     {"place pieces", place_pieces, false},
     {"create frame index", create_frame_index, true},
     {"create dynamic relocations", create_dynamic_relocations, true},

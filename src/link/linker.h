@@ -67,6 +67,16 @@ struct SymbolRun {
   u64 name_bytes = 0;
 };
 
+// A way round for one instruction: to a target that it may not reach, or to the instruction itself in a safer place.
+struct Thunk {
+  const InputSection* section;
+  u64 offset;
+  const ElfRelocation* relocation;  // the instruction's, if it has one
+  const InputSection* island;
+  u32 position;  // in the island
+  bool moves_instruction;
+};
+
 struct Duplicate {
   const Symbol* symbol;
   const ObjectFile* file;
@@ -192,7 +202,7 @@ class Linker {
 
   const Request& request;
   MessageSink& sink;
-  const Architecture& architecture = kX86_64;
+  Architecture architecture = *kArchitectures[static_cast<u8>(kHostArch)];  // final once options are read
   Options options;
 
   // Inputs
@@ -238,8 +248,10 @@ class Linker {
   bool needs_own_module_pair = false;
   bool has_text_relocations = false;
   bool has_static_tls = false;
+  bool has_absolute_calls = false;
 
   // Layout
+  std::vector<Thunk> thunks;  // by section and offset
   std::vector<SymbolRun> symbol_runs;
   std::vector<std::string_view> retained_names;
   std::vector<OutputSection*> ordered;

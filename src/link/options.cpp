@@ -7,6 +7,8 @@
 #include "base/response_file.h"
 #include "link/linker.h"
 #include "link/script.h"
+#include "object/file_format.h"
+#include "target/target.h"
 
 namespace quern::link {
 namespace {
@@ -46,6 +48,7 @@ class Parser {
   void pop_state();
   void clear_position_independent();
   void set_emulation(std::string_view value);
+  void set_target(std::string_view triple);
   void check_format(std::string_view value);
   void set_unresolved(std::string_view value);
   void set_hash_style(std::string_view value);
@@ -78,6 +81,9 @@ class Parser {
   std::string_view option_;  // the one being read, for messages
   std::vector<InputState> saved_states_;
   bool stopped_ = false;
+  void settle_architecture();
+
+  bool has_emulation_ = false;
   bool printed_version_ = false;
 };
 
@@ -158,6 +164,7 @@ bool Parser::parse() {
   if (options.is_relocatable() && options.gc_sections && options.entry.empty() && options.undefined.empty()) {
     linker.fatal("--gc-sections with -r needs a symbol to start from: add --entry or --undefined");
   }
+  settle_architecture();
   if (!options.page_aligned) {
     options.relro = false;
     options.padding = Padding::None;
@@ -238,9 +245,38 @@ void Parser::clear_position_independent() {
   if (options.kind == OutputKind::PositionIndependent) options.kind = OutputKind::Executable;
 }
 
-void Parser::set_emulation(std::string_view value) { choose(value, {linker.architecture.emulation}); }
+void Parser::set_emulation(std::string_view value) {
+  linker.architecture = *kArchitectures[choose(value, {kX86_64.emulation, kAArch64.emulation})];
+  has_emulation_ = true;
+}
 
-void Parser::check_format(std::string_view value) { choose(value, {linker.architecture.format_name, "default"}); }
+void Parser::set_target(std::string_view triple) {
+  const Target* target = find_target(triple);
+  if (!target)
+    linker.fatal("unknown target '{}'; the targets are {} and {}", triple, kTargetX86_64.triple, kTargetAArch64.triple);
+  set_emulation(kArchitectures[static_cast<u8>(target->arch)]->emulation);
+}
+
+void Parser::settle_architecture() {
+  const auto first =
+      std::find_if(options.inputs.begin(), options.inputs.end(), [](auto& in) { return in.kind == Kind::File; });
+  if (!has_emulation_ && first != options.inputs.end()) {
+    const std::string path(first->name);
+    MappedFile file;
+    if (is_regular_file(path.c_str()) && file.open(path.c_str(), MappedFile::Access::Sparse) == 0 &&
+        file.size() >= sizeof(Elf64_Ehdr) && object::detect_format(file.bytes()) == object::FileFormat::Elf) {
+      for (const Architecture* known : kArchitectures) {
+        if (object::ElfFile::is_for_machine(file.bytes(), known->machine)) linker.architecture = *known;
+      }
+    }
+  }
+  if (options.page_size == 0) options.page_size = linker.architecture.page_size;
+  if (!options.padding) options.padding = linker.architecture.separates_code ? Padding::AroundCode : Padding::None;
+}
+
+void Parser::check_format(std::string_view value) {
+  choose(value, {kX86_64.format_name, kAArch64.format_name, "default"});
+}
 
 void Parser::set_unresolved(std::string_view value) {
   const u8 ignored = choose(value, {"report-all", "ignore-in-object-files", "ignore-in-shared-libs", "ignore-all"});
@@ -288,7 +324,8 @@ void Parser::add_section_start(std::string_view value) {
 // Build systems look for the word GNU.
 void Parser::print_version(bool with_emulations) {
   linker.print(format("{} (compatible with GNU linkers)\n", kLinkerName));
-  if (with_emulations) linker.print(format("  Supported emulations:\n   {}\n", linker.architecture.emulation));
+  if (with_emulations)
+    linker.print(format("  Supported emulations:\n   {}\n   {}\n", kX86_64.emulation, kAArch64.emulation));
   printed_version_ = true;
 }
 
@@ -315,8 +352,8 @@ void Parser::print_help() {
     text += row.act ? format("{:{}}{}\n", line, kHelpColumn, row.help) : format("\n{}:\n", row.help);
   }
   // libtool looks for the first of these lines.
-  append_format(text, "\n{0}: supported targets: {1}\n{0}: supported emulations: {2}\n", program,
-                linker.architecture.format_name, linker.architecture.emulation);
+  append_format(text, "\n{0}: supported targets: {1} {2}\n{0}: supported emulations: {3} {4}\n", program,
+                kX86_64.format_name, kAArch64.format_name, kX86_64.emulation, kAArch64.emulation);
   linker.print(text);
 }
 

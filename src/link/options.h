@@ -113,15 +113,17 @@ struct Options {
   bool relax = true;
   bool eh_frame_header = false;
   bool relro = true;
-  Padding padding = Padding::AroundCode;
+  std::optional<Padding> padding;  // this and the page size come from the processor if they are not given
   bool page_aligned = true;
   bool writable_code = false;
   Choice executable_stack = Choice::Default;
   bool warn_executable_stack = true;
   u64 stack_size = 0;
-  u64 page_size = 4096;
+  u64 page_size = 0;
   std::optional<u64> image_base;
   std::vector<SectionStart> section_starts;
+  bool fix_cortex_a53_843419 = false;
+  bool force_landing_pads = false;
   bool force_branch_tracking = false;
   bool force_shadow_stack = false;
   bool branch_tracking_plt = false;

@@ -159,6 +159,7 @@ void write_member(Linker& linker, const InputSection& section, u8* out) {
   switch (section.kind) {
   case SectionKind::Merged: return write_pieces(section, out);
   case SectionKind::Frames: return write_frames(linker, section, out);
+  case SectionKind::Thunks: return linker.architecture.write_thunks(linker, section, out);
   case SectionKind::Compressed: linker.reading(*section.file, [&] { expand_section(section, out); }); break;
   default:
     if (section.data) std::memcpy(out, section.data, section.size);
@@ -173,8 +174,7 @@ void write_members(Linker& linker, const Part& part, u8* out) {
   const OutputSection& output = *part.section;
   // The pieces of .init and .fini make one function, which runs through the gaps.
   const bool runs_through = output.name == ".init" || output.name == ".fini";
-  const u8 code_filler = runs_through ? linker.architecture.nop_byte : linker.architecture.trap_byte;
-  const u8 filler = output.flags & SHF_EXECINSTR ? code_filler : 0;
+  const u8 filler = output.flags & SHF_EXECINSTR ? linker.architecture.trap_byte : 0;
   u8* end = out;
   for (u32 index = part.first; index < part.last; ++index) {
     if (index + 3 * kLookahead < part.last) __builtin_prefetch(output.members[index + 3 * kLookahead]);
@@ -182,6 +182,7 @@ void write_members(Linker& linker, const Part& part, u8* out) {
     const InputSection& member = *output.members[index];
     u8* place = out + (member.offset - part.offset);
     std::memset(end, filler, place - end);
+    for (; runs_through && end != place; ++end) *end = linker.architecture.nop >> (part.offset + (end - out)) % 4 * 8;
     if (!member.data || member.kind == SectionKind::Merged) std::memset(place, 0, member.size);
     write_member(linker, member, place);
     end = place + member.size;
@@ -294,6 +295,16 @@ void assign_output_sections(Linker& linker) {
     if (!output.takes_file_space() && output.is_allocated() && !(output.flags & SHF_WRITE)) output.type = SHT_PROGBITS;
     if (linker.options.writable_code && (output.flags & SHF_EXECINSTR)) output.flags |= SHF_WRITE;
   }
+}
+
+void place_again(Linker& linker, OutputSection& output) {
+  output.parts.clear();
+  output.size = 0;
+  place(linker, output);
+}
+
+void add_thunks(Linker& linker) {
+  if (linker.architecture.add_thunks) linker.architecture.add_thunks(linker);
 }
 
 void place_members(Linker& linker) {

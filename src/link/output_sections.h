@@ -19,6 +19,9 @@ inline InputSection* attached_to(const InputSection& section) {
 // Appends `size` zero bytes of the linker's own to `output`.
 InputSection& add_zeroed_member(Linker& linker, OutputSection& output, u64 size, u64 alignment);
 
+// After members have been added to a section that was placed.
+void place_again(Linker& linker, OutputSection& output);
+
 // Parts are cut at about this size: enough to pay for a task, and small enough to stay in the cache.
 inline constexpr u64 kPartSize = 128 << 10;
 

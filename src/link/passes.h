@@ -28,6 +28,7 @@ void scan_relocations(Linker& linker);
 void create_notes(Linker& linker);
 void allocate_slots(Linker& linker);
 void place_members(Linker& linker);
+void add_thunks(Linker& linker);
 void place_pieces(Linker& linker);
 void create_frame_index(Linker& linker);
 void create_dynamic_relocations(Linker& linker);

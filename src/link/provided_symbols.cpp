@@ -10,7 +10,7 @@
 namespace quern::link {
 namespace {
 
-enum class Place : u8 { Start, End, CodeEnd, DataEnd, ImageEnd, IfuncsEnd, TlsBase };
+enum class Place : u8 { Start, End, GotBase, CodeEnd, DataEnd, ImageEnd, IfuncsEnd, TlsBase };
 
 struct Mark {
   std::string_view name;
@@ -20,7 +20,7 @@ struct Mark {
 };
 
 constexpr Mark kMarks[] = {
-    {"_GLOBAL_OFFSET_TABLE_", Place::Start, Standard::PltGot, STV_HIDDEN},
+    {"_GLOBAL_OFFSET_TABLE_", Place::GotBase, Standard::PltGot, STV_HIDDEN},
     {"_PROCEDURE_LINKAGE_TABLE_", Place::Start, Standard::Plt, STV_HIDDEN},
     {"_DYNAMIC", Place::Start, Standard::Dynamic, STV_HIDDEN},
     {"_TLS_MODULE_BASE_", Place::TlsBase, Standard::ThreadData, STV_HIDDEN},
@@ -96,6 +96,7 @@ u64 end_of_last(const Linker& linker, const Test& test) {
 u64 address_of(const Linker& linker, const Mark& mark) {
   const OutputSection& section = linker.section(mark.section);
   switch (mark.place) {
+  case Place::GotBase: return linker.section(linker.architecture.got_base).address;
   case Place::Start: return section.address;
   case Place::End: return section.end_address();
   // The C library applies these itself only where no loader does.

@@ -38,38 +38,35 @@ u64 relocation_value(const Linker& linker, const InputSection& section, const El
   const Symbol* symbol = file.symbol(relocation.symbol);
   const Slots& slots = linker.slots[symbol ? symbol->slots : 0];
   const u64 target = target_address(file, relocation);
-  const u64 got = linker.section(Standard::PltGot).address;
-  const auto slot = [&](u32 word) { return linker.got_address(word) + relocation.addend; };
-  const u64 callee = slots.plt == Slots::kNone ? target : linker.plt_address(slots.plt) + relocation.addend;
-
-  switch (linker.architecture.relocation(relocation.type).formula) {
-  case RelocationFormula::Absolute: return target;
-  case RelocationFormula::PcRelative: return target - place;
-  case RelocationFormula::PltPcRelative: return callee - place;
-  case RelocationFormula::PltGotRelative: return callee - got;
-  case RelocationFormula::GotSlotOffset: return slot(slots.got) - got;
-  case RelocationFormula::GotSlotPcRelative: return slot(slots.got) - place;
-  case RelocationFormula::GotRelative: return target - got;
-  case RelocationFormula::GotPcRelative: return got + relocation.addend - place;
-  case RelocationFormula::SymbolSize: return size_of_symbol(file, relocation.symbol) + relocation.addend;
-  case RelocationFormula::TlsGeneralDynamic: return slot(slots.module_pair) - place;
-  case RelocationFormula::TlsLocalDynamic: return slot(linker.own_module_pair) - place;
-  case RelocationFormula::TlsModuleOffset: return target - linker.tls_address;
-  case RelocationFormula::TlsInitialExec: return slot(slots.thread_offset) - place;
-  case RelocationFormula::TlsLocalExec: return target - linker.thread_pointer;
-  case RelocationFormula::TlsDescriptor: return slot(slots.descriptor) - place;
-  default: return 0;
-  }
+  const RelocationFormula formula = linker.architecture.relocation(relocation.type).formula;
+  const u32 word = formula == RelocationFormula::TlsGeneralDynamic ? slots.module_pair
+                   : formula == RelocationFormula::TlsLocalDynamic ? linker.own_module_pair
+                   : formula == RelocationFormula::TlsInitialExec  ? slots.thread_offset
+                   : formula == RelocationFormula::TlsDescriptor   ? slots.descriptor
+                                                                   : slots.got;
+  return object::relocation_value(
+      formula, {.target = target,
+                .callee = slots.plt == Slots::kNone ? target : linker.plt_address(slots.plt) + relocation.addend,
+                .slot = linker.got_address(word) + relocation.addend,
+                .place = place,
+                .got = linker.section(linker.architecture.got_base).address,
+                .thread_pointer = linker.thread_pointer,
+                .module = linker.tls_address,
+                .size = formula == RelocationFormula::SymbolSize ? size_of_symbol(file, relocation.symbol) : 0,
+                .addend = relocation.addend});
 }
 
 void report_overflow(Linker& linker, const Site& site, i64 value) {
   // Code that calls an undefined weak function checks for it first.
   const Symbol* symbol = site.section->file->symbol(site.relocation->symbol);
   if (symbol && symbol->is_undefined()) return;
-  linker.error(
-      "{}: out of range: {:#x} does not fit in {} bits\n  fix: if the program is larger than 2 GiB, allocate its "
-      "largest arrays at run time",
-      describe_relocation(linker, site), value, linker.architecture.relocation(site.relocation->type).size * 8);
+  const object::RelocationInfo& info = linker.architecture.relocation(site.relocation->type);
+  const std::string_view fix =
+      info.formula == RelocationFormula::GotSlotPageOffset ? "recompile with -fPIC instead of -fpic"
+      : info.bits >= 32 ? "if the program is larger than 2 GiB, allocate its largest arrays at run time"
+                        : "use an instruction that reaches farther";
+  linker.error("{}: out of range: {:#x} does not fit in {} bits\n  fix: {}", describe_relocation(linker, site), value,
+               info.bits, fix);
 }
 
 void relocate_unallocated(Linker& linker, const InputSection& section, u8* out) {
@@ -80,7 +77,7 @@ void relocate_unallocated(Linker& linker, const InputSection& section, u8* out) 
     const object::RelocationInfo& info = linker.architecture.relocation(relocation.type);
     if (relocation.symbol >= file.table.entries.size() || relocation.offset > section.size ||
         info.size > section.size - relocation.offset || info.formula == RelocationFormula::Unknown ||
-        info.formula == RelocationFormula::Dynamic) [[unlikely]] {
+        info.field != object::RelocationField::Data || info.formula == RelocationFormula::Dynamic) [[unlikely]] {
       linker.fatal("{}: damaged file or unsupported relocation in {}", file.name(), file.section_name(section));
     }
     const InputSection* target = file.target_section(relocation.symbol);

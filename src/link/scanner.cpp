@@ -13,8 +13,6 @@ using object::RelocationInfo;
 
 constexpr std::size_t kLookahead = 4;
 
-void set_shared_flag(bool& flag) { __atomic_store_n(&flag, true, __ATOMIC_RELAXED); }
-
 void mark_warned_symbols(Linker& linker) {
   for (const ObjectFile* file : linker.objects) {
     for (const u32 index : file->warning_sections) {
@@ -88,6 +86,7 @@ void Scanner::scan(const ElfRelocation& relocation, const RelocationInfo& info) 
   case RelocationFormula::PltPcRelative:
   case RelocationFormula::PltGotRelative: return symbol.add_needs(symbol.is_preemptible ? kNeedsPlt : 0);
   case RelocationFormula::GotSlotOffset:
+  case RelocationFormula::GotSlotPageOffset:
   case RelocationFormula::GotSlotPcRelative: return symbol.add_needs(kNeedsGot);
   case RelocationFormula::TlsGeneralDynamic: return symbol.add_needs(kNeedsModulePair);
   case RelocationFormula::TlsLocalDynamic: return set_shared_flag(linker.needs_own_module_pair);

@@ -7,6 +7,9 @@
 
 namespace quern::link {
 
+// For a flag that any thread may set.
+inline void set_shared_flag(bool& flag) { __atomic_store_n(&flag, true, __ATOMIC_RELAXED); }
+
 class Scanner {
  public:
   Scanner(Linker& owner, ObjectFile& scanned) : linker(owner), file(scanned) {}

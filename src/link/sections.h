@@ -25,6 +25,7 @@ enum class SectionKind : u8 {
   Compressed,  // expanded straight into the output
   Merged,      // holds only the pieces that no earlier section has
   Frames,      // .eh_frame: holds only the records that are needed
+  Thunks,      // the linker's own code
   Boundary,    // stands for a whole output section: the target of __start_ and __stop_ symbols
 };
 

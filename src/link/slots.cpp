@@ -34,7 +34,9 @@ void write_plt(Linker& linker, const Part& part, u8* out) {
 void write_plt_slots(Linker& linker, const Part&, u8* out) {
   if (linker.is_dynamic) store<u64>(out, linker.section(Standard::Dynamic).address);
   for (u32 i = 0; i < linker.plt_symbols.size(); ++i) {
-    store<u64>(out + (kReservedPltSlots + u64{i}) * 8, linker.plt_address(i) + linker.plt->lazy_offset);
+    const std::optional<u32> offset = linker.plt->lazy_offset;
+    store<u64>(out + (kReservedPltSlots + u64{i}) * 8,
+               offset ? linker.plt_address(i) + *offset : linker.section(Standard::Plt).address);
   }
 }
 

@@ -1,1 +1,1 @@
-quern_library(mc quern_object)
+quern_library(mc quern_object quern_target)

@@ -40,7 +40,7 @@ std::string current_folder() {
 
 bool assemble_files(std::span<const AssemblySource> sources, const AssemblerOptions& options, object::Object& object,
                     std::string& report) {
-  Assembly assembly(object);
+  Assembly assembly(object, options.arch);
   assembly.keeps_temporary_symbols = options.keep_temporary_symbols;
   assembly.prefix_maps = options.prefix_maps;
   const auto parser = std::make_unique<Parser>(assembly, options.syntax);

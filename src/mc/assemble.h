@@ -6,6 +6,7 @@
 namespace quern::mc {
 
 struct AssemblerOptions {
+  Arch arch = kHostArch;
   Syntax syntax = Syntax::Att;
   std::vector<std::string> include_folders;
   std::vector<std::string> definitions;  // NAME=VALUE

@@ -7,14 +7,16 @@
 #include "base/response_file.h"
 #include "mc/assemble.h"
 #include "object/elf_writer.h"
+#include "target/target.h"
 
 namespace quern::mc {
 namespace {
 
 constexpr std::string_view kUsage = R"(Usage: quern as [OPTION]... [FILE]...
-Assembles x86-64 text in GNU syntax into one ELF object. With no FILE, or with -, reads standard input.
+Assembles text in GNU syntax into one ELF object. With no FILE, or with -, reads standard input.
 
   -o FILE                 Write the object to FILE (default a.out)
+  --target=TRIPLE         x86_64-linux-gnu or aarch64-linux-gnu (default: this machine, or as in the tool's name)
   -I FOLDER               Also look in FOLDER for .include and .incbin
   --defsym NAME=VALUE     Define a symbol
   -msyntax=att|intel      The syntax at the start (default att)
@@ -31,7 +33,9 @@ Assembles x86-64 text in GNU syntax into one ELF object. With no FILE, or with -
 constexpr std::string_view kVersion = "Quern assembler (compatible with GNU assembler) 2.40\n";
 
 // They ask for what is done anyway, or only tune the output.
-constexpr std::string_view kIgnored[] = {"--64",
+constexpr std::string_view kIgnored[] = {"-EL",
+                                         "-mverbose-error",
+                                         "-mno-verbose-error",
                                          "-Qy",
                                          "-Qn",
                                          "-k",
@@ -44,7 +48,7 @@ constexpr std::string_view kIgnored[] = {"--64",
                                          "--nocompress-debug-sections",
                                          "-O0"};
 constexpr std::string_view kIgnoredStems[] = {
-    "-march=", "-mtune=", "-mx86-used-note=", "--compress-debug-sections", "-mmnemonic=att", "--hash-size="};
+    "-march=", "-mcpu=", "-mtune=", "-mx86-used-note=", "--compress-debug-sections", "-mmnemonic=att", "--hash-size="};
 
 struct UsageError {
   std::string text;
@@ -94,6 +98,12 @@ class CommandLine {
     } else if (const auto map = value_of(argument, "--debug-prefix-map")) {
       if (map->find('=') == std::string_view::npos) throw UsageError{"--debug-prefix-map needs OLD=NEW"};
       options.prefix_maps.emplace_back(*map);
+    } else if (const auto triple = value_of(argument, "--target")) {
+      const quern::Target* target = find_target(*triple);
+      if (!target)
+        throw UsageError{format("unknown target '{}'; the targets are {} and {}", *triple, kTargetX86_64.triple,
+                                kTargetAArch64.triple)};
+      options.arch = target->arch;
     } else if (!read_flag(argument)) {
       throw UsageError{format("unknown option '{}'", argument)};
     }
@@ -116,8 +126,11 @@ class CommandLine {
       answer = flag == "--help" ? kUsage : kVersion;
     } else if (flag == "-v" || flag == "-V") {
       print(stderr, kVersion);
-    } else if (flag == "--32" || flag == "--x32") {
-      throw UsageError{format("'{}' is not supported: the target is x86-64", flag)};
+    } else if (flag == "--64" || flag == "-mabi=lp64") {
+      // Each is what gcc passes for one processor, so `gcc -B` gets the right one.
+      options.arch = flag == "--64" ? Arch::X86_64 : Arch::AArch64;
+    } else if (flag == "--32" || flag == "--x32" || flag == "-EB" || flag == "-mabi=ilp32") {
+      throw UsageError{format("'{}' is not supported: the targets are 64-bit and little-endian", flag)};
     } else {
       return std::find(std::begin(kIgnored), std::end(kIgnored), flag) != std::end(kIgnored) ||
              std::any_of(std::begin(kIgnoredStems), std::end(kIgnoredStems),

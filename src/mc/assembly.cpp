@@ -42,7 +42,8 @@ std::string composite_key(std::string_view name, u32 first, u32 second) {
 
 }  // namespace
 
-Assembly::Assembly(object::Object& object) : object_(object) {
+Assembly::Assembly(object::Object& object, Arch arch) : machine(machine_of(arch)), object_(object) {
+  object.machine = machine.elf_machine;
   for (const std::string_view name : {".text", ".data", ".bss"}) find_or_add_section({name});
   switch_to(Module::kText);
 }
@@ -192,9 +193,11 @@ void Assembly::add_data(const Value& value, u32 size) {
     }
     return put_integer(bytes(), value.constant, size);
   }
-  const u32 relocation = x86_64::relocation_type(value.modifier, size, x86_64::FieldKind::Plain);
-  if (relocation == R_X86_64_NONE)
+  const u32 relocation = machine.data_relocation(value.modifier, size, false);
+  if (relocation == 0 && value.modifier != Modifier::None)
     return error("@{} does not fit data of {} bytes", x86_64::name_of(value.modifier), size);
+  // With no relocation of this size, the value must turn out to be a constant.
+  if (relocation == 0) return add_fragment({.amount = size}, {.value = value, .kind = FragmentDetail::Kind::Number});
   add_fixup(current_->here(), relocation, value);
   put_integer(bytes(), 0, size);
 }
@@ -232,22 +235,40 @@ void Assembly::align(u64 alignment, u32 max_skip, std::optional<u64> fill, u32 f
   if (alignment <= 1) return;
   if (alignment > kMaxAlignment) return error("an alignment may be at most {}", kMaxAlignment);
   current_->out.alignment = std::max(current_->out.alignment, alignment);
-  const bool is_code = (current_->out.flags & SHF_EXECINSTR) && (!fill || (*fill == x86_64::kNop && fill_size == 1));
+  const bool is_code = (current_->out.flags & SHF_EXECINSTR) &&
+                       (!fill || (machine.arch == Arch::X86_64 && *fill == x86_64::kNop && fill_size == 1));
   if (current_->fragments.count() != 0 || current_->parent) {
-    return add_fragment({.kind = Fragment::Kind::Align, .max_skip = max_skip, .amount = static_cast<i64>(alignment)},
+    return add_fragment({.kind = Fragment::Kind::Align, .limit = max_skip, .amount = static_cast<i64>(alignment)},
                         {.fill = fill.value_or(0),
                          .kind = is_code ? FragmentDetail::Kind::Nops : FragmentDetail::Kind::Fill,
                          .fill_size = static_cast<u8>(fill_size)});
   }
   const u64 padding = align_up(bytes().size(), alignment) - bytes().size();
   if (padding == 0 || padding > max_skip || !has_room(padding)) return;
-  if (is_code) return x86_64::write_nops(bytes().extend(padding), padding);
+  if (is_code) return machine.write_nops(bytes().extend(padding), padding);
   write_fill(bytes().extend(padding), padding, fill.value_or(0), fill_size);
 }
 
-void Assembly::add_branch(u8 condition, const Value& target) {
-  add_fragment({.kind = Fragment::Kind::Branch, .condition = condition},
-               {.value = target, .kind = FragmentDetail::Kind::Branch});
+void Assembly::add_branch(Fragment branch, const Value& target) {
+  branch.kind = Fragment::Kind::Branch;
+  add_fragment(branch, {.value = target, .kind = FragmentDetail::Kind::Branch});
+}
+
+void Assembly::add_mapping_symbol(Section::Contents contents, Position position) {
+  current_->contents = contents;
+  symbols_.push_back({.name = contents == Section::Contents::Code ? "$x" : "$d"});
+  define_at(SymbolId(symbols_.size() - 1), position);
+}
+
+void Assembly::start_code() {
+  current_->out.alignment = std::max<u64>(current_->out.alignment, machine.instruction_alignment);
+  if (current_->contents == Section::Contents::Data) align(machine.instruction_alignment);
+  add_mapping_symbol(Section::Contents::Code, current_->here());
+}
+
+void Assembly::note_data(Position start) {
+  const bool holds_code = (current_->out.flags & SHF_EXECINSTR) || current_->contents == Section::Contents::Code;
+  if (holds_code && current_->contents != Section::Contents::Data) add_mapping_symbol(Section::Contents::Data, start);
 }
 
 void Assembly::set_source_file(u32 number, std::string_view directory, std::string_view name) {
@@ -283,6 +304,7 @@ void Assembly::report(Location where, std::string text, bool is_warning) {
 bool Assembly::finish() {
   location = 0;
   if (!has_errors()) Layout(*this).run();
+  if (!has_errors() && layout_listener) layout_listener->laid_out();
   if (!has_errors()) ObjectBuilder(*this).run();
   return !has_errors();
 }

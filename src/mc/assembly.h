@@ -67,6 +67,7 @@ struct Frame {
   bool is_open = false;
   bool is_simple = false;  // without the usual initial instructions
   bool is_signal_frame = false;
+  bool uses_b_key = false;  // to sign its return address, on AArch64
   u32 return_column;
   Location location = 0;
 };
@@ -87,9 +88,12 @@ struct SourceFile {
 };
 
 struct Section {
+  enum class Contents : u8 { Unknown, Code, Data };
+
   object::Section out;  // its bytes are the fixed ones until the end
   SymbolId group;
   bool is_comdat = true;
+  Contents contents = Contents::Unknown;  // as the last mapping symbol says
   SymbolId linked;
   SectionId parent;  // of a subsection
   i32 subsection = 0;
@@ -112,7 +116,7 @@ struct SectionKey {
 
 // What a fragment holds, beside what relaxation needs.
 struct FragmentDetail {
-  enum class Kind : u8 { Branch, Nops, Fill, Uleb, Sleb };
+  enum class Kind : u8 { Branch, Nops, Fill, Uleb, Sleb, Number };
 
   Value value;   // the target, the count, the address or the number
   u64 fill = 0;  // or, after layout, the number
@@ -121,9 +125,18 @@ struct FragmentDetail {
   u8 fill_size = 1;
 };
 
+// For what can be encoded only once labels have addresses.
+class LayoutListener {
+ public:
+  virtual void laid_out() = 0;
+
+ protected:
+  ~LayoutListener() = default;
+};
+
 class Assembly {
  public:
-  explicit Assembly(object::Object& object);
+  Assembly(object::Object& object, Arch arch);
 
   // Sections. A new one has the type and flags that are usual for its name.
   std::pair<SectionId, bool> find_or_add_section(const SectionKey& key);
@@ -176,7 +189,12 @@ class Assembly {
   void add_origin(const Value& address, u8 fill);
   // Without a `fill`, code is padded with no-ops and data with zeros.
   void align(u64 alignment, u32 max_skip = ~0u, std::optional<u64> fill = {}, u32 fill_size = 1);
-  void add_branch(u8 condition, const Value& target);
+  void add_branch(Fragment branch, const Value& target);
+  // For a processor with mapping symbols: instructions come next, or data has been added from `start` on.
+  void note_code() {
+    if (current_->contents != Section::Contents::Code) start_code();
+  }
+  void note_data(Position start);
 
   // Line numbers.
   void set_source_file(u32 number, std::string_view directory, std::string_view name);
@@ -202,6 +220,8 @@ class Assembly {
 
   Arena& arena() { return object_.names; }
 
+  const Machine& machine;
+  LayoutListener* layout_listener = nullptr;
   SourceMap sources;
   Location location = 0;  // of the statement being assembled
   std::span<const std::string> prefix_maps;
@@ -237,6 +257,8 @@ class Assembly {
   };
 
   SectionId add_section(std::string_view name);
+  void start_code();
+  void add_mapping_symbol(Section::Contents contents, Position position);
   bool claim_definition(SymbolId id);
   void add_fragment(Fragment fragment, FragmentDetail detail);
   void set_formula(SymbolId id, Operator op, const Value& left, const Value& right);

@@ -1,8 +1,6 @@
 // Encodes call frame instructions.
 #include "mc/cfi.h"
 
-#include "mc/x86_64/machine.h"
-
 namespace quern::mc {
 namespace {
 
@@ -71,7 +69,7 @@ const CfiOpInfo& info_of(CfiOp op) { return kOps[static_cast<u32>(op)].info; }
 
 void encode_cfi(Bytes& out, CfiOp op, u32 dwarf_register, i64 offset) {
   const OpRow& row = kOps[static_cast<u32>(op)];
-  const i64 factored = offset / x86_64::kDataAlignment;
+  const i64 factored = offset / kDataAlignment;
   const bool is_negative = row.info.has_offset && (row.is_factored ? factored : offset) < 0;
   if ((op == CfiOp::Offset || op == CfiOp::Restore) && !is_negative && dwarf_register < kInlineOperandLimit) {
     out.push_back((op == CfiOp::Offset ? kOffset : kRestore) | dwarf_register);

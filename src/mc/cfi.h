@@ -40,6 +40,9 @@ constexpr u32 size_of(u8 encoding) {
 }
 }  // namespace pointer_encoding
 
+// What offsets from the CFA are counted in, on every processor.
+inline constexpr i32 kDataAlignment = -8;
+
 void encode_cfi(Bytes& out, CfiOp op, u32 dwarf_register, i64 offset);
 
 class CfiProgram {

@@ -3,20 +3,18 @@
 // that GNU as does.
 #include "mc/fragment.h"
 
-#include "mc/x86_64/machine.h"
-
 namespace quern::mc {
 
 namespace {
 
-// Beyond the reach of a short branch.
+// Beyond the reach of x86-64's short branches, which are the ones that often grow.
 constexpr u64 kFar = 256;
 
-u64 greatest_padding(const Fragment& alignment) { return std::min<u64>(alignment.amount - 1, alignment.max_skip); }
+u64 greatest_padding(const Fragment& alignment) { return std::min<u64>(alignment.amount - 1, alignment.limit); }
 
 bool reaches_if_short(const Fragment& branch, u32 number, std::span<const u64> growths) {
-  const u64 end = branch.offset + growths[number - 1] + x86_64::kShortBranchSize;
-  return fits_i8(branch.target.offset + growths[branch.target.fragment] - end);
+  const u64 end = branch.offset + growths[number - 1] + branch.short_size;
+  return branch.is_in_reach(branch.target.offset + growths[branch.target.fragment] - end);
 }
 
 }  // namespace
@@ -31,8 +29,7 @@ std::vector<u64> FragmentList::growths(SizeOf size_of) const {
 bool FragmentList::has_other_layouts() const {
   using Kind = Fragment::Kind;
   if (fragments_.back().region == 0) return false;
-  const auto least =
-      growths([](const Fragment& fragment) { return fragment.kind == Kind::Align ? 0 : x86_64::kShortBranchSize; });
+  const auto least = growths([](const Fragment& fragment) { return fragment.short_size; });
   const auto greatest = growths([this](const Fragment& fragment) {
     return fragment.kind == Kind::Align ? greatest_padding(fragment) : size(fragment);
   });
@@ -82,7 +79,7 @@ FragmentList FragmentList::sift() const {
   const std::vector<u64> greatest = growths([](const Fragment& fragment) -> u64 {
     if (fragment.kind == Kind::Align) return greatest_padding(fragment);
     if (fragment.kind == Kind::Origin) return kFar;
-    return fragment.kind == Kind::Sized ? fragment.amount : x86_64::long_branch_size(fragment.condition);
+    return fragment.kind == Kind::Sized ? fragment.amount : fragment.long_size;
   });
 
   FragmentList kept;
@@ -121,18 +118,18 @@ u32 FragmentList::resize_from(u32 first, bool may_lengthen) {
     case Fragment::Kind::Origin: growth += std::max<i64>(fragment.amount - address, 0); break;
     case Fragment::Kind::Align: {
       const u64 padding = align_up(address, fragment.amount) - address;
-      if (padding <= fragment.max_skip) growth += padding;
+      if (padding <= fragment.limit) growth += padding;
       ++region;
       break;
     }
     case Fragment::Kind::Branch:
       if (!may_lengthen || is_in_short_reach(fragment, address, stretch)) {
-        growth += x86_64::kShortBranchSize;
+        growth += fragment.short_size;
         break;
       }
       fragment.kind = Fragment::Kind::LongBranch;
       [[fallthrough]];
-    case Fragment::Kind::LongBranch: growth += x86_64::long_branch_size(fragment.condition); break;
+    case Fragment::Kind::LongBranch: growth += fragment.long_size; break;
     }
     stretch = growth - fragment.growth;
     if (changed == 0 && stretch != 0) changed = &fragment - fragments_.data();
@@ -153,7 +150,7 @@ inline bool FragmentList::is_in_short_reach(const Fragment& branch, u64 address,
       return true;
     }
   }
-  return fits_i8(target - (address + x86_64::kShortBranchSize));
+  return branch.is_in_reach(target - (address + branch.short_size));
 }
 
 }  // namespace quern::mc

@@ -25,15 +25,19 @@ struct Fragment {
 
   u32 offset = 0;  // the fixed bytes before it
   Kind kind = Kind::Sized;
-  u8 condition = 0;  // of a branch
-  u32 detail = 0;    // for the owner
-  u32 max_skip = 0;  // of an alignment
+  u8 short_size = 0;  // of a branch
+  u8 long_size = 0;
+  u32 detail = 0;  // for the owner
+  u32 limit = 0;   // the most padding of an alignment, or how far a short branch reaches from its end
   i64 amount = 0;
   Position target = {};
+  u32 opcode = 0;  // which branch it is; see Machine::write_branch
 
   // Set by relaxation.
   u32 region = 0;  // the alignments up to and including this fragment
   u64 growth = 0;  // the sizes of the fragments up to and including this one
+
+  bool is_in_reach(i64 distance) const { return static_cast<u64>(distance) + limit < 2 * u64{limit}; }
 };
 
 // Fragments are numbered from 1.

@@ -1,8 +1,6 @@
 // One CIE for each kind of frame, and an FDE for each frame (LSB, "Exception Frames"; DWARF 5, section 6.4.1).
 #include "mc/frame_writer.h"
 
-#include "mc/x86_64/machine.h"
-
 namespace quern::mc {
 namespace {
 
@@ -62,9 +60,8 @@ class FrameWriter {
   }
 
   void put_pointer(u8 encoding, const Value& value) {
-    const auto kind = encoding & kPcRelative ? x86_64::FieldKind::PcRelative : x86_64::FieldKind::Plain;
-    assembly_.add_fixup(assembly_.current().here(), x86_64::relocation_type(Modifier::None, size_of(encoding), kind),
-                        value);
+    const u32 relocation = assembly_.machine.data_relocation(Modifier::None, size_of(encoding), encoding & kPcRelative);
+    assembly_.add_fixup(assembly_.current().here(), relocation, value);
     put_integer(out(), 0, size_of(encoding));
   }
 
@@ -74,7 +71,8 @@ class FrameWriter {
       const Frame& other = *cies_[i].first_user;
       if (other.personality == frame.personality && other.personality_encoding == frame.personality_encoding &&
           other.exception_table_encoding == frame.exception_table_encoding && other.is_simple == frame.is_simple &&
-          other.is_signal_frame == frame.is_signal_frame && other.return_column == frame.return_column) {
+          other.is_signal_frame == frame.is_signal_frame && other.uses_b_key == frame.uses_b_key &&
+          other.return_column == frame.return_column) {
         return cies_[i].offset;
       }
     }
@@ -88,9 +86,10 @@ class FrameWriter {
     put_integer(out(), is_eh_ ? 0 : ~0u, 4);
     out().push_back(1);  // the version
     const std::string augmentation = format("z{}{}R", frame.personality ? "P" : "", frame.exception_table ? "L" : "");
-    put_string(out(), (is_eh_ ? augmentation : "") + (frame.is_signal_frame ? "S" : ""));
+    put_string(out(),
+               (is_eh_ ? augmentation : "") + (frame.uses_b_key ? "B" : "") + (frame.is_signal_frame ? "S" : ""));
     put_uleb(out(), 1);  // the code alignment
-    put_sleb(out(), x86_64::kDataAlignment);
+    put_sleb(out(), kDataAlignment);
     out().push_back(frame.return_column);
     if (is_eh_) {
       put_uleb(out(),
@@ -103,8 +102,10 @@ class FrameWriter {
       out().push_back(kNear);
     }
     if (!frame.is_simple) {
-      encode_cfi(out(), CfiOp::DefCfa, x86_64::kStackPointerColumn, x86_64::kInitialCfaOffset);
-      encode_cfi(out(), CfiOp::Offset, x86_64::kReturnAddressColumn, -x86_64::kInitialCfaOffset);
+      const Machine& machine = assembly_.machine;
+      encode_cfi(out(), CfiOp::DefCfa, machine.stack_pointer_column, machine.initial_cfa_offset);
+      if (machine.initial_cfa_offset != 0)
+        encode_cfi(out(), CfiOp::Offset, machine.return_address_column, -machine.initial_cfa_offset);
     }
     end_record(start, is_eh_ ? 4 : 8);
   }

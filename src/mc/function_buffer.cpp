@@ -5,7 +5,6 @@
 #include "mc/function_code.h"
 #include "mc/module.h"
 #include "mc/text.h"
-#include "mc/x86_64/machine.h"
 
 namespace quern::mc {
 namespace {
@@ -28,7 +27,7 @@ void set_text(FunctionCode::Part& part, Arena& arena, std::string_view text) {
 
 }  // namespace
 
-FunctionBuffer::FunctionBuffer(const OutputOptions& options) : options_(options) {}
+FunctionBuffer::FunctionBuffer(const OutputOptions& options) : options_(options), machine_(machine_of(options.arch)) {}
 
 FunctionBuffer::~FunctionBuffer() = default;
 
@@ -38,7 +37,8 @@ void FunctionBuffer::begin(SymbolId symbol, FunctionOptions options) {
   function_options_ = options;
   // Inline assembly can do anything that a file can, so its function goes through the parser as a whole.
   is_text_ = options_.text || options.has_inline_assembly;
-  alignment_ = constants_alignment_ = 1;
+  alignment_ = machine_.instruction_alignment;
+  constants_alignment_ = 1;
   cursor_ = start_;
   fragments_.clear();
   labels_.clear();
@@ -86,7 +86,7 @@ void FunctionBuffer::define(SymbolId symbol) {
 void FunctionBuffer::align(u32 alignment, u32 max_skip) {
   if (alignment <= 1 || max_skip == 0 || function_options_.has_inline_assembly) return;
   alignment_ = std::max(alignment_, alignment);
-  fragments_.add({.offset = here().offset, .kind = Fragment::Kind::Align, .max_skip = max_skip, .amount = alignment});
+  fragments_.add({.offset = here().offset, .kind = Fragment::Kind::Align, .limit = max_skip, .amount = alignment});
   if (!is_text_) return;
   append_format(text_, "\t.p2align {}", std::countr_zero(alignment));
   if (max_skip < alignment - 1) append_format(text_, ",,{}", max_skip);
@@ -154,6 +154,10 @@ void FunctionBuffer::inline_assembly(std::string_view text, u32 origin) {
   const std::size_t begin = text_.size();
   text_.append("\t").append(text).append("\n");
   inline_texts_.push_back({begin, text_.size(), origin});
+  if (machine_.assembler_relaxes) return;
+  // As gcc does, count every statement as one instruction.
+  const i64 statements = 1 + std::count_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == ';'; });
+  fragments_.add({.offset = here().offset, .amount = statements * machine_.instruction_alignment});
 }
 
 const FunctionCode* FunctionBuffer::finish(Arena& arena) {
@@ -219,21 +223,31 @@ void FunctionBuffer::relax() {
   fragments_.relax();
 }
 
-// An assembler relaxes the whole file at once. Where padding could lead it to other branch lengths than this function
-// has on its own, the text states them.
+// An assembler that relaxes does so for the whole file at once. Where padding could lead it to other branch lengths
+// than this function has on its own, the text states them.
 void FunctionBuffer::pin_long_branches() {
   relax();
-  if (!fragments_.has_other_layouts()) return;
+  if (machine_.assembler_relaxes && !fragments_.has_other_layouts()) return;
   std::string pinned;
   std::size_t copied = 0;
+  InlineText* piece = inline_texts_.begin();
+  const auto move_pieces_before = [&](std::size_t place) {
+    for (; piece != inline_texts_.end() && piece->begin < place; ++piece) {
+      piece->begin += pinned.size() - copied;
+      piece->end += pinned.size() - copied;
+    }
+  };
   const std::size_t* line = branch_lines_.begin();
   for (const Fragment& fragment : fragments_.all()) {
-    if (fragment.kind == Fragment::Kind::Align) continue;
-    const std::size_t mnemonic = *line++ + 1;
+    if (fragment.kind < Fragment::Kind::Branch) continue;
+    const std::size_t start = *line++;
     if (fragment.kind != Fragment::Kind::LongBranch) continue;
-    pinned.append(text_, copied, mnemonic - copied).append(x86_64::kLongBranchPrefix);
-    copied = mnemonic;
+    move_pieces_before(start);
+    pinned.append(text_, copied, start - copied);
+    copied = text_.find('\n', start);
+    machine_.print_long_branch(pinned, std::string_view(text_).substr(start, copied - start), fragment.opcode);
   }
+  move_pieces_before(text_.size());
   text_.replace(0, copied, pinned);
 }
 
@@ -242,16 +256,16 @@ void FunctionBuffer::finish_code(FunctionCode& function, Arena& arena) {
   const u32 size = fragments_.address(here());
   u8* code = allocate_array<u8>(arena, size);
   fragments_.flatten({start_, cursor_}, code, [&](const Fragment& fragment, u8* place, u32 length) {
-    if (fragment.kind == Fragment::Kind::Align) return x86_64::write_nops(place, length);
-    x86_64::write_branch(place, fragment.condition, length,
-                         code + fragments_.address(fragment.target) - (place + length));
+    if (fragment.kind == Fragment::Kind::Align) return machine_.write_nops(place, length);
+    machine_.write_branch(place, fragment.opcode, length,
+                          code + fragments_.address(fragment.target) - (place + length));
   });
 
   Relocation* relocations = allocate_array<Relocation>(arena, fields_.size());
   u32 count = 0;
   for (const PendingField& field : fields_) {
     const u32 offset = fragments_.address(field.position);
-    const u8 type = field.relocation;
+    const u16 type = field.relocation;
     if (!field.target.is_label()) {
       relocations[count++] = {offset, type, Relocation::kSymbol, field.target.symbol(), field.addend};
       continue;
@@ -282,7 +296,7 @@ void FunctionBuffer::finish_code(FunctionCode& function, Arena& arena) {
 }
 
 void FunctionBuffer::finish_data(FunctionCode& function, Arena& arena) {
-  const u8 relative = x86_64::relocation_type(Modifier::None, 4, x86_64::FieldKind::PcRelative);
+  const u16 relative = machine_.data_relocation(Modifier::None, 4, true);
   const auto entries = arena.make_array<Relocation>(table_entries_.size());
   for (u32 i = 0; i < entries.size(); ++i) {
     const TableEntry& entry = table_entries_[i];

@@ -1,12 +1,12 @@
 // The part of building one function that no architecture changes: labels, constants, jump tables, unwind and line
 // records. A buffer belongs to one thread, touches no shared state and is reused from function to function; see
-// x86_64/code_buffer.h for instructions. The result goes to Module::append.
+// each processor's code_buffer.h for instructions. The result goes to Module::append.
 #pragma once
 
 #include "base/arena.h"
 #include "mc/cfi.h"
 #include "mc/exception_table.h"
-#include "mc/reference.h"
+#include "mc/machine.h"
 
 namespace quern::mc {
 
@@ -95,9 +95,11 @@ class FunctionBuffer : public TargetSpeller {
   }
 
   // In text, call this before the branch is printed.
-  void add_branch(u8 condition, Label target) {
-    fragments_.add(
-        {.offset = here().offset, .kind = Fragment::Kind::Branch, .condition = condition, .detail = target.index});
+  void add_branch(Fragment branch, Label target) {
+    branch.offset = here().offset;
+    branch.kind = Fragment::Kind::Branch;
+    branch.detail = target.index;
+    fragments_.add(branch);
     if (is_text_) [[unlikely]] {
       branch_lines_.push_back(text_.size());
     }
@@ -151,6 +153,7 @@ class FunctionBuffer : public TargetSpeller {
   void finish_code(FunctionCode& function, Arena& arena);
   void finish_data(FunctionCode& function, Arena& arena);
 
+  const Machine& machine_;
   u8* start_ = nullptr;
   Bytes storage_;
   SymbolId symbol_;

@@ -14,7 +14,7 @@ struct FunctionCode {
     static constexpr u8 kSymbol = kPartCount, kTypeSlot = kPartCount + 1;
 
     u32 offset;
-    u8 type;
+    u16 type;
     u8 base;
     SymbolId symbol;
     i64 addend;

@@ -127,7 +127,10 @@ bool Layout::resize(Fragment& fragment, SectionId section) {
   if (detail.kind != FragmentDetail::Kind::Fill) {
     detail.fill = value.constant;
     // Never shrinking rules out a cycle with an alignment that follows.
-    amount = std::max<i64>(fragment.amount, leb_size(value.constant, detail.kind == FragmentDetail::Kind::Sleb));
+    const bool is_fixed = detail.kind == FragmentDetail::Kind::Number;
+    if (is_fixed && (amount < INT8_MIN || amount > UINT8_MAX)) fault("the value does not fit in 8 bits");
+    amount = std::max<i64>(fragment.amount,
+                           is_fixed ? 0 : leb_size(value.constant, detail.kind == FragmentDetail::Kind::Sleb));
   } else if (amount < 0 || static_cast<u64>(amount) > kMaxZeroSectionSize) {
     return fault(amount < 0 ? "the size is negative" : "the size is too large");
   } else if (fragment.kind == Fragment::Kind::Sized) {

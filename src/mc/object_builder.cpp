@@ -25,6 +25,10 @@ bool is_fixed_label(const Symbol& symbol) {
 
 }  // namespace
 
+inline const object::RelocationInfo& ObjectBuilder::info_of(u32 relocation) const {
+  return object_.machine == EM_X86_64 ? object::x86_64_relocation(relocation) : object::aarch64_relocation(relocation);
+}
+
 void ObjectBuilder::run() {
   settle_sizes();
   settle_aliases();
@@ -141,8 +145,9 @@ void ObjectBuilder::write_fragment(SectionId id, const Fragment& fragment, u8* p
   const FragmentList& fragments = assembly_.section(id).fragments;
   const u64 end = fragments.address(fragment) + size;
   switch (detail.kind) {
-  case FragmentDetail::Kind::Nops: return x86_64::write_nops(place, size);
+  case FragmentDetail::Kind::Nops: return assembly_.machine.write_nops(place, size);
   case FragmentDetail::Kind::Fill: return write_fill(place, size, detail.fill, detail.fill_size);
+  case FragmentDetail::Kind::Number: return write_fill(place, size, detail.fill, size);
   case FragmentDetail::Kind::Uleb:
   case FragmentDetail::Kind::Sleb:
     return write_leb(place, detail.fill, detail.kind == FragmentDetail::Kind::Sleb, size);
@@ -152,9 +157,9 @@ void ObjectBuilder::write_fragment(SectionId id, const Fragment& fragment, u8* p
   if (!detail.value.symbol) {
     const i64 distance = fragments.address(fragment.target) + fragment.amount - end;
     if (!fits_i32(distance)) assembly_.error("the branch does not reach its target");
-    return x86_64::write_branch(place, fragment.condition, size, distance);
+    return assembly_.machine.write_branch(place, fragment.opcode, size, distance);
   }
-  x86_64::write_branch(place, fragment.condition, size, 0);
+  assembly_.machine.write_branch(place, fragment.opcode, size, 0);
   Value target = detail.value;
   target.constant = wrapping_add(target.constant, -4);
   target.modifier = Modifier::None;
@@ -164,10 +169,10 @@ void ObjectBuilder::write_fragment(SectionId id, const Fragment& fragment, u8* p
 // `symbol - label`, with the label in the field's own section, is a PC-relative reference.
 bool ObjectBuilder::make_pc_relative(SectionId id, u64 offset, u32& relocation, Value& value) {
   const Symbol& label = assembly_.symbol(value.subtracted);
-  const object::RelocationInfo& info = object::x86_64_relocation(relocation);
-  if (label.state != State::Label || label.section != id) return false;
+  const object::RelocationInfo& info = info_of(relocation);
+  if (label.state != State::Label || label.section != id || info.field != object::RelocationField::Data) return false;
   if (info.formula == RelocationFormula::Absolute) {
-    relocation = x86_64::relocation_type(Modifier::None, info.size, x86_64::FieldKind::PcRelative);
+    relocation = assembly_.machine.data_relocation(Modifier::None, info.size, true);
   } else if (info.formula != RelocationFormula::PltPcRelative && info.formula != RelocationFormula::GotSlotPcRelative) {
     return false;
   }
@@ -188,48 +193,52 @@ void ObjectBuilder::resolve(SectionId id, u64 offset, u32 relocation, const Valu
       return assembly_.error("local label '{}' is not defined", symbol.name);
   }
   if (value.modifier != Modifier::None) {
-    const object::RelocationInfo& plain = object::x86_64_relocation(relocation);
-    relocation =
-        x86_64::relocation_type(value.modifier, plain.size,
-                                is_relative(plain.formula) ? x86_64::FieldKind::PcRelative : x86_64::FieldKind::Plain);
-    if (relocation == R_X86_64_NONE) return assembly_.error("@{} does not fit here", x86_64::name_of(value.modifier));
+    const object::RelocationInfo& plain = info_of(relocation);
+    relocation = assembly_.machine.data_relocation(value.modifier, plain.size, is_relative(plain.formula));
+    if (relocation == 0) return assembly_.error("@{} does not fit here", x86_64::name_of(value.modifier));
   }
   if (value.subtracted && !make_pc_relative(id, offset, relocation, value)) {
     return assembly_.error("cannot subtract '{}': it is not defined in this section or in that of the other operand",
                            assembly_.symbol(value.subtracted).name);
   }
 
-  const object::RelocationInfo& info = object::x86_64_relocation(relocation);
+  const object::RelocationInfo& info = info_of(relocation);
   const Symbol* symbol = value.symbol ? &assembly_.symbol(value.symbol) : nullptr;
   i64 result = value.constant;
-  if (symbol && is_relative(info.formula) && is_fixed_label(*symbol) && symbol->section == id) {
+  if (symbol && is_relative(info.formula) && !info.is_paged() && is_fixed_label(*symbol) && symbol->section == id) {
     result = wrapping_add(result, assembly_.address_of(*symbol) - offset);
-  } else if (symbol || info.formula != RelocationFormula::Absolute) {
+  } else if (symbol ||
+             (info.formula != RelocationFormula::Absolute && info.field != object::RelocationField::PageOffset)) {
     return relocate(section, offset, relocation, value);
   }
-  // A constant in an unsigned field may be negative.
-  if (!info.fits(result) && !(info.range == object::RelocationRange::Unsigned && fits_i32(result))) {
-    assembly_.error("the value {} does not fit in {} bits", result, 8 * info.size);
+  // A constant in unsigned data may be negative.
+  const bool is_data = info.field == object::RelocationField::Data;
+  if (!info.fits(result) && !(is_data && info.range == object::RelocationRange::Unsigned && fits_i32(result))) {
+    assembly_.error("the {} {} does not fit in {} bits", symbol && !is_data ? "distance" : "value", result, info.bits);
+  } else if (!info.is_aligned(result)) {
+    assembly_.error("the address is not a multiple of {}", 1 << info.shift);
   }
-  std::memcpy(section.out.bytes.data() + offset, &result, info.size);
+  info.write(section.out.bytes.data() + offset, result);
 }
 
 void ObjectBuilder::relocate(Section& section, u64 offset, u32 relocation, const Value& value) {
-  const object::RelocationInfo& info = object::x86_64_relocation(relocation);
+  const object::RelocationInfo& info = info_of(relocation);
   object::Relocation& out = section.out.relocations.push_back({offset, relocation, {}, value.constant});
   if (!value.symbol) {
     if (relocation == R_X86_64_PLT32) out.type = R_X86_64_PC32;
     return;
   }
   Symbol& symbol = assembly_.symbol(value.symbol);
-  if (value.symbol == global_offset_table_ && info.formula == RelocationFormula::PcRelative) {
+  if (value.symbol == global_offset_table_ && object_.machine == EM_X86_64 &&
+      info.formula == RelocationFormula::PcRelative) {
     out.type = info.size == 8 ? R_X86_64_GOTPC64 : R_X86_64_GOTPC32;
   }
   if (is_fixed_label(symbol) && (is_relative(info.formula) || info.formula == RelocationFormula::Absolute)) {
     if (relocation == R_X86_64_PLT32) out.type = R_X86_64_PC32;
     // In a section of merged pieces, the symbol says which piece is meant and the addend may point outside it.
     const Section& home = assembly_.section(symbol.section);
-    const bool picks_piece = (home.out.flags & SHF_MERGE) && (value.constant != 0 || is_relative(info.formula));
+    const bool picks_piece =
+        (home.out.flags & SHF_MERGE) && (value.constant != 0 || (is_relative(info.formula) && !info.is_paged()));
     // If a group is discarded, a name makes the better message.
     const bool enters_group = home.group && &home != &section && !symbol.is_internal && !symbol.name.starts_with(".L");
     if (!picks_piece && !enters_group) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mc/assembly.h"
+#include "object/relocation.h"
 
 namespace quern::mc {
 
@@ -13,6 +14,7 @@ class ObjectBuilder {
   void run();
 
  private:
+  const object::RelocationInfo& info_of(u32 relocation) const;
   void settle_aliases();
   void settle_sizes();
   void number_sections();

@@ -1,14 +1,13 @@
 // The module of -c: the compiler's calls go straight into an Assembly. Only inline assembly is parsed.
 #include "mc/module_base.h"
 #include "mc/parser/parser.h"
-#include "mc/x86_64/machine.h"
 
 namespace quern::mc {
 namespace {
 
 class ObjectModule final : public ModuleBase {
  public:
-  explicit ObjectModule(const OutputOptions& options) : ModuleBase(options), assembly_(object_) {
+  explicit ObjectModule(const OutputOptions& options) : ModuleBase(options), assembly_(object_, options.arch) {
     add_standard_sections();
   }
 
@@ -101,6 +100,7 @@ class ObjectModule final : public ModuleBase {
       homes[index] = section_for(index);
       enter(homes[index]);
       align(function.parts[index].alignment);
+      if (index == FunctionCode::kCode && assembly_.machine.has_mapping_symbols) assembly_.note_code();
       starts[index] = assembly_.make_label();
     }
     for (const auto index : {FunctionCode::kExceptionTable, FunctionCode::kConstants, FunctionCode::kCode}) {
@@ -138,7 +138,7 @@ class ObjectModule final : public ModuleBase {
     Frame& frame = section.frames.push_back({.start = start,
                                              .end = section.here(),
                                              .encoded = assembly_.arena().copy(function.cfi),
-                                             .return_column = x86_64::kReturnAddressColumn});
+                                             .return_column = assembly_.machine.return_address_column});
     if (!function.personality) return;
     frame.personality = assembly_.intern(personality_slot_name(name_of(function.personality)), true);
     frame.personality_encoding = pointer_encoding::kNearIndirect;

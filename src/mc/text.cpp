@@ -73,7 +73,7 @@ void append_data(std::string& out, std::span<const u8> bytes) {
 }
 
 std::string_view integer_directive(u32 size) {
-  constexpr std::string_view kDirectives[] = {"\t.byte\t", "\t.value\t", "\t.long\t", "\t.quad\t"};
+  constexpr std::string_view kDirectives[] = {"\t.byte\t", "\t.short\t", "\t.long\t", "\t.quad\t"};
   QUERN_CHECK(std::has_single_bit(size) && size <= 8);
   return kDirectives[std::countr_zero(size)];
 }

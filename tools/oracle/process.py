@@ -1,5 +1,6 @@
 """Runs a command under limits of time and memory, and keeps what it printed."""
 
+import math
 import os
 import signal
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 MEMORY_LIMIT = 8 << 30
 OUTPUT_LIMIT = 1 << 30
 TIMED_OUT = -1000
+# A limit counts processor time, so that a busy machine changes no verdict. This much more may be spent waiting.
+WAITING_TIME = 120
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,18 @@ class Outcome:
 
 
 def run(command: list[str], folder: Path, timeout: float) -> Outcome:
-    limited = ["prlimit", f"--data={MEMORY_LIMIT}", f"--fsize={OUTPUT_LIMIT}", "--core=0", *command]
+    limited = ["prlimit", f"--data={MEMORY_LIMIT}", f"--fsize={OUTPUT_LIMIT}", "--core=0",
+               f"--cpu={math.ceil(timeout)}:unlimited", *command]
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         with subprocess.Popen(limited, cwd=folder, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr,
                               start_new_session=True, env=os.environ | {"LC_ALL": "C"}) as process:
             try:
-                status = process.wait(timeout)
+                status = process.wait(timeout + WAITING_TIME)
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 status = TIMED_OUT
         stdout.seek(0)
         stderr.seek(0)
+        if status == -signal.SIGXCPU:
+            status = TIMED_OUT
         return Outcome(status, stdout.read(), stderr.read(1 << 16).decode(errors="replace"))

@@ -55,14 +55,9 @@ void write_plt_entry(u8* out, const PltEntry& entry) {
 constexpr PltFormat kPlainPlt{16, 16, 6, write_plt_header, write_plt_entry<false>};
 constexpr PltFormat kTrackedPlt{16, 32, 10, write_plt_header, write_plt_entry<true>};
 
-u32 bits_of(std::span<const Property> properties, u32 type) {
-  u32 bits = 0;
-  for (const Property& property : properties) bits |= property.type == type ? property.bits : 0;
-  return bits;
-}
-
 const PltFormat& plt_format(const Linker& linker) {
-  const bool is_tracked = bits_of(linker.properties, GNU_PROPERTY_X86_FEATURE_1_AND) & GNU_PROPERTY_X86_FEATURE_1_IBT;
+  const bool is_tracked =
+      property_bits(linker.properties, GNU_PROPERTY_X86_FEATURE_1_AND) & GNU_PROPERTY_X86_FEATURE_1_IBT;
   return is_tracked || linker.options.branch_tracking_plt ? kTrackedPlt : kPlainPlt;
 }
 
@@ -72,7 +67,7 @@ constexpr u32 kTracking = GNU_PROPERTY_X86_FEATURE_1_IBT, kShadowStack = GNU_PRO
 
 void report_missing_protections(Linker& linker, const ObjectFile& file) {
   for (const auto& [bit, name] : {std::pair(kTracking, "IBT"), std::pair(kShadowStack, "SHSTK")}) {
-    if (bits_of(file.properties, GNU_PROPERTY_X86_FEATURE_1_AND) & bit) continue;
+    if (property_bits(file.properties, GNU_PROPERTY_X86_FEATURE_1_AND) & bit) continue;
     linker.report(linker.options.report_missing_protection,
                   format("{}: -z cet-report: missing {} property", file.name(), name));
   }
@@ -134,8 +129,11 @@ constinit const Architecture kX86_64{
     .interpreter = "/lib64/ld-linux-x86-64.so.2",
     .library_folders = kLibraryFolders,
     .image_base = 0x400000,
+    .page_size = 0x1000,
+    .separates_code = true,
+    .got_base = Standard::PltGot,
     .trap_byte = 0xcc,
-    .nop_byte = 0x90,
+    .nop = 0x90909090,
     .relocations = object::kX86_64Relocations,
     .dynamic = {.absolute = R_X86_64_64,
                 .relative = R_X86_64_RELATIVE,

@@ -16,6 +16,7 @@
 namespace quern::mc::aarch64 {
 
 struct Form;
+struct Row;
 
 class CodeBuffer final : public FunctionBuffer {
  public:
@@ -73,9 +74,11 @@ class CodeBuffer final : public FunctionBuffer {
   template <class... Registers>
   void emit_with_last(Mnemonic mnemonic, Size size, const Operand& last, Registers... registers);
   template <class... Operands>
-  void emit_slowly(Mnemonic mnemonic, Size size, const Operands&... operands);
-  void branch(u32 word, u32 reach, Label target);
-  void print_line(const Instruction& instruction);
+  void emit_slowly(u32 key, Mnemonic mnemonic, Size size, const Operands&... operands);
+  void emit_and_learn(const Instruction& instruction, u32 key, u32 registers);
+  template <class... Operands>
+  void branch(u32 word, u32 reach, Label target, Mnemonic mnemonic, Size size, Operands... operands);
+  void print_line(const Instruction& instruction, const Row& row, Size size);
 
   std::unique_ptr<Form[]> forms_;
 };

@@ -111,8 +111,10 @@ enum class Vocabulary : u8 {
   ProcessorState,
   DataCache,
   InstructionCache,
+  InstructionCacheLine,
   Translation,
   Invalidation,
+  InvalidationOf,  // an address
   BranchTarget,
   Control,  // c0 to c15
 };
@@ -205,11 +207,11 @@ std::optional<u32> logical_immediate(u64 value, Size size);
 std::optional<u32> float_immediate(double value);
 // Ldr, Str and their kin, for an access of `bytes`.
 constexpr bool is_offset(i64 offset, u32 bytes) {
-  return (offset >= -256 && offset < 256) || (offset > 0 && offset % bytes == 0 && offset < 4096 * i64{bytes});
+  return (offset >= -256 && offset < 256) || (offset > 0 && (offset & (bytes - 1)) == 0 && offset < 4096 * i64{bytes});
 }
 // Ldp and Stp, for two registers of `bytes` each.
 constexpr bool is_pair_offset(i64 offset, u32 bytes) {
-  return offset % bytes == 0 && offset >= -64 * i64{bytes} && offset < 64 * i64{bytes};
+  return (offset & (bytes - 1)) == 0 && offset >= -64 * i64{bytes} && offset < 64 * i64{bytes};
 }
 
 }  // namespace quern::mc::aarch64

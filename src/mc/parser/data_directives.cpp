@@ -1,13 +1,15 @@
 // The directives that add bytes to a section.
 #include "base/real.h"
 #include "mc/parser/parser.h"
-#include "mc/x86_64/machine.h"
+#include "object/relocation.h"
 
 namespace quern::mc {
 
 void Parser::integers(int size) {
   comma_list([&] { assembly_.add_data(expressions_.expression(), size); });
 }
+
+void Parser::words(int) { integers(assembly_.machine.word_size); }
 
 void Parser::wide_integers(int) {
   comma_list([&] {
@@ -71,7 +73,7 @@ void Parser::nops(int) {
   if (!assembly_.has_room(count)) return;
   const u64 step = longest == 0 ? count : longest;
   for (u64 left = count; left != 0; left -= std::min(left, step)) {
-    x86_64::write_nops(assembly_.bytes().extend(std::min(left, step)), std::min(left, step));
+    assembly_.machine.write_nops(assembly_.bytes().extend(std::min(left, step)), std::min(left, step));
   }
 }
 
@@ -85,6 +87,8 @@ void Parser::align_bytes(int fill_size) {
   if (alignment != 0 && !std::has_single_bit(alignment)) scanner_.fail("the alignment is not a power of two");
   align(alignment, fill_size);
 }
+
+void Parser::align_as_usual(int) { assembly_.machine.arch == Arch::X86_64 ? align_bytes(1) : align_power(1); }
 
 void Parser::align_power(int fill_size) {
   align(u64{1} << expressions_.constant_in(0, std::countr_zero(kMaxAlignment), "the power of two"), fill_size);
@@ -121,11 +125,11 @@ void Parser::ident(int) {
 // The one use that patches nothing: keeping a symbol's section alive.
 void Parser::relocation(int) {
   const bool is_here = scanner_.accept_word(".") && scanner_.accept(',');
-  if (!is_here || !(scanner_.accept_word("R_X86_64_NONE") || scanner_.accept_word("BFD_RELOC_NONE"))) {
-    scanner_.fail("only '.reloc ., R_X86_64_NONE, SYMBOL' is supported");
+  const std::string_view none = object::relocation_info(assembly_.machine.elf_machine, 0).name;
+  if (!is_here || !(scanner_.accept_word(none) || scanner_.accept_word("BFD_RELOC_NONE"))) {
+    scanner_.fail("only '.reloc ., {}, SYMBOL' is supported", none);
   }
-  assembly_.add_fixup(assembly_.current().here(), R_X86_64_NONE,
-                      scanner_.accept(',') ? expressions_.expression() : Value{});
+  assembly_.add_fixup(assembly_.current().here(), 0, scanner_.accept(',') ? expressions_.expression() : Value{});
 }
 
 }  // namespace quern::mc

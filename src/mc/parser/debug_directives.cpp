@@ -1,6 +1,5 @@
 // The directives for line numbers and call frames.
 #include "mc/parser/parser.h"
-#include "mc/x86_64/machine.h"
 
 namespace quern::mc {
 namespace {
@@ -96,9 +95,9 @@ void Parser::cfi_start(int) {
                             .first_step = section.cfi.step_count(),
                             .is_open = true,
                             .is_simple = is_simple,
-                            .return_column = x86_64::kReturnAddressColumn,
+                            .return_column = assembly_.machine.return_address_column,
                             .location = assembly_.location});
-  frame_states_.push_back({assembly_.current_id(), is_simple ? 0 : x86_64::kInitialCfaOffset});
+  frame_states_.push_back({assembly_.current_id(), is_simple ? 0 : assembly_.machine.initial_cfa_offset});
 }
 
 void Parser::cfi_end(int) {
@@ -110,15 +109,15 @@ void Parser::cfi_end(int) {
 }
 
 u32 Parser::dwarf_register() {
-  const std::optional<u32> named = instructions_.accept_dwarf_register();
+  const std::optional<u32> named = instructions_->accept_dwarf_register();
   return named ? *named : expressions_.constant_in(0, UINT32_MAX, "the register number");
 }
 
 void Parser::add_cfi(CfiOp op, u32 dwarf_register, i64 offset) {
   FrameState& state = frame_state();
   const bool sets_cfa = op == CfiOp::DefCfa || op == CfiOp::DefCfaOffset;
-  if (op != CfiOp::Register && (!sets_cfa || offset < 0) && offset % x86_64::kDataAlignment != 0) {
-    scanner_.fail("the offset is not a multiple of {}", -x86_64::kDataAlignment);
+  if (op != CfiOp::Register && (!sets_cfa || offset < 0) && offset % kDataAlignment != 0) {
+    scanner_.fail("the offset is not a multiple of {}", -kDataAlignment);
   }
   if (sets_cfa) state.cfa_offset = offset;
   if (op == CfiOp::RememberState) state.remembered.push_back(state.cfa_offset);
@@ -175,6 +174,15 @@ void Parser::cfi_pointer(int is_personality) {
 }
 
 void Parser::cfi_signal_frame(int) { open_frame().is_signal_frame = true; }
+
+// The return address has been signed, or is no longer.
+void Parser::cfi_negate_state(int) {
+  constexpr u8 kNegateReturnAddressState = 0x2d;
+  open_frame();
+  assembly_.current().cfi.at(assembly_.current().here()).push_back(kNegateReturnAddressState);
+}
+
+void Parser::cfi_b_key_frame(int) { open_frame().uses_b_key = true; }
 
 void Parser::cfi_return_column(int) {
   const u32 column = dwarf_register();

@@ -115,7 +115,8 @@ Value ExpressionParser::unary() {
   if (scanner_.accept('@')) [[unlikely]] {
     const std::string_view name = scanner_.word();
     value.modifier = x86_64::find_modifier(name);
-    if (value.modifier == Modifier::None) throw SyntaxError{format("unknown suffix '@{}'", name), name.data()};
+    if (value.modifier == Modifier::None || assembly_.machine.arch != Arch::X86_64)
+      throw SyntaxError{format("unknown suffix '@{}'", name), name.data()};
   }
   return value;
 }

@@ -2,20 +2,29 @@
 #include "mc/parser/parser.h"
 
 #include "base/real.h"
+#include "mc/aarch64/instruction_parser.h"
 #include "mc/keyword_table.h"
+#include "mc/x86_64/instruction_parser.h"
 
 namespace quern::mc {
 
+struct DirectiveEntry {
+  std::string_view name;
+  void (Parser::*read)(int);
+  int argument;
+  bool is_conditional = false;
+  bool adds_data = false;
+  std::optional<Arch> only_for = {};
+};
+
 struct DirectiveTable {
-  struct Entry {
-    std::string_view name;
-    void (Parser::*read)(int);
-    int argument;
-    bool is_conditional;
-  };
+  using Entry = DirectiveEntry;
 
   static constexpr Entry kEntries[] = {
-#define DIRECTIVE(name, function, argument) {name, &Parser::function, static_cast<int>(argument), false},
+#define DIRECTIVE(name, function, argument) {name, &Parser::function, static_cast<int>(argument)},
+#define DATA(name, function, argument) {name, &Parser::function, static_cast<int>(argument), false, true},
+#define ONLY_FOR(arch, name, function, argument) \
+  {name, &Parser::function, static_cast<int>(argument), false, false, Arch::arch},
 #define CONDITIONAL(name, function, argument) {name, &Parser::function, argument, true},
 #include "mc/parser/directives.def"
   };
@@ -27,11 +36,13 @@ struct DirectiveTable {
 };
 
 Parser::Parser(Assembly& assembly, Syntax syntax)
-    : assembly_(assembly),
-      expressions_(assembly, scanner_),
-      instructions_(assembly, scanner_, expressions_),
-      expansion_budget_(kMaxExpansionBytes) {
+    : assembly_(assembly), expressions_(assembly, scanner_), expansion_budget_(kMaxExpansionBytes) {
   expressions_.syntax = syntax;
+  if (assembly.machine.arch == Arch::AArch64) {
+    instructions_ = std::make_unique<aarch64::InstructionParser>(assembly, scanner_, expressions_);
+  } else {
+    instructions_ = std::make_unique<x86_64::InstructionParser>(assembly, scanner_, expressions_);
+  }
 }
 
 void Parser::parse(std::string_view text, std::string_view path, u32 origin) {
@@ -43,12 +54,13 @@ void Parser::parse(std::string_view text, std::string_view path, u32 origin) {
 }
 
 void Parser::finish() {
+  instructions_->finish();
   if (!conditionals_.empty() && !has_stopped())
     assembly_.report(conditionals_.back().location, ".if has no .endif", false);
 }
 
 void Parser::run(std::string_view text, Location first) {
-  Input input{StatementReader(text), text, first};
+  Input input{StatementReader(text, assembly_.machine.arch == Arch::X86_64), text, first};
   const ScopedValue current(input_, &input);
   const Location invocation = assembly_.location;
   const auto location_of = [&](const char* place, Location otherwise) -> Location {
@@ -99,7 +111,7 @@ void Parser::statement() {
       if (*start == '.') throw SyntaxError{format("unknown directive '{}'", word), start};
       if (line_info_folder) add_generated_line();
       if (*start == '"') scanner_.go_to(start);
-      instructions_.parse(*start == '"' ? std::string_view(start, start) : word);
+      instructions_->parse(*start == '"' ? std::string_view(start, start) : word);
     }
     return scanner_.expect_end();
   }
@@ -112,7 +124,7 @@ void Parser::define_local_label(std::string_view digits) {
 }
 
 void Parser::assign(SymbolId symbol, bool may_redefine) {
-  if (const auto encoded = instructions_.accept_register_value()) {
+  if (const auto encoded = instructions_->accept_register_value()) {
     if (may_redefine) symbol = assembly_.renew(symbol);
     if (assembly_.symbol(symbol).state != Symbol::State::Undefined)
       scanner_.fail("symbol '{}' is already defined", assembly_.symbol(symbol).name);
@@ -128,8 +140,11 @@ void Parser::assign(SymbolId symbol, bool may_redefine) {
 
 bool Parser::try_directive(std::string_view name) {
   const DirectiveTable::Entry* directive = DirectiveTable::find(name);
-  if (directive) (this->*directive->read)(directive->argument);
-  return directive;
+  if (!directive) return instructions_->try_directive(name);
+  if (directive->only_for && directive->only_for != assembly_.machine.arch) return false;
+  if (directive->adds_data && assembly_.machine.has_mapping_symbols) assembly_.note_data(assembly_.current().here());
+  (this->*directive->read)(directive->argument);
+  return true;
 }
 
 void Parser::ignore(int) { scanner_.take_rest(); }

@@ -3,9 +3,8 @@
 #pragma once
 
 #include "base/mapped_file.h"
-#include "mc/parser/expression.h"
+#include "mc/parser/instruction_reader.h"
 #include "mc/parser/macro.h"
-#include "mc/x86_64/instruction_parser.h"
 
 namespace quern::mc {
 
@@ -71,6 +70,7 @@ class Parser {
 
   // data_directives.cpp
   void integers(int size);
+  void words(int);
   void wide_integers(int);
   void lebs(int is_signed);
   void floats(int format);
@@ -80,6 +80,7 @@ class Parser {
   void nops(int);
   void origin(int);
   void align_bytes(int fill_size);
+  void align_as_usual(int);
   void align_power(int fill_size);
   void align(u64 alignment, u32 fill_size);
   void include_binary(int);
@@ -116,6 +117,8 @@ class Parser {
   void cfi_escape(int);
   void cfi_pointer(int is_personality);
   void cfi_signal_frame(int);
+  void cfi_negate_state(int);
+  void cfi_b_key_frame(int);
   void cfi_return_column(int);
   void cfi_sections(int);
   Frame& open_frame();
@@ -146,7 +149,7 @@ class Parser {
   Assembly& assembly_;
   Scanner scanner_;
   ExpressionParser expressions_;
-  x86_64::InstructionParser instructions_;
+  std::unique_ptr<InstructionReader> instructions_;
   Input* input_ = nullptr;
   std::string string_;
 

@@ -1,4 +1,4 @@
-// The lexical rules of GNU as for x86.
+// The lexical rules of GNU as.
 #include "mc/parser/scanner.h"
 
 #include "base/byte_block.h"
@@ -44,8 +44,13 @@ std::string_view StatementReader::read() {
   const char* start = next_;
   const char* stop = start;
   joined_.clear();
-  while ((stop = find_attention(stop, end_)) != end_ && *stop != '\n' && *stop != ';' && *stop != '#') {
-    if (*stop != '/') {
+  while ((stop = find_attention(stop, end_)) != end_ && *stop != '\n' && *stop != ';') {
+    if (*stop == '#') {
+      if (hash_comments_ ||
+          (std::all_of(start, stop, is_blank) && std::all_of(joined_.begin(), joined_.end(), is_blank)))
+        break;
+      ++stop;
+    } else if (*stop != '/') {
       stop = skip_quoted(stop);
     } else if (stop + 1 != end_ && stop[1] == '*') {
       const std::size_t close = std::string_view(stop, end_).find("*/", 2);

@@ -12,10 +12,12 @@ struct SyntaxError {
   const char* place;
 };
 
-// A statement ends at a newline or a semicolon. Comments are `# ...`, `/* ... */`, and `/ ...` at its start.
+// A statement ends at a newline or a semicolon. Comments are `/* ... */` and `// ...`, and `/ ...` or `# ...` at its
+// start; with `hash_comments`, `# ...` anywhere.
 class StatementReader {
  public:
-  explicit StatementReader(std::string_view text) : next_(text.data()), end_(text.data() + text.size()) {}
+  StatementReader(std::string_view text, bool hash_comments)
+      : next_(text.data()), end_(text.data() + text.size()), hash_comments_(hash_comments) {}
 
   bool at_end() const { return next_ == end_; }
   const char* position() const { return next_; }
@@ -28,6 +30,7 @@ class StatementReader {
 
   const char* next_;
   const char* end_;
+  bool hash_comments_;
   std::string joined_;  // a statement that had a comment inside
 };
 

@@ -227,7 +227,7 @@ void CodeBuffer::print_branch(Mnemonic mnemonic, Label target) {
 }
 
 void CodeBuffer::branch(u8 condition, Mnemonic mnemonic, Label target) {
-  add_branch(condition, target);
+  add_branch(branch_fragment(condition), target);
   if (is_text_) [[unlikely]] {
     print_branch(mnemonic, target);
   }

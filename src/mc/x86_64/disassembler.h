@@ -1,26 +1,17 @@
-// Reads machine code back into text, with the rows that the assembler encodes from.
+// The disassembler for x86-64.
 #pragma once
 
 #include "base/small_vector.h"
+#include "mc/disassembler.h"
 #include "mc/x86_64/table.h"
 
 namespace quern::mc::x86_64 {
 
-struct Disassembled {
-  u32 length = 1;
-  bool is_valid = false;
-  // Where a direct branch goes, or what a rip-relative operand addresses.
-  std::optional<u64> target;
-  bool is_branch = false;
-};
-
-class Disassembler {
+class Disassembler final : public mc::Disassembler {
  public:
   explicit Disassembler(Syntax syntax = Syntax::Att);
 
-  // Appends the instruction at the start of `code`, which is not empty: its mnemonic, a tab and its operands, without a
-  // newline. A byte that starts no instruction becomes a .byte directive.
-  Disassembled disassemble(std::span<const u8> code, u64 address, std::string& out) const;
+  Disassembled disassemble(std::span<const u8> code, u64 address, std::string& out) const override;
 
  private:
   struct Entry {

@@ -141,7 +141,8 @@ void InstructionParser::parse_anew(std::string_view word) {
       instruction.prefix != Prefix::Lock) {
     put_prefixes(instruction);
     return assembly_.add_branch(
-        *condition, {destination.number, destination.memory.target.symbol(), {}, destination.memory.modifier});
+        branch_fragment(*condition),
+        {destination.number, destination.memory.target.symbol(), {}, destination.memory.modifier});
   }
   // The breakpoint has a one-byte form, which debuggers count on.
   if (first == Mnemonic::Int && count == 1 && destination.kind == Kind::Immediate && !destination.memory.target &&
@@ -254,7 +255,7 @@ std::optional<u32> InstructionParser::accept_dwarf_register() {
   const ScopedValue syntax(expressions_.syntax, Syntax::Intel);
   const SizedReg reg = operands_.accept_register();
   if (!reg) return std::nullopt;
-  if (reg.reg == Reg::Rip) return kReturnAddressColumn;
+  if (reg.reg == Reg::Rip) return assembly_.machine.return_address_column;
   if (!is_gpr(reg.reg) && !(is_vector(reg.reg) && number_of(reg.reg) < 16))
     scanner_.fail("give this register by its DWARF number");
   return dwarf_number(reg.reg);

@@ -1,23 +1,21 @@
 // Reads one instruction, finds its row and adds its bytes to the current section.
 #pragma once
 
+#include "mc/parser/instruction_reader.h"
 #include "mc/x86_64/form.h"
 #include "mc/x86_64/operand_parser.h"
 #include "mc/x86_64/spelling.h"
 
 namespace quern::mc::x86_64 {
 
-class InstructionParser {
+class InstructionParser final : public InstructionReader {
  public:
   InstructionParser(Assembly& assembly, Scanner& scanner, ExpressionParser& expressions)
       : assembly_(assembly), scanner_(scanner), expressions_(expressions), operands_(assembly, scanner, expressions) {}
 
-  // `word` is the first word of the statement, which has been read. It is empty if the statement starts otherwise.
-  void parse(std::string_view word);
-
-  // For `name = %rax`: the value of a symbol in the state Register.
-  std::optional<i64> accept_register_value();
-  std::optional<u32> accept_dwarf_register();
+  void parse(std::string_view word) override;
+  std::optional<i64> accept_register_value() override;
+  std::optional<u32> accept_dwarf_register() override;
 
  private:
   struct KnownWord {

@@ -1,4 +1,4 @@
-// No-op padding, and the relocation that each @ suffix stands for.
+// Branches, no-op padding, and the relocation that each @ suffix stands for.
 #include "mc/x86_64/machine.h"
 
 #include "mc/text.h"
@@ -50,7 +50,24 @@ constexpr u8 kNops[kLongestNop][kLongestNop] = {
     {0x66, 0x66, 0x2e, 0x0f, 0x1f, 0x84},
 };
 
-}  // namespace
+void write_branch(u8* out, u32 condition, u32 size, i32 distance) {
+  if (size == kShortBranchSize) {
+    out[0] = condition == kAlways ? 0xeb : 0x70 + condition;
+    out[1] = distance;
+    return;
+  }
+  out[0] = condition == kAlways ? 0xe9 : 0x0f;
+  out[1] = 0x80 + condition;
+  std::memcpy(out + size - 4, &distance, 4);
+}
+
+void print_long_branch(std::string& out, std::string_view line, u32) {
+  out.append("\t{disp32} ").append(line.substr(1));
+}
+
+u32 data_relocation(Modifier modifier, u32 size, bool is_relative) {
+  return relocation_type(modifier, size, is_relative ? FieldKind::PcRelative : FieldKind::Plain);
+}
 
 void write_nops(u8* out, u64 count) {
   // As with GNU as, a long run starts with a jump over the rest.
@@ -66,6 +83,8 @@ void write_nops(u8* out, u64 count) {
     count -= length;
   }
 }
+
+}  // namespace
 
 u32 relocation_type(Modifier modifier, u32 size, FieldKind kind) {
   const bool is_relative = kind == FieldKind::PcRelative || kind == FieldKind::Branch;
@@ -91,3 +110,23 @@ Modifier find_modifier(std::string_view name) {
 }
 
 }  // namespace quern::mc::x86_64
+
+namespace quern::mc {
+
+constinit const Machine kMachineX86_64{
+    .arch = Arch::X86_64,
+    .elf_machine = EM_X86_64,
+    .instruction_alignment = 1,
+    .word_size = 2,
+    .assembler_relaxes = true,
+    .has_mapping_symbols = false,
+    .stack_pointer_column = dwarf_number(x86_64::Reg::Rsp),
+    .return_address_column = 16,
+    .initial_cfa_offset = 8,
+    .write_nops = x86_64::write_nops,
+    .write_branch = x86_64::write_branch,
+    .print_long_branch = x86_64::print_long_branch,
+    .data_relocation = x86_64::data_relocation,
+};
+
+}  // namespace quern::mc

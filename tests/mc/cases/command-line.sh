@@ -29,7 +29,7 @@ quern as -g --debug-prefix-map "$PWD=/mapped" lines.s -o lines.o
 [[ $(addr2line -e lines.o 1) == /mapped/lines.s:4 ]]
 
 fails "unknown option '--frob'" quern as --frob
-fails 'the target is x86-64' quern as --32
+fails 'the targets are 64-bit' quern as --32
 fails "cannot read 'absent.s'" quern as absent.s
 fails 'both an input and the output' quern as second.s -o second.s
 quern as --help | has '^Usage'
