@@ -17,8 +17,9 @@ struct Options {
   std::string_view file_name;
   bool optimize = false;  // use the optimizing back end
   bool optimize_size = false;
-  bool check_allocation = false;  // prove each register allocation right, as a build with assertions always does
-  bool text = false;              // -S
+  bool check_allocation = false;    // prove each register allocation right, as a build with assertions always does
+  bool text = false;                // -S
+  bool keeps_located_jumps = true;  // off, locations change no code; a debugger may then miss a `break` or `continue`
   mc::Syntax syntax = mc::Syntax::Att;
 
   bool function_sections = false;
