@@ -63,6 +63,7 @@ void AsmWriter::substitute() {
 }
 
 void AsmWriter::run() {
+  emitter_.recorder.note_unknown_code();
   if (statement_.is_basic) return emitter_.buffer.inline_assembly(statement_.text, statement_.source);
   const u32 label_count = statement_.labels.size();
   const Label done = first_exit_ = emitter_.buffer.new_labels(label_count + 1);

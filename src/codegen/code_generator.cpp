@@ -12,6 +12,7 @@
 #include "codegen/x86_64/emitter.h"
 #include "diag/codegen_diags.h"
 #include "ir/verifier.h"
+#include "mc/function_code.h"
 
 namespace quern::codegen {
 namespace {
@@ -28,6 +29,7 @@ struct Job {
   ir::Function* function;
   u32 number;
   u32 attributes;
+  u32 start_symbol;  // for debug records
 };
 
 using Batch = std::vector<Job>;
@@ -132,9 +134,8 @@ void Generator::end_function(ir::Function& function) {
     return;
   }
   const Job job{add_definition({.global = function.global}), &function, module_.take_function_number(),
-                global.attributes};
-  if (module_.debug && function.global.index < module_.debug->code.size())
-    job.definition->range = module_.debug->code[function.global.index];
+                global.attributes,
+                module_.debug ? module_.debug->start_symbol(function.global.index) : debug::kNoSymbol};
   if (options_.text) return own_worker_.postponed.push_back(job);
   schedule(job);
 }
@@ -155,13 +156,13 @@ bool Generator::compile(Worker& worker, const Job& job, bool names_are_final) {
   emitter.function_number = job.number;
   emitter.attributes = job.attributes;
   emitter.names_are_final = names_are_final;
-  emitter.range = job.definition->range;
+  emitter.start_symbol = job.start_symbol;
   const bool must_wait = !names_are_final && !job.function->asms.empty();
   if (!must_wait) {
     try {
       worker.compiler->compile();
       job.definition->code = emitter.buffer.finish(worker.code);
-      if (!emitter.variables.empty()) job.definition->variables = worker.code.copy(emitter.variables);
+      job.definition->code_map = emitter.recorder.finish(worker.code, job.definition->code->is_text);
       return true;
     } catch (CompileError& error) {
       worker.failures.push_back({job, std::move(error)});

@@ -1,24 +1,25 @@
+// A function that is inlined somewhere is written once without code, and each copy of it refers to that (DWARF 5,
+// 3.3.8). Any other is written with its code, in its place.
 #include "codegen/dwarf_writer.h"
 
-#include <tsl/robin_map.h>
-
-#include "mc/bytes.h"
+#include "codegen/scope_tree.h"
 
 namespace quern::codegen {
 namespace {
 
 using debug::Attribute;
+using debug::CodeMap;
 using debug::EntryId;
+using debug::Key;
+using debug::Tag;
 using Kind = Attribute::Kind;
 
-constexpr u16 kVersion = 5;
-constexpr u8 kAddressSize = 8;
 constexpr u8 kFullUnit = 1;  // DW_UT_compile
+constexpr u8 kInlined = 1;   // DW_INL_inlined
 
 // DW_FORM_*
 enum Form : u8 {
   kAddr = 0x01,
-  kData4 = 0x06,
   kString = 0x08,
   kSdata = 0x0d,
   kUdata = 0x0f,
@@ -27,223 +28,273 @@ enum Form : u8 {
   kExprloc = 0x18,
   kFlagPresent = 0x19
 };
-// DW_OP_*
-enum Operation : u8 {
-  kOpAddr = 0x03,
-  kDeref = 0x06,
-  kConst8u = 0x0e,
-  kConstu = 0x10,
-  kDup = 0x12,
-  kMinus = 0x1c,
-  kPlus = 0x22,
-  kBreg0 = 0x70,
-  kFormTlsAddress = 0x9b
-};
-// DW_RLE_*
-enum RangeEntry : u8 { kEndOfList = 0, kStartEnd = 6 };
 
-constexpr Form form_of(Kind kind) {
-  switch (kind) {
-  case Kind::Flag: return kFlagPresent;
-  case Kind::Unsigned: return kUdata;
-  case Kind::Signed: return kSdata;
-  case Kind::Text: return kString;
-  case Kind::Entry: return kRef4;
-  case Kind::Address: return kAddr;
-  case Kind::Length: return kData4;
-  case Kind::SectionOffset: return kSecOffset;
-  default: return kExprloc;
+// Numbers the shapes of entries. An entry's attributes are written before its number is known.
+class Abbreviations {
+ public:
+  void begin(Tag tag, bool has_children) {
+    shape_[0] = static_cast<u8>(tag);
+    shape_[1] = has_children;
+    size_ = 2;
   }
-}
+  void add(Key key, Form form) {
+    const u16 code = static_cast<u16>(key);
+    if (code >= 0x80) shape_[size_++] = code | 0x80;
+    shape_[size_++] = code >= 0x80 ? code >> 7 : code;
+    shape_[size_++] = form;
+  }
+  u32 finish() {
+    std::fill(shape_.begin() + size_, shape_.end(), 0);
+    const auto [known, is_new] = codes_.try_emplace(shape_, codes_.size() + 1);
+    if (is_new) {
+      section.put_unsigned(known->second);
+      section.bytes.append(std::span(shape_).first(size_ + 2));
+    }
+    return known->second;
+  }
+
+  DwarfSection section;
+
+ private:
+  using Shape = std::array<u8, 40>;
+  struct Hash {
+    std::size_t operator()(const Shape& shape) const {
+      u64 hash = 0;
+      for (const u64 word : std::bit_cast<std::array<u64, 5>>(shape)) hash = (std::rotl(hash, 29) ^ word) * kMultiplier;
+      return hash >> 32;
+    }
+    static constexpr u64 kMultiplier = 0x9e3779b97f4a7c15;
+  };
+
+  Shape shape_ = {};
+  u32 size_ = 0;
+  tsl::robin_map<Shape, u32, Hash> codes_;
+};
 
 class DwarfWriter {
  public:
-  DwarfWriter(const debug::Unit& unit, std::span<const Definition* const> definitions, std::span<const bool> is_emitted,
-              mc::Module& out)
-      : unit_(unit), is_emitted_(is_emitted), out_(out) {
+  DwarfWriter(const debug::Unit& unit, std::span<const bool> is_emitted)
+      : unit_(unit), is_emitted_(is_emitted), lists_(is_emitted), scopes_(unit) {
     offsets_.assign(unit.size(), 0);
-    definitions_.assign(is_emitted.size(), nullptr);
-    for (const Definition* definition : definitions) {
-      if (!definition->code) continue;
-      definitions_[definition->global.index] = definition;
-      if (definition->range.begin != debug::kNoSymbol) ranges_.push_back(definition->range);
-    }
-    places_.assign(unit.size(), nullptr);
+    is_inlined_.assign(unit.size(), false);
+    code_.assign(is_emitted.size(), nullptr);
   }
 
-  void run() {
-    open(".debug_line");
-    out_.define(mc::SymbolId(unit_.lines));
-    write_ranges();
-    write_entries();
-    open(".debug_abbrev");
-    out_.define(mc::SymbolId(unit_.abbreviations));
-    abbreviations_.push_back(0);
-    out_.bytes(abbreviations_);
+  void add_function(u32 symbol, const CodeMap& code) {
+    code_[symbol] = functions_.push_back(&code);
+    for (const debug::Stretch& stretch : code.stretches) {
+      if (stretch.call != 0) mark_inlined(stretch.scope);
+    }
+    for (const debug::InlinedCall& call : code.calls) {
+      if (call.caller != 0) mark_inlined(call.scope);
+    }
+  }
+
+  void write(mc::Module& out) {
+    info_.begin_unit();
+    info_.bytes.append(std::array{kFullUnit, kDwarfAddressSize});
+    info_.put_symbol(unit_.abbreviations, 0, 4);
+    put_unit();
+    info_.end_unit();
+    for (const Reference reference : references_) info_.patch(reference.offset, offsets_[reference.entry.index]);
+    abbreviations_.section.put(0);
+
+    DwarfSection().write(out, ".debug_line", unit_.lines);
+    lists_.write(out, unit_);
+    info_.write(out, ".debug_info");
+    abbreviations_.section.write(out, ".debug_abbrev", unit_.abbreviations);
   }
 
  private:
-  struct Field {
-    u32 offset;
-    u32 symbol;
-    u32 subtracted;
-    u8 size;
-    mc::Modifier modifier;
-  };
   struct Reference {
     u32 offset;
     EntryId entry;
   };
 
-  void open(std::string_view name) { out_.switch_to(out_.section({name, SHT_PROGBITS, 0})); }
-
-  void write_ranges() {
-    constexpr u32 kHeaderSize = 8, kEntrySize = 1 + 2 * kAddressSize;
-    open(".debug_rnglists");
-    out_.integer(kHeaderSize + ranges_.size() * kEntrySize + 1, 4);
-    out_.integer(kVersion, 2);
-    out_.integer(kAddressSize, 1);
-    out_.zeros(5);  // no segments, and no table of offsets
-    out_.define(mc::SymbolId(unit_.ranges));
-    for (const debug::CodeRange range : ranges_) {
-      out_.integer(kStartEnd, 1);
-      out_.address(mc::SymbolId(range.begin));
-      out_.address(mc::SymbolId(range.end));
-    }
-    out_.integer(kEndOfList, 1);
+  void mark_inlined(EntryId scope) {
+    while (!std::exchange(is_inlined_[scope.index], true) && unit_[scope].tag == Tag::Block)
+      scope = unit_[scope].parent;
   }
 
-  void write_entries() {
-    mc::put_integer(info_, 0, 4);
-    mc::put_integer(info_, kVersion, 2);
-    info_.append(std::array{kFullUnit, kAddressSize});
-    put_symbol(unit_.abbreviations, 4);
-    put_entry(debug::Unit::kRoot);
-    const u32 length = info_.size() - 4;
-    std::memcpy(info_.data(), &length, 4);
-    for (const Reference reference : references_)
-      std::memcpy(&info_[reference.offset], &offsets_[reference.entry.index], 4);
-
-    open(".debug_info");
-    u32 done = 0;
-    for (const Field& field : fields_) {
-      if (field.offset > done) out_.bytes({&info_[done], field.offset - done});
-      if (field.subtracted == debug::kNoSymbol) {
-        out_.address(mc::SymbolId(field.symbol), 0, field.size, field.modifier);
-      } else {
-        out_.difference(mc::SymbolId(field.symbol), mc::SymbolId(field.subtracted), 0, field.size);
-      }
-      done = field.offset + field.size;
-    }
-    if (done < info_.size()) out_.bytes(std::span(info_).subspan(done));
-  }
-
-  void put_symbol(u32 symbol, u8 size, u32 subtracted = debug::kNoSymbol, mc::Modifier modifier = mc::Modifier::None) {
-    fields_.push_back({info_.size(), symbol, subtracted, size, modifier});
-    mc::put_integer(info_, 0, size);
+  bool is_kept(EntryId id) const {
+    const u32 symbol = unit_[id].symbol;
+    if (symbol == debug::kNoSymbol || is_inlined_[id.index]) return true;
+    return unit_[id].tag == Tag::Function ? code_[symbol] != nullptr : is_emitted_[symbol];
   }
 
   EntryId first_kept(EntryId id) const {
-    while (id && unit_[id].symbol != debug::kNoSymbol && !is_emitted_[unit_[id].symbol]) id = unit_[id].next;
+    while (id && !is_kept(id)) id = unit_[id].next;
     return id;
   }
 
-  // A variable whose slot is gone has no location, which debuggers show as optimized out.
-  bool is_written(EntryId id, const Attribute& attribute) const {
-    return attribute.kind != Kind::Slot || places_[id.index];
+  // The parts of an entry.
+
+  void begin_entry(Tag tag, bool has_children) {
+    abbreviations_.begin(tag, has_children);
+    entry_start_ = info_.size();
+    info_.put(0);
+  }
+  // LLVM's readers take the number of the abbreviation to be as short as it can be.
+  void end_attributes() {
+    const u32 code = abbreviations_.finish(), size = mc::leb_size(code, false);
+    if (size > 1) {
+      info_.insert(entry_start_, size - 1);
+      for (u32 index = references_.size(); index > 0 && references_[index - 1].offset > entry_start_; --index)
+        references_[index - 1].offset += size - 1;
+    }
+    mc::write_leb(&info_.bytes[entry_start_], code, false, size);
   }
 
-  void put_abbreviation(EntryId id, bool has_children) {
-    shape_.assign({static_cast<char>(unit_[id].tag), has_children});
-    for (const Attribute& attribute : unit_[id].attributes) {
-      if (!is_written(id, attribute)) continue;
-      const u16 key = static_cast<u16>(attribute.key);
-      if (key >= 0x80) shape_ += static_cast<char>(key | 0x80);
-      shape_ += static_cast<char>(key >= 0x80 ? key >> 7 : key);
-      shape_ += static_cast<char>(form_of(attribute.kind));
+  void put_number(Key key, u64 number) {
+    abbreviations_.add(key, kUdata);
+    info_.put_unsigned(number);
+  }
+
+  void put_reference(Key key, EntryId entry) {
+    abbreviations_.add(key, kRef4);
+    if (offsets_[entry.index] == 0) references_.push_back({info_.size(), entry});
+    info_.put_integer(offsets_[entry.index], 4);
+  }
+
+  void put_offset(Key key, u32 section_symbol, u32 offset) {
+    abbreviations_.add(key, kSecOffset);
+    info_.put_symbol(section_symbol, offset, 4);
+  }
+
+  void put_attributes(EntryId id) {
+    offsets_[id.index] = entry_start_;
+    for (const Attribute& attribute : unit_[id].attributes()) {
+      switch (attribute.kind) {
+      case Kind::Flag: abbreviations_.add(attribute.key, kFlagPresent); break;
+      case Kind::Unsigned: put_number(attribute.key, attribute.number); break;
+      case Kind::Entry: put_reference(attribute.key, EntryId(attribute.number)); break;
+      case Kind::Signed:
+        abbreviations_.add(attribute.key, kSdata);
+        info_.put_signed(attribute.number);
+        break;
+      case Kind::Text:
+        abbreviations_.add(attribute.key, kString);
+        mc::put_string(info_.bytes, attribute.text());
+        break;
+      default:
+        abbreviations_.add(attribute.key, kExprloc);
+        DwarfLists::put_expression(info_, attribute, unit_[id].symbol);
+      }
     }
-    const auto [known, is_new] = codes_.try_emplace(shape_, codes_.size() + 1);
-    mc::put_uleb(info_, known->second);
-    if (!is_new) return;
-    mc::put_uleb(abbreviations_, known->second);
-    abbreviations_.append(mc::as_bytes(shape_));
-    mc::put_integer(abbreviations_, 0, 2);
+  }
+
+  // The end is an address too, so that the range is empty if the linker drops the function.
+  void put_ranges(const CodeMap& code, std::span<const PointRange> ranges) {
+    if (ranges.size() > 1) return put_offset(Key::Ranges, unit_.ranges, lists_.add_ranges(code, ranges));
+    abbreviations_.add(Key::LowPc, kAddr);
+    info_.put_address(code, ranges[0].start);
+    abbreviations_.add(Key::HighPc, kAddr);
+    info_.put_address(code, ranges[0].end);
+  }
+
+  // A variable with no location is shown as optimized out.
+  void put_location(const CodeMap& code, u32 call, EntryId variable) {
+    const u64 key = u64{call} << 32 | variable.index;
+    const auto first = std::ranges::lower_bound(code.variables, key, {}, &debug::VariableRange::key);
+    auto last = first;
+    while (last != code.variables.end() && last->key() == key) ++last;
+    const std::span<const debug::VariableRange> ranges(first, last);
+    if (ranges.empty()) return;
+    if (!ranges[0].is_fixed) return put_offset(Key::Location, unit_.locations, lists_.add_locations(code, ranges));
+    abbreviations_.add(Key::Location, kExprloc);
+    lists_.put_location(info_, code.pieces.subspan(ranges[0].first_piece, ranges[0].piece_count));
+  }
+
+  // Entries.
+
+  void put_unit() {
+    begin_entry(Tag::CompileUnit, true);
+    put_attributes(debug::Unit::kRoot);
+    put_offset(Key::Ranges, unit_.ranges, lists_.add_unit_ranges(functions_));
+    put_offset(Key::Lines, unit_.lines, 0);
+    end_attributes();
+    put_children(debug::Unit::kRoot);
+    for (const EntryId function : inlined_with_code_) put_function(function);
+    info_.put(0);
+  }
+
+  void put_children(EntryId id) {
+    for (EntryId child = first_kept(unit_[id].first_child); child; child = first_kept(unit_[child].next))
+      put_entry(child);
   }
 
   void put_entry(EntryId id) {
     const debug::Entry& entry = unit_[id];
-    // Only the function's own slots count: it may also hold those of functions that were inlined into it.
-    const Definition* function = entry.symbol != debug::kNoSymbol ? definitions_[entry.symbol] : nullptr;
-    const std::span<const VariablePlace> variables = function ? function->variables : std::span<const VariablePlace>();
-    for (const VariablePlace& place : variables) places_[place.entry] = &place;
-
-    offsets_[id.index] = info_.size();
-    const EntryId first = first_kept(entry.first_child);
-    put_abbreviation(id, static_cast<bool>(first));
-    for (const Attribute& attribute : entry.attributes) {
-      if (is_written(id, attribute)) put_attribute(id, attribute);
-    }
-    for (EntryId child = first; child; child = first_kept(unit_[child].next)) put_entry(child);
-    if (first) info_.push_back(0);
-    for (const VariablePlace& place : variables) places_[place.entry] = nullptr;
+    const bool is_definition = entry.tag == Tag::Function && entry.symbol != debug::kNoSymbol;
+    if (is_definition && !is_inlined_[id.index]) return put_function(id);
+    if (is_definition && code_[entry.symbol] && unit_.functions[entry.symbol].entry == id)
+      inlined_with_code_.push_back(id);
+    const bool has_children = static_cast<bool>(first_kept(entry.first_child));
+    begin_entry(entry.tag, has_children);
+    put_attributes(id);
+    if (is_definition) put_number(Key::Inline, kInlined);
+    end_attributes();
+    if (!has_children) return;
+    put_children(id);
+    info_.put(0);
   }
 
-  void put_attribute(EntryId id, const Attribute& attribute) {
-    const u64 number = attribute.number;
-    switch (attribute.kind) {
-    case Kind::Absent:
-    case Kind::Flag: return;
-    case Kind::Unsigned: return mc::put_uleb(info_, number);
-    case Kind::Signed: return mc::put_sleb(info_, number);
-    case Kind::Text: return mc::put_string(info_, {attribute.text, number});
-    case Kind::Entry: references_.push_back({info_.size(), EntryId(number)}); return mc::put_integer(info_, 0, 4);
-    case Kind::Address: return put_symbol(number, kAddressSize);
-    case Kind::Length: return put_symbol(static_cast<u32>(number), 4, number >> 32);
-    case Kind::SectionOffset: return put_symbol(number, 4);
-    default: break;
-    }
-    // Every expression is shorter than 128 bytes, so its length takes one.
-    const u32 start = info_.size();
-    info_.push_back(0);
-    put_location(id, attribute);
-    info_[start] = info_.size() - start - 1;
+  void put_function(EntryId id) {
+    // A symbol may be defined twice: once only for inlining.
+    if (unit_.functions[unit_[id].symbol].entry != id) return;
+    const CodeMap& code = *code_[unit_[id].symbol];
+    scopes_.build(id, code);
+    put_scope(code, ScopeTree::kRoot, is_inlined_[id.index]);
   }
 
-  void put_location(EntryId id, const Attribute& attribute) {
-    if (attribute.kind == Kind::Static) {
-      info_.push_back(kOpAddr);
-      put_symbol(unit_[id].symbol, kAddressSize);
-    } else if (attribute.kind == Kind::ThreadLocal) {
-      info_.push_back(kConst8u);
-      put_symbol(unit_[id].symbol, kAddressSize, debug::kNoSymbol, mc::Modifier::DtpOff);
-      info_.push_back(kFormTlsAddress);
-    } else if (attribute.kind == Kind::Constant) {
-      info_.push_back(kConstu);
-      mc::put_uleb(info_, attribute.number);
-    } else if (attribute.kind == Kind::Slot) {
-      info_.push_back(kBreg0 + places_[id.index]->base_register);
-      mc::put_sleb(info_, places_[id.index]->offset);
-      if (attribute.number != 0) info_.push_back(kDeref);
-    } else {
-      info_.append(std::array<u8, 3>{kDup, kDeref, kConstu});
-      mc::put_uleb(info_, attribute.number);
-      info_.append(std::array<u8, 3>{kMinus, kDeref, kPlus});
+  // With `is_copy`, its entries have been or will be written without code.
+  void put_scope(const CodeMap& code, u32 index, bool is_copy) {
+    const ScopeTree::Scope& scope = scopes_[index];
+    const auto next_written = [&](EntryId id) {
+      while (id && !unit_[id].is_automatic && (is_copy || unit_[id].tag == Tag::Block || !is_kept(id)))
+        id = unit_[id].next;
+      return id;
+    };
+    const auto describe = [&](EntryId id) { is_copy ? put_reference(Key::AbstractOrigin, id) : put_attributes(id); };
+    const EntryId first = next_written(unit_[scope.entry].first_child);
+    const bool has_children = first || scope.first_child != ScopeTree::kNone;
+    const bool is_call = unit_[scope.entry].tag == Tag::Function && scope.call != 0;
+    begin_entry(is_call ? Tag::InlinedCall : unit_[scope.entry].tag, has_children);
+    describe(scope.entry);
+    put_ranges(code, scopes_.ranges(index));
+    if (is_call && code.calls[scope.call].line != 0) {
+      put_number(Key::CallFile, code.calls[scope.call].file);
+      put_number(Key::CallLine, code.calls[scope.call].line);
     }
+    end_attributes();
+    for (EntryId child = first; child; child = next_written(unit_[child].next)) {
+      if (!unit_[child].is_automatic) {
+        put_entry(child);
+        continue;
+      }
+      begin_entry(unit_[child].tag, false);
+      describe(child);
+      put_location(code, scope.call, child);
+      end_attributes();
+    }
+    for (u32 child = scope.first_child; child != ScopeTree::kNone; child = scopes_[child].next)
+      put_scope(code, child, is_copy || scopes_[child].call != 0);
+    if (has_children) info_.put(0);
   }
 
   const debug::Unit& unit_;
   std::span<const bool> is_emitted_;
-  mc::Module& out_;
-  FlatVector<const Definition*> definitions_;  // of functions, by global
-  FlatVector<const VariablePlace*> places_;    // by entry
-  FlatVector<debug::CodeRange> ranges_;
-  FlatVector<u32> offsets_;
-  FlatVector<Field> fields_;
+  FlatVector<const CodeMap*> functions_;
+  FlatVector<const CodeMap*> code_;  // by symbol
+  FlatVector<bool> is_inlined_;      // by entry
+  FlatVector<u32> offsets_;          // likewise
+  FlatVector<EntryId> inlined_with_code_;
   FlatVector<Reference> references_;
-  mc::Bytes info_;
-  mc::Bytes abbreviations_;
-  std::string shape_;
-  tsl::robin_map<std::string, u32> codes_;
+  DwarfSection info_;
+  u32 entry_start_ = 0;
+  Abbreviations abbreviations_;
+  DwarfLists lists_;
+  ScopeTree scopes_;
 };
 
 }  // namespace
@@ -256,7 +307,11 @@ void add_source_files(const debug::Unit& unit, mc::Module& out) {
 
 void write_dwarf(const debug::Unit& unit, std::span<const Definition* const> definitions,
                  std::span<const bool> is_emitted, mc::Module& out) {
-  DwarfWriter(unit, definitions, is_emitted, out).run();
+  DwarfWriter writer(unit, is_emitted);
+  for (const Definition* definition : definitions) {
+    if (definition->code_map) writer.add_function(definition->global.index, *definition->code_map);
+  }
+  writer.write(out);
 }
 
 }  // namespace quern::codegen

@@ -16,53 +16,13 @@ void Emitter::begin() {
     buffer.set_personality(symbol(function->personality));
     covered_until_ = bind_new_label();
   }
-  variables.clear();
-  if (range.begin != debug::kNoSymbol) {
-    buffer.define(mc::SymbolId(range.begin));
-    marked_until_ = row_count_ = 0;
-    if (function->locations.size() > 1) add_line(function->locations[1]);
-  }
+  recorder.begin(*function, start_symbol);
   if (options.protect_branches) allow_indirect_entry();
 }
 
 void Emitter::end() {
   if (covered_until_) begin_invoke();
-  if (range.begin == debug::kNoSymbol) return;
-  define_markers(function->locations.size() - 1);
-  buffer.define(mc::SymbolId(range.end));
-}
-
-// The second row ends the prologue, even if it is on the line of the first.
-void Emitter::add_line(const ir::Location& location) {
-  if (location.line == 0 || (row_count_ > 1 && location.line == line_.line && location.file == line_.file)) return;
-  line_ = location;
-  buffer.line({.file = location.file, .line = location.line, .ends_prologue = ++row_count_ == 2});
-}
-
-void Emitter::define_markers(ir::LocationIndex last) {
-  while (marked_until_ < last && marked_until_ + 1 < function->locations.size()) {
-    const ir::Location& location = function->locations[++marked_until_];
-    if (location.marker && location.inlined_at == 0) buffer.define(mc::SymbolId(location.marker.index));
-  }
-}
-
-// Inlined code counts as part of the line that calls it.
-void Emitter::note_location(const ir::Inst& inst) {
-  if (range.begin == debug::kNoSymbol) return;
-  ir::LocationIndex index = inst.location;
-  while (function->locations[index].inlined_at != 0) index = function->locations[index].inlined_at;
-  if (index == 1 && row_count_ <= 1) return;
-  if (!(*function)[inst.block].is_cold) define_markers(index);
-  add_line(function->locations[index]);
-}
-
-// The function's own last location is its closing brace.
-void Emitter::note_epilogue() {
-  if (range.begin == debug::kNoSymbol || function->locations.empty()) return;
-  ir::LocationIndex index = function->locations.size() - 1;
-  while (function->locations[index].inlined_at != 0) --index;
-  define_markers(index);
-  add_line(function->locations[index]);
+  recorder.end();
 }
 
 Label Emitter::bind_new_label() {

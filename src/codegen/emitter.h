@@ -1,12 +1,12 @@
 // A target, as the back ends see it. The virtual functions are the instructions that it must supply. The others are
-// what every target emits in the same way: symbols, line records, parallel moves and exception tables.
+// what every target emits in the same way: symbols, parallel moves and exception tables.
 //
 // Each thread has one emitter, which wraps the code buffer of the function that it is compiling.
 #pragma once
 
 #include "codegen/compile_error.h"
+#include "codegen/debug_recorder.h"
 #include "codegen/machine.h"
-#include "codegen/module_emitter.h"
 #include "codegen/options.h"
 #include "ir/module.h"
 #include "mc/function_buffer.h"
@@ -56,15 +56,14 @@ class Emitter {
   ir::Module& module;  // of a global, read only its kind: see ir/module.h
   const Options& options;
   mc::FunctionBuffer& buffer;
+  DebugRecorder recorder{buffer};
 
   // The code generator sets these before it calls a back end.
   ir::Function* function = nullptr;
   u32 function_number = 0;
   bool names_are_final = false;
-  u32 attributes = 0;      // of the function's global
-  debug::CodeRange range;  // set if the function has debug records
-
-  FlatVector<VariablePlace> variables;  // of this function
+  u32 attributes = 0;                   // of the function's global
+  u32 start_symbol = debug::kNoSymbol;  // set if the function has debug records
 
   FlatVector<bool> is_referenced;  // by global, over all functions so far
 
@@ -81,10 +80,6 @@ class Emitter {
   }
 
   Label bind_new_label();
-
-  // Before the code of an instruction that has a location, and before an epilogue that all returns share.
-  void note_location(const ir::Inst& inst);
-  void note_epilogue();
 
   // Globals.
 
@@ -177,14 +172,9 @@ class Emitter {
   }
 
  private:
-  void add_line(const ir::Location& location);
-  void define_markers(ir::LocationIndex last);
   void mark_indirect_target(ir::BlockId block);
   mc::SymbolId type_symbol(ir::GlobalId type) { return type ? symbol(type) : mc::SymbolId(); }
 
-  ir::LocationIndex marked_until_ = 0;
-  ir::Location line_;  // of the latest row
-  u32 row_count_ = 0;
   Label covered_until_;  // the end of the last call site, in a function with a personality
 };
 

@@ -153,10 +153,9 @@ void Frame::compute_size() {
 
 void Frame::note_variables(std::span<const bool> wanted) {
   for (u32 index = 0; index < wanted.size() && !is_naked_; ++index) {
-    const u32 entry = emitter_.function->slots[index].variable;
-    if (entry == 0 || !wanted[index]) continue;
+    if (!wanted[index]) continue;
     const Register base = slots_[index].is_overaligned ? aligned_base_ : machine_.frame_pointer;
-    emitter_.variables.push_back({entry, slots_[index].offset, static_cast<u8>(machine_.dwarf_number(base))});
+    emitter_.recorder.note_slot(emitter_.function->slots[index], machine_.dwarf_number(base), slots_[index].offset);
   }
 }
 

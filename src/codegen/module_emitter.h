@@ -2,18 +2,11 @@
 #pragma once
 
 #include "codegen/options.h"
-#include "debug/records.h"
+#include "debug/code_map.h"
 #include "ir/module.h"
 #include "mc/module.h"
 
 namespace quern::codegen {
-
-// Where a variable that the debug records know lies in its frame.
-struct VariablePlace {
-  u32 entry;
-  i32 offset;
-  u8 base_register;  // by its DWARF number
-};
 
 // A function, a variable, or with no global a piece of assembly.
 struct Definition {
@@ -22,8 +15,7 @@ struct Definition {
   ir::Data data = {};
   std::string_view assembly = {};
   u32 source = 0;
-  debug::CodeRange range = {};
-  std::span<const VariablePlace> variables = {};
+  const debug::CodeMap* code_map = nullptr;
 };
 
 // `is_referenced` has an entry for each global, set for those that code refers to.

@@ -1,5 +1,6 @@
 // What a debugger is told about one translation unit: a tree of entries for scopes, types, functions and variables.
 // Tags and attributes have DWARF's numbers, but nothing here is encoded. Symbols are the indices of the IR's globals.
+// What depends on a function's code is in code_map.h.
 #pragma once
 
 #include "base/arena.h"
@@ -28,6 +29,7 @@ enum class Tag : u8 {
   Union = 0x17,
   MoreParameters = 0x18,
   Inheritance = 0x1c,
+  InlinedCall = 0x1d,
   MemberPointer = 0x1f,
   Subrange = 0x21,
   BaseType = 0x24,
@@ -56,8 +58,10 @@ enum class Key : u16 {
   Directory = 0x1b,
   ConstValue = 0x1c,
   ContainingType = 0x1d,
+  Inline = 0x20,
   Producer = 0x25,
   Prototyped = 0x27,
+  AbstractOrigin = 0x31,
   Accessibility = 0x32,
   Artificial = 0x34,
   CallingConvention = 0x36,
@@ -72,6 +76,9 @@ enum class Key : u16 {
   Virtuality = 0x4c,
   VtableSlot = 0x4d,
   Ranges = 0x55,
+  CallFile = 0x58,
+  CallLine = 0x59,
+  ObjectPointer = 0x64,
   BitOffset = 0x6b,
   EnumClass = 0x6d,
   LinkageName = 0x6e,
@@ -87,49 +94,52 @@ struct Attribute {
     Signed,
     Text,
     Entry,
-    Address,        // of the symbol `number`
-    Length,         // from the symbol in the high half of `number` to the one in the low half
-    SectionOffset,  // of the symbol `number`
     // Expressions.
     Constant,     // `number`
     Static,       // the object of the entry's symbol
     ThreadLocal,  // the same, for each thread
-    Slot,         // the stack slot that names this entry; with `number` 1, what that points to
     VirtualBase,  // the distance to it is `number` bytes before the vtable's address point
   };
 
   Key key;
   Kind kind = Kind::Absent;
-  u64 number = 0;  // for Text, the length
-  const char* text = nullptr;
+  u32 length = 0;  // of Text
+  u64 number = 0;  // for Text, its address
+
+  std::string_view text() const { return {std::bit_cast<const char*>(number), length}; }
 };
 
 inline Attribute flag(Key key, bool is_set = true) {
   return {key, is_set ? Attribute::Kind::Flag : Attribute::Kind::Absent};
 }
-inline Attribute number(Key key, u64 value) { return {key, Attribute::Kind::Unsigned, value}; }
+inline Attribute number(Key key, u64 value) { return {key, Attribute::Kind::Unsigned, 0, value}; }
 inline Attribute number_if(bool is_given, Key key, u64 value) { return is_given ? number(key, value) : Attribute{key}; }
 // The text must outlive the unit. Empty text is no attribute, and neither is a reference to no entry.
 inline Attribute text(Key key, std::string_view value) {
-  return {key, value.empty() ? Attribute::Kind::Absent : Attribute::Kind::Text, value.size(), value.data()};
+  return {key, value.empty() ? Attribute::Kind::Absent : Attribute::Kind::Text, static_cast<u32>(value.size()),
+          std::bit_cast<u64>(value.data())};
 }
 inline Attribute reference(Key key, EntryId entry) {
-  return {key, entry ? Attribute::Kind::Entry : Attribute::Kind::Absent, entry.index};
+  return {key, entry ? Attribute::Kind::Entry : Attribute::Kind::Absent, 0, entry.index};
 }
 
 struct Entry {
   Tag tag;
-  u32 symbol = kNoSymbol;  // if that is not emitted, the entry and its children are left out
-  std::span<const Attribute> attributes;
-  EntryId first_child;
-  EntryId last_child;
-  EntryId next;
+  bool is_automatic = false;  // a variable or parameter whose location comes with the code
+  u8 attribute_count = 0;
+  u32 symbol = kNoSymbol;  // if that is neither emitted nor inlined, the entry and its children are left out
+  const Attribute* first_attribute = nullptr;
+  EntryId parent = {};
+  EntryId first_child = {};
+  EntryId last_child = {};
+  EntryId next = {};
+
+  std::span<const Attribute> attributes() const { return {first_attribute, attribute_count}; }
 };
 
-// The symbols at the two ends of a function's code.
-struct CodeRange {
-  u32 begin = kNoSymbol;
-  u32 end = kNoSymbol;
+struct DefinedFunction {
+  EntryId entry = {};
+  u32 start_symbol = kNoSymbol;  // a local name for its code, which no other definition can take over
 };
 
 class Unit {
@@ -138,14 +148,19 @@ class Unit {
 
   Arena arena;
   std::string_view directory;
-  FlatVector<std::string_view> files;  // number 0 is the main file
-  FlatVector<CodeRange> code;          // by the function's symbol
+  FlatVector<std::string_view> files;     // number 0 is the main file
+  FlatVector<DefinedFunction> functions;  // by symbol
   // Symbols for the starts of the unit's tables.
   u32 abbreviations = kNoSymbol;
   u32 lines = kNoSymbol;
   u32 ranges = kNoSymbol;
+  u32 locations = kNoSymbol;
 
   Unit() { entries_.push_back({Tag::CompileUnit}); }
+
+  u32 start_symbol(u32 function) const {
+    return function < functions.size() ? functions[function].start_symbol : kNoSymbol;
+  }
 
   u32 size() const { return entries_.size(); }
   Entry& operator[](EntryId id) { return entries_[id.index]; }
@@ -153,7 +168,7 @@ class Unit {
 
   EntryId add(EntryId parent, Tag tag, std::initializer_list<Attribute> attributes = {}) {
     const EntryId id(entries_.size());
-    entries_.push_back({tag});
+    entries_.push_back({.tag = tag, .parent = parent});
     const EntryId previous = std::exchange((*this)[parent].last_child, id);
     (previous ? (*this)[previous].next : (*this)[parent].first_child) = id;
     describe(id, attributes);
@@ -161,11 +176,12 @@ class Unit {
   }
 
   void describe(EntryId id, std::initializer_list<Attribute> attributes) {
-    SmallVector<Attribute, 12> given;
-    for (const Attribute& attribute : attributes) {
-      if (attribute.kind != Attribute::Kind::Absent) given.push_back(attribute);
-    }
-    (*this)[id].attributes = arena.copy(given);
+    const auto is_given = [](const Attribute& attribute) { return attribute.kind != Attribute::Kind::Absent; };
+    const u8 count = std::count_if(attributes.begin(), attributes.end(), is_given);
+    auto* const given = static_cast<Attribute*>(arena.allocate(count * sizeof(Attribute), alignof(Attribute)));
+    std::copy_if(attributes.begin(), attributes.end(), given, is_given);
+    (*this)[id].first_attribute = given;
+    (*this)[id].attribute_count = count;
   }
 
  private:

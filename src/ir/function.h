@@ -75,8 +75,6 @@ inline constexpr LocationIndex kOpeningLocation = 1, kClosingLocation = 2;
 
 struct Location {
   u32 line = 0;
-  // A symbol to define where the code first gets to this location or to a later one: the start or end of a scope.
-  GlobalId marker = {};
   LocationIndex inlined_at = 0;
   u32 file = 0;   // see debug::Unit::files
   u32 scope = 0;  // the debug entry of the innermost block or function

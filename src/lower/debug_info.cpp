@@ -42,11 +42,29 @@ Attribute accessibility(const Unit& unit, Access access) {
 }
 
 Attribute constant_value(QualType type, i128 value) {
-  return {Key::ConstValue, type->is_signed ? Kind::Signed : Kind::Unsigned, static_cast<u64>(value)};
+  return {Key::ConstValue, type->is_signed ? Kind::Signed : Kind::Unsigned, 0, static_cast<u64>(value)};
 }
 
-Attribute length(GlobalId begin, GlobalId end) {
-  return {Key::HighPc, Kind::Length, u64{begin.index} << 32 | end.index};
+bool is_alias_of(const Typedef& alias, QualType type) {
+  return type.type() == alias.type.type() && (alias.type.qualifiers() & ~type.qualifiers() & ~kRestrict) == 0;
+}
+
+// The typedef, or one that it was written with, that a declarator has made `type` from. Null if there is none to show.
+const Typedef* fitting_typedef(QualType type, const Typedef* alias) {
+  while (alias && (alias->is_templated || (alias->type->traits & (kVariablyModified | kDependent))))
+    alias = alias->written_with;
+  while (alias && !is_alias_of(*alias, type)) {
+    if (type->is_array()) {
+      type = type.element();
+    } else if (type->is_function()) {
+      type = type->as<FunctionType>().result;
+    } else if (type->is_pointer() || type->is_member_pointer() || type->is_reference()) {
+      type = type.pointee();
+    } else {
+      return nullptr;
+    }
+  }
+  return alias;
 }
 
 // As the last component of a qualified name.
@@ -70,18 +88,16 @@ void for_each_argument(TemplateArgs args, Visit visit) {
 
 }  // namespace
 
-DebugInfo::DebugInfo(Unit& unit) : unit_(unit), records_(*(unit.module.debug = std::make_shared<debug::Unit>())) {
+DebugInfo::DebugInfo(Unit& unit)
+    : scopes(*this, unit.language.optimize != 0),
+      unit_(unit),
+      records_(*(unit.module.debug = std::make_shared<debug::Unit>())) {
   records_.directory = mapped_path(unit.options.directory);
   records_.files.push_back(mapped_path(unit.options.main_file));
-  records_.abbreviations = add_marker().index;
-  records_.lines = add_marker().index;
-  records_.ranges = add_marker().index;
-  records_.describe(kRoot, {text(Key::Producer, "Quern"),
-                            number(Key::Language, unit.language.is_cxx() ? kCxx14 : kC11),
-                            text(Key::Name, records_.files[0]),
-                            text(Key::Directory, records_.directory),
-                            {Key::Ranges, Kind::SectionOffset, records_.ranges},
-                            {Key::Lines, Kind::SectionOffset, records_.lines}});
+  for (u32* symbol : {&records_.abbreviations, &records_.lines, &records_.ranges, &records_.locations})
+    *symbol = add_symbol();
+  records_.describe(kRoot, {text(Key::Producer, "Quern"), number(Key::Language, unit.language.is_cxx() ? kCxx14 : kC11),
+                            text(Key::Name, records_.files[0]), text(Key::Directory, records_.directory)});
 }
 
 // As with gcc, the last mapping that fits is used.
@@ -103,8 +119,8 @@ ir::Location DebugInfo::locate(SourceLoc loc) {
   return {.line = place.line, .file = file_numbers_[place.file_id]};
 }
 
-GlobalId DebugInfo::add_marker() {
-  return unit_.module.add_global({.kind = ir::GlobalKind::Label, .linkage = ir::Linkage::Private});
+u32 DebugInfo::add_symbol() {
+  return unit_.module.add_global({.kind = ir::GlobalKind::Label, .linkage = ir::Linkage::Private}).index;
 }
 
 // A type that is local to a function goes to the top, since it may outlive the function's entry.
@@ -123,50 +139,46 @@ EntryId DebugInfo::scope_of(const Decl& decl) {
 }
 
 EntryId DebugInfo::add_function(GlobalId global, const Function* function, SourceLoc loc) {
-  const GlobalId begin = add_marker(), end = add_marker();
-  if (global.index >= records_.code.size()) records_.code.resize(global.index + 1);
-  records_.code[global.index] = {begin.index, end.index};
+  source = function;
+  bounds_.clear();
+  function_ = kRoot;
   const std::string_view symbol = unit_.module[global].name;
   std::string name = function ? function_name(*function) : std::string(symbol);
   if (function) append_arguments(name, function->instance);
   const ir::Location place = locate(loc);
-  const EntryId result = function ? type_entry(function->signature().result) : EntryId();
-  const EntryId entry = records_.add(function ? scope_of(*function) : kRoot, debug::Tag::Function,
-                                     {text(Key::Name, keep(name)),
-                                      text(Key::LinkageName, symbol != name ? symbol : ""),
-                                      number_if(place.line, Key::File, place.file),
-                                      number_if(place.line, Key::Line, place.line),
-                                      reference(Key::Type, result),
-                                      flag(Key::External, !unit_.module[global].is_local()),
-                                      flag(Key::Prototyped, function && function->signature().flags.has_prototype),
-                                      flag(Key::Artificial, !function),
-                                      {Key::LowPc, Kind::Address, begin.index},
-                                      length(begin, end)});
-  records_[entry].symbol = global.index;
+  const EntryId result = function ? type_entry(function->signature().result, function->written_with) : EntryId();
+  function_ = records_.add(
+      function ? scope_of(*function) : kRoot, debug::Tag::Function,
+      {text(Key::Name, keep(name)), text(Key::LinkageName, symbol != name ? symbol : ""),
+       number_if(place.line, Key::File, place.file), number_if(place.line, Key::Line, place.line),
+       reference(Key::Type, result), flag(Key::External, !unit_.module[global].is_local()),
+       flag(Key::Prototyped, function && function->signature().flags.has_prototype), flag(Key::Artificial, !function)});
+  records_[function_].symbol = global.index;
+  if (global.index >= records_.functions.size()) records_.functions.resize(global.index + 1);
+  records_.functions[global.index] = {function_, add_symbol()};
+  return function_;
+}
+
+EntryId DebugInfo::add_automatic(EntryId scope, debug::Tag tag, std::initializer_list<Attribute> attributes) {
+  const EntryId entry = records_.add(scope, tag, attributes);
+  records_[entry].is_automatic = true;
   return entry;
 }
 
-EntryId DebugInfo::add_block(EntryId scope, GlobalId begin, GlobalId end) {
-  return records_.add(scope, debug::Tag::Block, {{Key::LowPc, Kind::Address, begin.index}, length(begin, end)});
-}
-
-EntryId DebugInfo::add_local(EntryId scope, const Variable& variable, bool is_indirect) {
+EntryId DebugInfo::add_local(EntryId scope, const Variable& variable) {
   const ir::Location place = locate(variable.loc);
-  return records_.add(scope, variable.storage == Storage::Parameter ? debug::Tag::Parameter : debug::Tag::Variable,
-                      {text(Key::Name, spelling_of(variable)),
-                       number_if(place.line, Key::File, place.file),
-                       number_if(place.line, Key::Line, place.line),
-                       reference(Key::Type, type_entry(variable.type)),
-                       {Key::Location, Kind::Slot, is_indirect}});
+  return add_automatic(scope, variable.storage == Storage::Parameter ? debug::Tag::Parameter : debug::Tag::Variable,
+                       {text(Key::Name, spelling_of(variable)), number_if(place.line, Key::File, place.file),
+                        number_if(place.line, Key::Line, place.line),
+                        reference(Key::Type, type_entry(variable.type, variable.written_with))});
 }
 
 EntryId DebugInfo::add_this(EntryId scope, const Function& function) {
   const QualType object = function.owner()->type.with(function.signature().flags.this_qualifiers);
-  return records_.add(scope, debug::Tag::Parameter,
-                      {text(Key::Name, "this"),
-                       reference(Key::Type, type_entry(unit_.type_table().pointer_to(object).with(kConst))),
-                       flag(Key::Artificial),
-                       {Key::Location, Kind::Slot}});
+  return add_automatic(
+      scope, debug::Tag::Parameter,
+      {text(Key::Name, "this"), reference(Key::Type, type_entry(unit_.type_table().pointer_to(object).with(kConst))),
+       flag(Key::Artificial)});
 }
 
 void DebugInfo::add_static(const Variable& variable, GlobalId global, EntryId scope) {
@@ -177,7 +189,7 @@ void DebugInfo::add_static(const Variable& variable, GlobalId global, EntryId sc
   const ir::Location place = locate(variable.loc);
   // A debugger finds a static member through its symbol.
   const bool is_member = variable.parent->is<Record>();
-  const EntryId type = type_entry(variable.type);
+  const EntryId type = type_entry(variable.type, variable.written_with);
   const Kind location = is_member                             ? Kind::Absent
                         : variable.storage == Storage::Thread ? Kind::ThreadLocal
                                                               : Kind::Static;
@@ -194,8 +206,9 @@ void DebugInfo::add_static(const Variable& variable, GlobalId global, EntryId sc
 }
 
 // Classes are described last, when it is known which are complete.
-void DebugInfo::finish() {
-  while (!undescribed_.empty()) describe_record(*undescribed_.pop_back());
+void DebugInfo::finish(Demand& demand) {
+  function_ = kRoot;
+  while (!undescribed_.empty()) describe_record(*undescribed_.pop_back(), demand);
 }
 
 DebugInfo::TypeFacts& DebugInfo::facts(QualType type) {
@@ -208,45 +221,71 @@ DebugInfo::TypeFacts& DebugInfo::facts(QualType type) {
 }
 
 // None for void.
-EntryId DebugInfo::type_entry(QualType type) {
+EntryId DebugInfo::type_entry(QualType type, const Typedef* alias) {
   type = type.without(kRestrict);
+  alias = fitting_typedef(type, alias);
+  if (alias && type == alias->type.without(kRestrict)) return typedef_entry(*alias);
+  if (type->traits & kVariablyModified) return make_type_entry(type, alias);
+  if (alias) {
+    if (const auto known = spelled_types_.find({type, alias}); known != spelled_types_.end()) return known->second;
+    const EntryId made = make_type_entry(type, alias);
+    return spelled_types_[{type, alias}] = made;
+  }
   if (type->is_void() && type.qualifiers() == 0) return {};
   const u32 form = type.is_const() | type.is_volatile() << 1 | type.is_atomic() << 2;
   if (const EntryId known = facts(type).entries[form]) return known;
-  const EntryId made = make_type_entry(type);
+  const EntryId made = make_type_entry(type, nullptr);
   return facts(type).entries[form] = made;
 }
 
-EntryId DebugInfo::make_type_entry(QualType type) {
+EntryId DebugInfo::typedef_entry(const Typedef& alias) {
+  if (alias.lowered != 0) return EntryId(alias.lowered);
+  EntryId entry = type_entry(alias.type, alias.written_with);
+  // In C++, `typedef struct S S` adds no name.
+  const Tag* tag = alias.type->is_enum() ? static_cast<const Tag*>(alias.type.enumeration()) : alias.type.record();
+  if (!unit_.language.is_cxx() || !tag || tag->parent != alias.parent || name_of(*tag) != spelling_of(alias)) {
+    const ir::Location place = locate(alias.loc);
+    entry = records_.add(scope_of(alias), debug::Tag::Typedef,
+                         {text(Key::Name, spelling_of(alias)), reference(Key::Type, entry),
+                          number_if(place.line, Key::File, place.file), number_if(place.line, Key::Line, place.line)});
+  }
+  alias.lowered = entry.index;
+  return entry;
+}
+
+// A type that needs a variable of a function is written only with that function.
+EntryId DebugInfo::home_of(QualType type) const { return type->traits & kVariablyModified ? function_ : kRoot; }
+
+EntryId DebugInfo::make_type_entry(QualType type, const Typedef* alias) {
   const auto wrap = [&](debug::Tag tag, QualType inner, bool is_pointer = false) {
-    return records_.add(kRoot, tag,
-                        {reference(Key::Type, type_entry(inner)), number_if(is_pointer, Key::ByteSize, kPointerSize)});
+    return records_.add(
+        home_of(type), tag,
+        {reference(Key::Type, type_entry(inner, alias)), number_if(is_pointer, Key::ByteSize, kPointerSize)});
   };
-  if (type->is_array()) return add_array(type);
-  if (type.is_const()) return wrap(debug::Tag::Const, type.without(kConst));
-  if (type.is_volatile()) return wrap(debug::Tag::Volatile, type.without(kVolatile));
-  if (type.is_atomic()) return wrap(debug::Tag::Atomic, type.without(kAtomic));
+  const bool is_alias = alias && is_alias_of(*alias, type);
+  const Qualifiers added = type.qualifiers() & ~(is_alias ? alias->type.qualifiers() : 0);
+  if (type->is_array() && !is_alias) return add_array(type, alias);
+  if (added & kConst) return wrap(debug::Tag::Const, type.without(kConst));
+  if (added & kVolatile) return wrap(debug::Tag::Volatile, type.without(kVolatile));
+  if (added & kAtomic) return wrap(debug::Tag::Atomic, type.without(kAtomic));
   switch (type->kind) {
   case TypeKind::Pointer: return wrap(debug::Tag::Pointer, type.pointee(), true);
   case TypeKind::LValueRef: return wrap(debug::Tag::Reference, type.pointee(), true);
   case TypeKind::RValueRef: return wrap(debug::Tag::RValueReference, type.pointee(), true);
-  case TypeKind::Vector: return add_array(type);
-  case TypeKind::Function: return add_function_type(type->as<FunctionType>());
+  case TypeKind::Vector: return add_array(type, nullptr);
+  case TypeKind::Function: return add_function_type(type->as<FunctionType>(), alias);
   case TypeKind::Enum: return add_enumeration(*type.enumeration());
   case TypeKind::MemberPointer: {
     const QualType owner = type->as<MemberPointerType>().owner;
     const auto* method = type.pointee()->try_as<FunctionType>();
-    const EntryId member = method ? add_function_type(*method, owner) : type_entry(type.pointee());
+    const EntryId member = method ? add_function_type(*method, alias, owner) : type_entry(type.pointee(), alias);
     return records_.add(kRoot, debug::Tag::MemberPointer,
                         {reference(Key::Type, member), reference(Key::ContainingType, type_entry(owner))});
   }
   case TypeKind::Record: {
     const Record& record = *undescribed_.push_back(type.record());
     constexpr debug::Tag kTags[] = {debug::Tag::Struct, debug::Tag::Class, debug::Tag::Union};
-    const EntryId scope = scope_of(record), entry = records_.add(scope, kTags[static_cast<u8>(record.key)]);
-    if (record.name || !record.typedef_name || unit_.language.is_cxx()) return entry;
-    return records_.add(scope, debug::Tag::Typedef,
-                        {text(Key::Name, record.typedef_name->text()), reference(Key::Type, entry)});
+    return records_.add(scope_of(record), kTags[static_cast<u8>(record.key)]);
   }
   default: {
     const Attribute name =
@@ -258,19 +297,31 @@ EntryId DebugInfo::make_type_entry(QualType type) {
   }
 }
 
-EntryId DebugInfo::add_array(QualType type) {
+EntryId DebugInfo::add_array(QualType type, const Typedef* alias) {
   const auto& array = type->as<ArrayType>();
   const EntryId entry =
-      records_.add(kRoot, debug::Tag::Array,
-                   {reference(Key::Type, type_entry(type.element())), flag(Key::Vector, type->is_vector())});
-  records_.add(entry, debug::Tag::Subrange, {number_if(array.bound == ArrayBound::Fixed, Key::Count, array.count)});
+      records_.add(home_of(type), debug::Tag::Array,
+                   {reference(Key::Type, type_entry(type.element(), alias)), flag(Key::Vector, type->is_vector())});
+  const Attribute count = array.count_variable && home_of(type) != kRoot
+                              ? reference(Key::Count, bound_entry(*array.count_variable))
+                              : number_if(array.bound == ArrayBound::Fixed, Key::Count, array.count);
+  records_.add(entry, debug::Tag::Subrange, {count});
   return entry;
 }
 
-EntryId DebugInfo::add_function_type(const FunctionType& type, QualType owner) {
-  const EntryId entry =
-      records_.add(kRoot, debug::Tag::FunctionType,
-                   {reference(Key::Type, type_entry(type.result)), flag(Key::Prototyped, type.flags.has_prototype)});
+// It has no name, so that a debugger does not list it.
+EntryId DebugInfo::bound_entry(const Variable& variable) {
+  const auto* known = std::ranges::find(bounds_, &variable, &Bound::variable);
+  if (known != bounds_.end()) return known->entry;
+  const EntryId entry = add_automatic(function_, debug::Tag::Variable,
+                                      {reference(Key::Type, type_entry(variable.type)), flag(Key::Artificial)});
+  return bounds_.push_back({&variable, entry}).entry;
+}
+
+EntryId DebugInfo::add_function_type(const FunctionType& type, const Typedef* alias, QualType owner) {
+  const EntryId entry = records_.add(
+      home_of(&type), debug::Tag::FunctionType,
+      {reference(Key::Type, type_entry(type.result, alias)), flag(Key::Prototyped, type.flags.has_prototype)});
   add_parameter_types(entry, type, owner);
   return entry;
 }
@@ -280,6 +331,8 @@ void DebugInfo::add_parameter_types(EntryId entry, const FunctionType& type, Qua
     const QualType self = unit_.type_table().pointer_to(owner.with(type.flags.this_qualifiers));
     records_.add(entry, debug::Tag::Parameter, {reference(Key::Type, type_entry(self)), flag(Key::Artificial)});
   }
+  // The bounds among the parameters belong to another function.
+  const ScopedValue outside(function_, kRoot);
   for (const QualType param : type.params)
     records_.add(entry, debug::Tag::Parameter, {reference(Key::Type, type_entry(param))});
   if (type.flags.is_variadic) records_.add(entry, debug::Tag::MoreParameters);
@@ -298,9 +351,8 @@ EntryId DebugInfo::add_enumeration(const Enum& enumeration) {
   return entry;
 }
 
-void DebugInfo::describe_record(const Record& record) {
-  EntryId entry = type_entry(record.type);
-  if (records_[entry].tag == debug::Tag::Typedef) entry = EntryId(records_[entry].attributes.back().number);
+void DebugInfo::describe_record(Record& record, Demand& demand) {
+  const EntryId entry = type_entry(record.type);
   const Attribute name = text(Key::Name, name_of(record));
   if (!record.is_complete) return records_.describe(entry, {name, flag(Key::Declaration)});
   const ir::Location place = locate(record.loc);
@@ -315,7 +367,7 @@ void DebugInfo::describe_record(const Record& record) {
   for (const Base& base : record.bases) {
     Attribute location = number(Key::MemberLocation, base.offset);
     if (base.is_virtual) {
-      location = {Key::MemberLocation, Kind::VirtualBase,
+      location = {Key::MemberLocation, Kind::VirtualBase, 0,
                   static_cast<u64>(-unit_.class_tables().virtual_base_slot(record, base.record()))};
     }
     records_.add(entry, debug::Tag::Inheritance,
@@ -329,8 +381,11 @@ void DebugInfo::describe_record(const Record& record) {
                  {text(Key::Name, keep("_vptr." + std::string(spelling_of(record)))), reference(Key::Type, table),
                   number(Key::MemberLocation, 0), flag(Key::Artificial)});
   }
+  std::span<const Typedef* const> typedefs;
+  if (unit_.language.is_cxx()) typedefs = demand.member_typedefs(record);
+  for (const Typedef* alias : typedefs) type_entry(alias->type, alias);
   for (const Field* field : record.fields) {
-    if (field->name || !field->is_bit_field) add_field(entry, *field);
+    if (field->name || !field->is_bit_field) add_field(entry, *field, typedefs);
   }
   for (const Function* function : record.virtual_functions) {
     if (function->overridden.empty()) declare_virtual_function(entry, *function);
@@ -346,20 +401,29 @@ void DebugInfo::declare_virtual_function(EntryId owner, const Function& function
                                      {text(Key::Name, keep(function_name(function))),
                                       reference(Key::Type, type_entry(type.result)),
                                       number(Key::Virtuality, 1),
-                                      {Key::VtableSlot, Kind::Constant, slot},
+                                      {Key::VtableSlot, Kind::Constant, 0, slot},
                                       reference(Key::ContainingType, owner),
                                       flag(Key::Declaration),
                                       flag(Key::External)});
   add_parameter_types(entry, type, function.owner()->type);
 }
 
-void DebugInfo::add_field(EntryId owner, const Field& field) {
-  // A capture is named `__name.number`.
-  const std::string_view name = spelling_of(field).substr(0, spelling_of(field).find('.'));
+void DebugInfo::add_field(EntryId owner, const Field& field, std::span<const Typedef* const> typedefs) {
+  // A capture is named `__name.number`. Under its own name, a debugger finds it as a member of `this`.
+  std::string_view name = spelling_of(field);
+  if (field.record().call_operator && name.starts_with("__")) {
+    name = name.substr(0, name.find('.'));
+    if (name != "__this") name.remove_prefix(2);
+  }
+  const Typedef* alias = field.written_with;
+  if (alias && alias->is_templated) {
+    const auto own = std::ranges::find(typedefs, alias->loc, &Typedef::loc);
+    if (own != typedefs.end()) alias = *own;
+  }
   const Attribute location = field.is_bit_field ? number(Key::BitOffset, field.offset * 8 + field.bit_offset)
                                                 : number(Key::MemberLocation, field.offset);
   records_.add(owner, debug::Tag::Member,
-               {text(Key::Name, name), reference(Key::Type, type_entry(field.type)), location,
+               {text(Key::Name, name), reference(Key::Type, type_entry(field.type, alias)), location,
                 accessibility(unit_, field.access),
                 number_if(field.is_bit_field, Key::BitSize, std::min<u64>(field.bit_width, field.type->size * 8))});
 }

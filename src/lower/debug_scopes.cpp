@@ -1,56 +1,133 @@
-// The lines, blocks and local variables of a function, for a debugger. Variables have a place only at -O0.
 #include "lower/debug_info.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
+namespace {
 
-void FunctionLowering::record_location(SourceLoc loc, GlobalId marker) {
-  ir::Location location = lines_->locate(loc);
-  const FlatVector<ir::Location>& known = b_.function().locations;
-  // The first location is the prologue's alone.
-  const bool is_same = known.size() > 2 && known.back().line == location.line && known.back().file == location.file;
-  if (!marker && (is_same || (location.line == 0 && !known.empty()))) return;
-  location.marker = marker;
-  b_.set_location(b_.function().add_location(location));
+// Of more visible variables than twice this, a location lists the outermost and the innermost.
+constexpr u32 kListedAtEachEnd = 48;
+
+SourceLoc closing_brace(const Stmt& body) {
+  return (body.kind == StmtKind::Try ? *body.as<TryStmt>().body : body.as<BlockStmt>()).end;
 }
 
-// Variables that are declared from here on are visible until close_debug_block() is given the result.
-GlobalId FunctionLowering::open_debug_block(SourceLoc loc) {
-  const GlobalId begin = debug_->add_marker(), end = debug_->add_marker();
-  debug_scopes_.push_back(debug_->add_block(debug_scopes_.back(), begin, end));
-  record_location(loc, begin);
-  return end;
+}  // namespace
+
+void DebugScopes::begin(ir::Builder& builder, debug::EntryId entry, const Function* source, SourceLoc loc) {
+  b_ = &builder;
+  scopes_.assign(1, {entry, 0});
+  visible_.clear();
+  scope_has_changed_ = false;
+  shown_bounds_ = 0;
+  location_ = info_.locate(loc);
+  ir::Location closing = source ? info_.locate(closing_brace(*source->body)) : location_;
+  location_.scope = closing.scope = entry.index;
+  location_.is_prologue = true;
+  b_->set_location(b_->function().add_location(location_));
+  b_->function().add_location(closing);
 }
 
-void FunctionLowering::close_debug_block(GlobalId end) {
-  debug_scopes_.pop_back();
-  const FlatVector<ir::Location>& known = b_.function().locations;
-  b_.set_location(b_.function().add_location({.line = known.back().line, .marker = end, .file = known.back().file}));
+void DebugScopes::set_location(SourceLoc loc) {
+  if (shown_bounds_ != info_.bounds().size()) show_bounds();
+  const ir::Location place = info_.locate(loc);
+  const bool is_same = place.line == location_.line && place.file == location_.file;
+  if (place.line == 0 || (is_same && !location_.is_prologue && !scope_has_changed_)) return;
+  location_.line = place.line;
+  location_.file = place.file;
+  location_.is_prologue = false;
+  if (std::exchange(scope_has_changed_, false)) {
+    FlatVector<ir::VariableValue>& bindings = b_->function().bindings;
+    const u32 outer = std::min(visible_.size(), kListedAtEachEnd);
+    location_.scope = innermost().index;
+    location_.first_binding = bindings.size();
+    bindings.append(std::span(visible_).first(outer));
+    bindings.append(std::span(visible_).last(std::min(visible_.size() - outer, kListedAtEachEnd)));
+    location_.binding_count = bindings.size() - location_.first_binding;
+  }
+  b_->set_location(b_->function().add_location(location_));
 }
 
-void FunctionLowering::name_slot(Value slot, debug::EntryId entry) {
-  b_.function()[slot.slot()].stays_in_memory = true;
-  b_.function()[slot.slot()].variable = entry.index;
+void DebugScopes::open_block() {
+  scopes_.push_back({info_.add_block(innermost()), visible_.size()});
+  scope_has_changed_ = true;
 }
 
-void FunctionLowering::record_variable(const Variable& variable) {
-  if (!variable.name || variable.is_decomposed || debug_scopes_.empty()) return;
-  if (!variable.is_automatic()) return debug_->add_static(variable, unit_.global_of(variable), debug_scopes_.back());
+void DebugScopes::close_block() {
+  visible_.truncate(scopes_.pop_back().outer_variables);
+  scope_has_changed_ = true;
+}
+
+Value DebugScopes::spill(Value pointer) {
+  const Value slot = b_->add_slot(kPointerSize, kPointerSize);
+  b_->store(pointer, slot);
+  return slot;
+}
+
+void DebugScopes::show(debug::EntryId entry, Value address, u64 size) {
+  if (is_optimizing_) {
+    const u8 whole_size = size > UINT8_MAX ? 0 : size;
+    visible_.push_back({.variable = entry.index, .value = address, .whole_size = whole_size, .is_address = true});
+    scope_has_changed_ = true;
+    if (!address.is_slot()) return;
+  }
+  const Value holder = address.is_slot() ? address : spill(address);
+  ir::Slot& slot = b_->function()[holder.slot()];
+  slot.variable = entry.index;
+  slot.holds_address = holder != address;
+  slot.stays_in_memory = !is_optimizing_;
+}
+
+// The bounds among the parameters get their slots only after the parameters have been described.
+void DebugScopes::show_bounds() {
+  for (const DebugInfo::Bound& bound : info_.bounds().subspan(shown_bounds_)) {
+    const Value address = Value::from_bits(bound.variable->lowered);
+    if (!address.is_slot() || address.index() >= b_->function().slots.size()) return;
+    show(bound.entry, address, size_of(bound.variable->type));
+    ++shown_bounds_;
+  }
+}
+
+void DebugScopes::add_variable(const Variable& variable, bool is_reachable) {
+  const debug::EntryId entry = info_.add_local(innermost(), variable);
   const Value address = Value::from_bits(variable.lowered);
-  const debug::EntryId entry = debug_->add_local(debug_scopes_.back(), variable, !address.is_slot());
-  if (!is_optimizing_ && (reachable_ || address.is_slot()))
-    name_slot(address.is_slot() ? address : spill(address), entry);
+  if (address.is_slot() || is_reachable) show(entry, address, size_of(variable.type));
+  show_bounds();
 }
 
-void FunctionLowering::record_parameters(const Function& function) {
-  if (this_) {
-    const debug::EntryId entry = debug_->add_this(debug_scopes_.back(), function);
-    if (!is_optimizing_) name_slot(spill(this_), entry);
+void DebugScopes::add_parameters(const Function& function, Value self) {
+  if (self) {
+    const debug::EntryId entry = info_.add_this(innermost(), function);
+    if (is_optimizing_) {
+      visible_.push_back({.variable = entry.index, .value = self, .size = kPointerSize, .whole_size = kPointerSize});
+      scope_has_changed_ = true;
+    } else {
+      show(entry, spill(self), kPointerSize);
+    }
   }
   for (const Variable* param : function.params) {
     // A debugger tells overloads apart by their parameters, named or not.
-    param->name ? record_variable(*param) : void(debug_->add_local(debug_scopes_.back(), *param, false));
+    param->name ? add_variable(*param, true) : void(info_.add_local(innermost(), *param));
   }
 }
+
+void FunctionLowering::record_location(SourceLoc loc, GlobalId) {
+  if (!b_.function().locations.empty()) return lines_->scopes.set_location(loc);
+  lines_->scopes.begin(b_, debug_scopes_[0], lines_->source, loc);
+}
+
+GlobalId FunctionLowering::open_debug_block(SourceLoc) {
+  debug_->scopes.open_block();
+  return GlobalId(0);
+}
+
+void FunctionLowering::close_debug_block(GlobalId) { debug_->scopes.close_block(); }
+
+void FunctionLowering::record_variable(const Variable& variable) {
+  if (!variable.name || variable.is_decomposed) return;
+  if (variable.is_automatic()) return debug_->scopes.add_variable(variable, reachable_);
+  debug_->add_static(variable, unit_.global_of(variable), debug_->scopes.innermost());
+}
+
+void FunctionLowering::record_parameters(const Function& function) { debug_->scopes.add_parameters(function, this_); }
 
 }  // namespace quern::lower

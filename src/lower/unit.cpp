@@ -86,7 +86,7 @@ void Unit::drain() {
 void Unit::finish() {
   define_thread_initializer();
   resolve_aliases();
-  if (debug) debug->finish();
+  if (debug) debug->finish(*demand_);
   if (diagnostics_.has_errors()) return;
   // What never got a definition is an ordinary reference, whatever its declaration promised.
   for (u32 index = 0; index < module.global_count(); ++index) {

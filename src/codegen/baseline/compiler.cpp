@@ -64,7 +64,7 @@ bool Compiler::try_compile(u32 spill_size) {
   lay_out_frame(spill_size);
   frame_->emit_prologue();
   frame_origin_ = frame_->at(0);
-  if (emitter_.range.begin != debug::kNoSymbol) frame_->note_variables(wanted_slots_);
+  if (emitter_.recorder.is_on()) frame_->note_variables(wanted_slots_);
   epilogue_ = {};
   spill_top_ = 0;
   locked_for_next_ = 0;
@@ -75,7 +75,7 @@ bool Compiler::try_compile(u32 spill_size) {
   }
   if (epilogue_) {
     emitter_.buffer.bind(epilogue_);
-    emitter_.note_epilogue();
+    emitter_.recorder.note_location(ir::kClosingLocation);
     frame_->emit_epilogue(true);
     emitter_.attributes& ir::kAttrNaked ? emitter_.trap() : emitter_.return_to_caller();
     frame_->after_exit();

@@ -31,7 +31,7 @@ void Compiler::walk_block(ir::BlockId block, const Emit& emit) {
   for (InstId id = (*function_)[block].first; id; id = insts[id.index].next) {
     const Inst& inst = insts[id.index];
     if (inst.location != 0) [[unlikely]] {
-      emitter_.note_location(inst);
+      emitter_.recorder.note_location(inst.location);
     }
     if (inst.op == Op::Load && stand_for_variable(values[id.index], inst)) continue;
     locked_ = std::exchange(locked_for_next_, 0);

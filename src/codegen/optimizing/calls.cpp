@@ -126,6 +126,7 @@ void Compiler::emit_call(InstId id, const Inst& inst, const Node& node) {
   const bool is_tail = is_tail_call(emitter_.module, inst);
   const Value callee = node.operands[0];
   if (!is_invoke && !is_tail) save_across_call();
+  if (!is_tail) note_values(inst, Moment::Calling);
   Moves moves;
   Place target = callee;
   if (!callee.is_global()) {
@@ -151,6 +152,7 @@ void Compiler::emit_call(InstId id, const Inst& inst, const Node& node) {
     return;
   }
 
+  note_values(inst, Moment::Returned);
   const std::span<const BlockId> successors = function_->successors(block_);
   if (is_invoke) {
     const Label landing = edge_label(successors[1], edge_moves(successors[1]), true);

@@ -110,6 +110,7 @@ bool Compiler::try_compile(RegSet withheld) {
   lacks_temporary_ = false;
   epilogue_ = {};
   has_frame_ = false;
+  if (!function_->bindings.empty()) find_frame_copies();
 
   const std::span<const BlockId> layout = function_->layout;
   for (u32 index = 0; index < layout.size(); ++index) {
@@ -167,12 +168,14 @@ void Compiler::emit_block(BlockId block) {
     position_ = liveness_.position(id);
     temporaries_ = 0;
     keeps_flags_ = false;
-    if ((*function_)[id].location != 0) emitter_.note_location((*function_)[id]);
+    emitter_.recorder.note_location((*function_)[id].location);
+    note_values((*function_)[id], Moment::Before);
     fill_caches();
     if (checker_) checker_->instruction(id);
     emit_inst(id, Inst((*function_)[id]), selection_[id]);
     if (has_left_) break;
   }
+  emitter_.recorder.forget_values();
   const Op exit = function_->terminator(block).op;
   if (has_left_ || exit == Op::Return || exit == Op::IndirectJump) emit_stubs();
 }

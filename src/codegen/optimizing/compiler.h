@@ -91,6 +91,17 @@ class Compiler : public FunctionCompiler {
   void emit_switch(const Inst& inst, const Node& node);
   bool starts_with_phi(BlockId block) const { return (*function_)[(*function_)[block].first].op == Op::Phi; }
 
+  // debug_values.cpp
+  // Within an instruction. A call has all three: the second comes once the registers that it would change are saved.
+  enum class Moment : u8 { Before, Calling, Returned };
+  void note_values(const Inst& inst, Moment moment) {
+    if (!function_->bindings.empty()) [[unlikely]] {
+      find_values(inst, moment);
+    }
+  }
+  void find_frame_copies();
+  void find_values(const Inst& inst, Moment moment);
+
   // operands.cpp
   Memory home(const Bundle& bundle) const { return frame_->at(home_offsets_[bundle.home]); }
   Place place_at(Value value, Position position) const;
@@ -167,7 +178,8 @@ class Compiler : public FunctionCompiler {
   bool has_frame_ = false;  // at this point of the code
   Label epilogue_;
 
-  FlatVector<Cached> cached_;  // by value
+  FlatVector<Cached> cached_;        // by value
+  FlatVector<InstId> frame_copies_;  // by value, under -g: what takes its place behind a moved prologue
   FlatVector<Stub> stubs_;
   FlatVector<Move> stub_moves_;
   BlockId block_;

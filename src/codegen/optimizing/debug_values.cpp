@@ -1,0 +1,84 @@
+// Tells a debugger where the values of variables are. A value is shown only while it is live, since that is as long as
+// the allocator keeps its place.
+#include "codegen/optimizing/compiler.h"
+
+namespace quern::codegen::optimizing {
+namespace {
+
+using debug::Source;
+
+// With more, a value is taken not to outlast the moves on the edges.
+constexpr u32 kMaxCheckedSuccessors = 4;
+
+bool is_live_at(std::span<const Segment> segments, Position position) {
+  const auto segment = std::ranges::upper_bound(segments, position, {}, &Segment::end);
+  return segment != segments.end() && segment->start <= position;
+}
+
+}  // namespace
+
+void Compiler::find_frame_copies() {
+  frame_copies_.assign(function_->insts.size(), {});
+  for (const InstId id : function_->insts_of(frame_block_)) {
+    const Inst& inst = (*function_)[id];
+    const Value original = inst.op == Op::Copy && inst.has(kRealCopy) ? selection_.root(inst.args[0]) : Value();
+    if (original.is_inst()) frame_copies_[original.index()] = id;
+  }
+}
+
+void Compiler::find_values(const Inst& inst, Moment moment) {
+  if (!emitter_.recorder.is_on()) return;
+  const bool leaves = inst.op == Op::Return || is_tail_call(emitter_.module, inst);
+  const bool has_frame = position_ >= liveness_.extent(frame_block_).start;
+  const std::span<const BlockId> successors =
+      is_terminator(inst.op) ? function_->successors(block_) : std::span<const BlockId>();
+  const bool has_edge_moves =
+      std::ranges::any_of(successors, [&](BlockId next) { return starts_with_phi(next) || loops_.is_header(next); });
+
+  const auto is_live_after = [&](std::span<const Segment> segments) {
+    const auto enters = [&](BlockId next) { return is_live_at(segments, liveness_.extent(next).start); };
+    return is_live_at(segments, position_ + kResultStep) &&
+           (!has_edge_moves || (successors.size() <= kMaxCheckedSuccessors && std::ranges::all_of(successors, enters)));
+  };
+  const auto source_at = [&](const Memory& memory, bool is_loaded) {
+    return Source{Source::Base::Register, is_loaded, machine_.dwarf_number(memory.base), memory.displacement};
+  };
+  const auto is_at_hand = [&](InstId id) {
+    return id && selection_[id].is_needed && is_live_at(liveness_.segments(id), position_);
+  };
+
+  emitter_.recorder.note_values([&](Value value) -> std::optional<FoundValue> {
+    value = selection_.root(value);
+    if (value.is_slot() && has_frame && selection_.used_slots()[value.index()])
+      return FoundValue{source_at(frame_->slot(value.slot()), false), !leaves};
+    if (!value.is_inst()) return std::nullopt;
+    const InstId id = is_at_hand(value.inst()) ? value.inst() : frame_copies_[value.index()];
+    if (id != value.inst() && !is_at_hand(id)) return std::nullopt;
+
+    const Bundle& bundle = allocator_.bundle_of(id);
+    // A phi is live at the start of its block too, but with the value of the next round.
+    const bool is_reassigned = (*function_)[id].op == Op::Phi && has_edge_moves &&
+                               std::ranges::find(successors, (*function_)[id].block) != successors.end();
+    bool lasts = !leaves && !is_reassigned && is_live_after(liveness_.segments(id));
+    bool is_in_home = !bundle.reg.exists();
+    const bool is_volatile = !is_in_home && !(bit(bundle.reg) & machine_.callee_saved);
+    if (moment == Moment::Before) {
+      if (inst.op == Op::Asm && !lasts) return std::nullopt;
+      if (is_call(inst.op) && !leaves) lasts = true;
+      if (inst.op == Op::ThreadAddress && is_volatile) lasts = false;
+    } else if (!is_volatile) {
+      lasts |= moment == Moment::Calling;
+    } else if (lasts && bundle.home != Bundle::kNoHome) {
+      is_in_home = true;
+    } else if (moment == Moment::Returned) {
+      return std::nullopt;
+    } else {
+      lasts = false;
+    }
+    return FoundValue{is_in_home ? source_at(home(bundle), true)
+                                 : Source{.base = Source::Base::Register, .number = machine_.dwarf_number(bundle.reg)},
+                      lasts};
+  });
+}
+
+}  // namespace quern::codegen::optimizing
