@@ -1,7 +1,7 @@
 // Within a clone, operands are renamed at once. Every other use of a cloned value waits for finish().
 #include "opt/cloner.h"
 
-#include "opt/ssa_builder.h"
+#include "opt/debug_values.h"
 
 namespace quern::opt {
 
@@ -28,10 +28,28 @@ BlockId Cloner::clone(BlockId block) {
   return copy;
 }
 
+// An original is known to `bindings` by its id.
+void Cloner::visit_bindings(BindingUpdater& bindings) {
+  Table<InstId> originals;
+  originals.resize(body_.function.insts.size());
+  for (const Copy& copy : copies_) {
+    originals[copy.original.index] = originals[copy.clone.index] = copy.original;
+    bindings.add_cloned(copy.original.index, copy.original);
+  }
+  for (const BlockId block : body_.cfg().order()) {
+    for (const InstId id : body_.function.insts_of(block)) {
+      bindings.visit(id);
+      if (originals[id.index]) bindings.define(originals[id.index].index, id);
+    }
+  }
+}
+
 void Cloner::finish() {
   if (latest_clone_.empty()) return;
   Function& function = body_.function;
   const Cfg& cfg = body_.cfg();
+  BindingUpdater bindings(body_);
+  if (bindings.is_on()) visit_bindings(bindings);
 
   struct Use {
     InstId original;
@@ -51,7 +69,7 @@ void Cloner::finish() {
       });
     }
   }
-  if (uses.empty()) return;
+  if (uses.empty()) return bindings.finish();
   std::ranges::stable_sort(uses, {}, &Use::original);
   std::ranges::stable_sort(copies_, {}, &Copy::original);
 
@@ -71,7 +89,9 @@ void Cloner::finish() {
                                            : builder.value_at_start(user.block);
     const u32 fixed = operand_count(user.op);
     (use.operand < fixed ? function[use.user].args[use.operand] : function.list(user)[use.operand - fixed]) = value;
+    if (&use == &uses.back() || (&use)[1].original != variable) bindings.resolve(variable.index, builder);
   }
+  bindings.finish();
 }
 
 }  // namespace quern::opt

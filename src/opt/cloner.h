@@ -9,6 +9,8 @@
 
 namespace quern::opt {
 
+class BindingUpdater;
+
 class Cloner {
  public:
   // The body must be settled.
@@ -24,6 +26,8 @@ class Cloner {
     InstId clone;
     BlockId block;
   };
+
+  void visit_bindings(BindingUpdater& bindings);
 
   Body& body_;
   const u32 original_count_;

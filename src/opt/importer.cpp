@@ -1,6 +1,8 @@
 // Numbers are given out first, so that one walk can then copy instructions that refer forwards.
 #include "opt/importer.h"
 
+#include "ir/bindings.h"
+
 namespace quern::opt {
 
 Importer::Importer(Function& to, const Function& from, LocationIndex call_site)
@@ -9,6 +11,12 @@ Importer::Importer(Function& to, const Function& from, LocationIndex call_site)
   blocks_.resize(from.blocks.size());
   slots_.resize(from.slots.size());
   locations_.resize(from.locations.size());
+  if (from.locations.empty()) return;
+  calls_.resize(from.inlined_call_count + 1);
+  if (call_site == 0) return;
+  Location site = to.locations[call_site];
+  site.call = calls_[0] = ++to.inlined_call_count;
+  call_site_ = to.add_location(site);
 }
 
 void Importer::import() {
@@ -21,9 +29,10 @@ void Importer::import() {
     }
   }
   to_.insts.reserve(next_inst);
-  // The order of a function's own locations gives its scopes their extents.
-  for (LocationIndex location = 1; call_site_ == 0 && location < from_.locations.size(); ++location)
-    translate(location);
+  if (call_site_ == 0 && from_.locations.size() > kClosingLocation && to_.locations.empty()) {
+    const LocationIndex last = from_.bindings.empty() ? from_.locations.size() - 1 : kClosingLocation;
+    for (LocationIndex location = kOpeningLocation; location <= last; ++location) translate(location);
+  }
   // Debug records name slots by number.
   for (u32 slot = 0; slot < from_.slots.size(); ++slot) {
     if (from_.slots[slot].stays_in_memory) translate(Value(SlotId(slot)));
@@ -40,6 +49,10 @@ void Importer::import() {
       if (values_[id.index] == Value(InstId(to_.insts.size()))) to_.link(to_.create(translate(from_[id])), copy);
     }
   }
+  if (from_.bindings.empty()) return;
+  for (const LocationIndex copy : locations_) {
+    if (copy != 0) translate_bindings(to_.locations[copy]);
+  }
 }
 
 Value Importer::translate(Value value) {
@@ -48,7 +61,8 @@ Value Importer::translate(Value value) {
     SlotId& slot = slots_[value.index()];
     if (!slot) {
       slot = SlotId(to_.slots.size());
-      to_.slots.push_back(from_[value.slot()]);
+      Slot& copy = to_.slots.push_back(from_[value.slot()]);
+      if (copy.variable != 0) copy.inlined_call = translate_call(copy.inlined_call);
     }
     return slot;
   }
@@ -61,9 +75,29 @@ LocationIndex Importer::translate(LocationIndex location) {
   if (!locations_[location]) {
     Location copy = from_.locations[location];
     copy.inlined_at = translate(copy.inlined_at);
+    if (copy.call != 0) copy.call = translate_call(copy.call);
     locations_[location] = to_.add_location(copy);
   }
   return locations_[location];
+}
+
+// Number 0 is the function itself.
+u32 Importer::translate_call(u32 call) {
+  if (call != 0 && calls_[call] == 0) calls_[call] = ++to_.inlined_call_count;
+  return calls_[call];
+}
+
+// Last, so that a binding keeps no slot alive.
+void Importer::translate_bindings(Location& location) {
+  const std::span<const VariableValue> bindings = from_.bindings_of(location);
+  location.first_binding = to_.bindings.size();
+  for (VariableValue binding : bindings) {
+    settle(from_, binding);
+    if (!binding.value || (binding.value.is_slot() && !slots_[binding.value.index()])) continue;
+    binding.value = translate(binding.value);
+    to_.bindings.push_back(binding);
+  }
+  location.binding_count = to_.bindings.size() - location.first_binding;
 }
 
 Inst Importer::translate(Inst inst) {

@@ -19,15 +19,18 @@ class Importer {
  private:
   Value translate(Value value);
   LocationIndex translate(LocationIndex location);
+  u32 translate_call(u32 call);
+  void translate_bindings(Location& location);
   Inst translate(Inst inst);
 
   Function& to_;
   const Function& from_;
-  const LocationIndex call_site_;
+  LocationIndex call_site_;
   Table<Value> values_;
   Table<BlockId> blocks_;
   Table<SlotId> slots_;
   Table<LocationIndex> locations_;
+  Table<u32> calls_;
 };
 
 }  // namespace quern::opt

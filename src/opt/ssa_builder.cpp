@@ -44,6 +44,20 @@ Value SsaBuilder::value_at_end(BlockId block) {
   return is_site(block) && sites_[block.index].definition ? sites_[block.index].definition : value_at_start(block);
 }
 
+Value SsaBuilder::existing_value_at_start(BlockId block) {
+  const BlockId parent = dominators_.parent(block);
+  if (!parent) return {};
+  if (segments_.empty()) {
+    if (site_list_.size() == 1)
+      return dominators_.dominates(site_list_[0], parent) ? sites_[site_list_[0].index].definition : Value();
+    find_joins();
+  }
+  if (is_site(block) && sites_[block.index].is_join) return sites_[block.index].phi;
+  const BlockId site = reaching_site(parent);
+  if (!site) return {};
+  return sites_[site.index].definition ? sites_[site.index].definition : sites_[site.index].phi;
+}
+
 void SsaBuilder::find_joins() {
   for (u32 next = 0; next < site_list_.size(); ++next) {
     for (const BlockId join : frontiers_[site_list_[next].index]) add_site(join).is_join = true;
@@ -65,8 +79,12 @@ void SsaBuilder::find_joins() {
   close_before(~u32{0});
 }
 
+BlockId SsaBuilder::reaching_site(BlockId block) const {
+  return std::ranges::upper_bound(segments_, dominators_.number(block), {}, &Segment::start)[-1].block;
+}
+
 Value SsaBuilder::look_up(BlockId block) {
-  const BlockId site = std::ranges::upper_bound(segments_, dominators_.number(block), {}, &Segment::start)[-1].block;
+  const BlockId site = reaching_site(block);
   if (!site) return body_.undefined(type_);
   return sites_[site.index].definition ? sites_[site.index].definition : phi_of(site);
 }

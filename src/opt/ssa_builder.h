@@ -16,6 +16,8 @@ class SsaBuilder {
   void define(BlockId block, Value value);
   Value value_at_start(BlockId block);
   Value value_at_end(BlockId block);
+  // None where it is undefined, or would take a phi that has not been made.
+  Value existing_value_at_start(BlockId block);
 
  private:
   struct Site {
@@ -33,6 +35,7 @@ class SsaBuilder {
   Site& add_site(BlockId block);
   bool is_site(BlockId block) const { return sites_[block.index].variable == variable_; }
   void find_joins();
+  BlockId reaching_site(BlockId block) const;
   Value look_up(BlockId block);
   Value phi_of(BlockId block);
   void fill_phis();

@@ -2,6 +2,7 @@
 // are taken from the last to the first, so that equal chains merge whole.
 #include <tsl/robin_map.h>
 
+#include "opt/debug_values.h"
 #include "opt/passes.h"
 
 namespace quern::opt {
@@ -30,6 +31,7 @@ class Merger {
       if (twin == block || dominators_.dominates(block, twin) || dominators_.dominates(twin, block)) continue;
       if (!describe(twin, twin_words_) || !std::ranges::equal(words_, twin_words_)) continue;
       merged_into_[block.index] = twin;
+      keep_shared_bindings(function_, block, twin);
       function_[twin].is_cold &= function_[block].is_cold;
       any = true;
     }

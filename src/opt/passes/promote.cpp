@@ -2,6 +2,7 @@
 //
 // The slot is cut into pieces at the ends of its stores and block operations, so every write sets whole pieces. A read
 // that is not exactly one piece, as through a union or of a struct passed in a register, is assembled with shifts.
+#include "opt/debug_values.h"
 #include "opt/fold/constants.h"
 #include "opt/passes.h"
 #include "opt/ssa_builder.h"
@@ -37,7 +38,7 @@ struct Part {
 
 class Promoter {
  public:
-  explicit Promoter(Body& body) : body_(body), function_(body.function) {}
+  explicit Promoter(Body& body) : body_(body), function_(body.function), bindings_(body) {}
 
   void run() {
     for (const Slot& slot : function_.slots) slots_.push_back({!slot.stays_in_memory && slot.size < kMaxSlotSize});
@@ -55,10 +56,13 @@ class Promoter {
       if (!plan.is_promoted) pieces_.truncate(plan.first_piece);
       plan.piece_count = pieces_.size() - plan.first_piece;
       any |= plan.is_promoted;
+      for (u32 piece = plan.first_piece; piece < pieces_.size(); ++piece)
+        bindings_.add_piece(piece, SlotId(first->slot), pieces_[piece].part.start, size_of(pieces_[piece].part.type));
     }
     if (!any) return;
     for (const BlockId block : body_.cfg().order()) rewrite(block);
     connect_blocks();
+    bindings_.finish();
   }
 
  private:
@@ -197,6 +201,7 @@ class Promoter {
   void write(Piece& piece, Value value) {
     touch(piece);
     piece.part.value = value;
+    bindings_.define(&piece - pieces_.data(), value);
     if (!std::exchange(piece.is_written, true)) written_.push_back(&piece - pieces_.data());
   }
 
@@ -267,6 +272,7 @@ class Promoter {
   void rewrite(BlockId block) {
     block_ = block;
     for (const InstId id : function_.insts_of(block)) {
+      bindings_.visit(id);
       const Inst inst = body_[id];
       if (!has_trait(inst.op, kReads | kWrites) || has_trait(inst.op, kEffect)) continue;
       current_ = id;
@@ -342,11 +348,13 @@ class Promoter {
       for (const Event& event : definitions[piece]) builder.define(event.block, event.value);
       for (const Event& event : placeholders[piece])
         body_.replace(event.value.inst(), builder.value_at_start(event.block));
+      bindings_.resolve(piece, builder);
     }
   }
 
   Body& body_;
   Function& function_;
+  BindingUpdater bindings_;
   Table<SlotPlan> slots_;
   Table<Shape> shapes_;
   Table<Piece> pieces_;

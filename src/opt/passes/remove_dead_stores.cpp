@@ -2,6 +2,7 @@
 // write starts a forward search with a fixed budget.
 #include "opt/analysis/alias.h"
 #include "opt/analysis/cost.h"
+#include "opt/debug_values.h"
 #include "opt/passes.h"
 
 namespace quern::opt {
@@ -17,6 +18,7 @@ class StoreSearch {
 
   bool is_dead(InstId write) {
     place_ = place_of(body_, body_[write]);
+    passed_.clear();
     if (place_.object.is_slot() && !aliases_.is_read(place_.object.slot())) return true;
     if (place_.object.is_global() && body_.facts[place_.object.global()].is_unread) return true;
     budget_ = kBudget;
@@ -38,6 +40,12 @@ class StoreSearch {
     return true;
   }
 
+  // After is_dead(): a debugger must not look at the slot where it would have held what was written.
+  void hide_stale_bytes() {
+    if (function_.bindings.empty() || !place_.object.is_slot()) return;
+    passed_.empty() ? hide_slot(function_, place_.object.slot()) : hide_slot(function_, place_.object.slot(), passed_);
+  }
+
  private:
   enum class Outcome : u8 { Untouched, Killed, Read };
 
@@ -46,6 +54,7 @@ class StoreSearch {
       const Inst& inst = body_[id];
       // Past a new definition of its address, the place is another one.
       if (--budget_ < 0 || Value(id) == place_.base) return Outcome::Read;
+      passed_.push_back(id);
       if (!has_trait(inst.op, kReads | kWrites)) continue;
       if (aliases_.may_read(inst, place_) || (!place_.object.is_slot() && may_leave(body_, inst))) return Outcome::Read;
       if (inst.op == Op::Load || has_trait(inst.op, kEffect)) continue;
@@ -60,6 +69,7 @@ class StoreSearch {
   const Cfg& cfg_;
   const AliasAnalysis aliases_;
   Table<InstId> searched_;  // by block: the last write whose search came to it
+  Table<InstId> passed_;    // by the latest search
   Place place_;
   i32 budget_ = 0;
 };
@@ -72,7 +82,9 @@ void remove_dead_stores(Body& body) {
     for (const InstId id : body.function.insts_of(block)) {
       const Inst& inst = body[id];
       const bool is_write = inst.op == Op::Store || is_block_operation(inst.op);
-      if (is_write && !inst.has(kVolatile) && search.is_dead(id)) body.function.unlink(id);
+      if (!is_write || inst.has(kVolatile) || !search.is_dead(id)) continue;
+      search.hide_stale_bytes();
+      body.function.unlink(id);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "opt/analysis/alias.h"
+#include "opt/debug_values.h"
 #include "opt/passes.h"
 
 namespace quern::opt {
@@ -35,13 +36,13 @@ class Sharer {
         slot.has_char_array |= other.has_char_array;
       }
     }
+    const auto replace = [&](Value& operand) {
+      if (operand.is_slot() && replacements[operand.index()]) operand = replacements[operand.index()];
+    };
     for (const BlockId block : cfg_.order()) {
-      for (const InstId id : function_.insts_of(block)) {
-        function_.for_each_operand(body_[id], [&](Value& operand) {
-          if (operand.is_slot() && replacements[operand.index()]) operand = replacements[operand.index()];
-        });
-      }
+      for (const InstId id : function_.insts_of(block)) function_.for_each_operand(body_[id], replace);
     }
+    replace_bound_values(function_, replace);
   }
 
  private:

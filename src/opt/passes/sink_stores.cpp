@@ -3,6 +3,7 @@
 #include "opt/analysis/alias.h"
 #include "opt/analysis/cost.h"
 #include "opt/analysis/induction.h"
+#include "opt/debug_values.h"
 #include "opt/passes.h"
 
 namespace quern::opt {
@@ -52,7 +53,9 @@ void sink_stores(Body& body) {
         untyped.alias = 0;
         return other != id && (aliases->may_read(body[other], place) || aliases->may_write(body[other], untyped));
       };
-      if (std::ranges::none_of(accesses, interferes)) moves.push_back({id, loop.latch, counter->exit});
+      if (std::ranges::any_of(accesses, interferes)) continue;
+      moves.push_back({id, loop.latch, counter->exit});
+      if (place.object.is_slot()) hide_slot(body.function, place.object.slot());
     }
   });
   BlockId latch;
