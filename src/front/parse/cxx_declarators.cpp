@@ -11,6 +11,13 @@ namespace quern {
 
 namespace {
 
+// From C++20 its parameters then need no `typename`.
+bool redeclares_function(Sema& s, const Declarator& declarator) {
+  Lookup lookup;
+  if (declarator.entered && declarator.parts.empty()) lookup_qualified(s, *declarator.entered, declarator.name, lookup);
+  return lookup.has_functions();
+}
+
 // At a parameter's declarator.
 bool has_trailing_result(const Token* at) {
   while (at->is(TokenKind::LParen) || at->is_word()) at = after_group(at);
@@ -201,10 +208,8 @@ void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
   while (!declarator.is_invalid) {
     if (is(TokenKind::LParen)) {
       const bool is_special = declarator.id && declarator.id->kind != FunctionKind::Ordinary;
-      const bool has_implied_typename =
-          s.language.year >= 2020 && declarator.entered && peek().is(TokenKind::Identifier) &&
-          name_at(at_ + 1).name.qualifier.is_dependent() && name_at(at_ + 1).lookup.empty();
-      if (declarator.use == DeclaratorUse::Ordinary && !is_special && !has_implied_typename && !starts_parameters())
+      if (declarator.use == DeclaratorUse::Ordinary && !is_special &&
+          !(s.language.year >= 2020 && redeclares_function(s, declarator)) && !starts_parameters())
         return;
       advance();
       parse_cxx_function_part(declarator);

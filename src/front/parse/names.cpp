@@ -320,12 +320,14 @@ TemplateArgs Parser::parse_template_arguments() {
 }
 
 TemplateArg Parser::parse_template_argument() {
+  bool is_injected = false;
   if (starts_name()) {
     const ParsedName& parsed = name_at(at_);
     const bool stands_alone =
         parsed.end->is(TokenKind::Comma) || parsed.end->is(TokenKind::Greater) || parsed.end->is(TokenKind::Ellipsis);
     if (stands_alone && parsed.templ) return take_name().templ;
     const QualifiedName& name = parsed.name;
+    is_injected = stands_alone && !name.args && parsed.lookup.single() && parsed.lookup.single()->is<Record>();
     if (stands_alone && name.has_template_keyword && !name.args && name.qualifier.is_dependent()) {
       return s.types.dependent_name(take_name().name.qualifier.type, name.name, true);
     }
@@ -334,6 +336,9 @@ TemplateArg Parser::parse_template_argument() {
   if (!starts_type_id(*at_)) return argument_from_expression(s, parse_conditional());
   const SourceLoc where = loc();
   const QualType type = parse_type_name().type;
+  FlatVector<bool>& injected = s.cxx_state->injected_names;
+  if (is_injected && injected.size() <= type->id) injected.resize(type->id + 1);
+  if (type->id < injected.size()) injected[type->id] = is_injected;
   return type->traits & kHasAuto ? s.type_error(where, Diag::AutoNotAllowed) : type;
 }
 

@@ -136,5 +136,6 @@ int main() {
     co_await Declines();
     co_return aligned + extra + reinterpret_cast<std::uintptr_t>(&aligned) % 64;
   };
-  assert(lambda(2).run() == 7 && frames == 0 && guards == 0);
+  assert(lambda(2).run() == 7);
+  assert(frames == 0 && guards == 0);
 }

@@ -63,3 +63,11 @@ int main() {
   delete new SelfDeleting;
   assert(destroyed == 1);
 }
+
+// Only a class's own name can stand for its template.
+template <class...> constexpr int kind_of() { return 0; }
+template <template <class...> class...> constexpr int kind_of() { return 1; }
+template <template <class> class> constexpr bool takes_template() { return true; }
+template <class T> struct Self { static constexpr bool kIsTemplate = takes_template<Self>(); static const int kSize; };
+static_assert(kind_of<std::vector<int>>() == 0 && Self<int>::kIsTemplate);
+template <class T> const int Self<T>::kSize(T::value);

@@ -53,6 +53,9 @@ struct CxxState {
   // What parsing a template's body learned that its instances, where nothing is dependent any more, cannot see.
   PlaceSet dependent_bases;
   PlaceSet independent_calls;  // by the first argument
+  // By Type::id: whether it was a class's own name, when last written as a template argument. It may then mean the
+  // template.
+  FlatVector<bool> injected_names;
   FlatVector<u32> tag_counts;  // for Tag::discriminator
   // Each part of the checker defines its own, and makes it on first use.
   std::shared_ptr<ClassState> classes;

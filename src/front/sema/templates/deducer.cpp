@@ -89,6 +89,10 @@ bool Deducer::take_explicit(TemplateArgs written) {
   for (const TemplateArg arg : written->elements) {
     const u32 index = explicit_.size();
     if (index == templ_.params.size()) return s_.report(loc_, Diag::TemplateArgumentsTooMany, templ_), false;
+    const FlatVector<bool>& injected = s_.cxx_state->injected_names;
+    const bool is_only_type = arg->is_record() && !(arg->id < injected.size() && injected[arg->id]);
+    if (is_only_type && templ_.params[index]->parameter_kind == ParameterKind::Template)
+      return s_.report(loc_, Diag::TemplateArgumentKind, index + 1, templ_, "a template", arg), false;
     const TemplateArg converted = convert_argument(s_, templ_, index, pack.size(), arg, explicit_, loc_);
     if (has_error(converted)) return false;
     templ_.params[index]->is_pack ? pack.push_back(converted) : explicit_.push_back(deduced_[index] = converted);
