@@ -204,6 +204,7 @@ Decl* declare_linked_variable(Sema& s, const DeclSpec& spec, const Declarator& d
     variable->is_defined = true;
     variable->is_tentative = false;
   } else if (spec.storage != StorageClass::Extern && !variable->is_defined) {
+    variable->loc = declarator.loc;
     variable->is_defined = variable->is_tentative = true;
     s.definitions->add_tentative(*variable);
   }
