@@ -1,6 +1,7 @@
 """The command line of bench/run."""
 
 import argparse
+import importlib
 import shlex
 import textwrap
 from pathlib import Path
@@ -31,6 +32,14 @@ def run_group(group: Group, names: list[str], arguments: argparse.Namespace) -> 
     return failures
 
 
+def all_groups(bench: Bench) -> dict[str, Group]:
+    """Those of groups.py, and what `groups(bench)` gives in each module named *_groups.py."""
+    groups = bench.groups()
+    for module in sorted(Path(__file__).parent.glob("*_groups.py")):
+        groups |= importlib.import_module(f".{module.stem}", __package__).groups(bench)
+    return groups
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Times Quern beside its peers. A ratio below 1 is in Quern's favour.")
     parser.add_argument("selection", nargs="*", metavar="GROUP[/NAME]", help="what to run; by default everything")
@@ -41,7 +50,7 @@ def main() -> int:
     parser.add_argument("--options", type=shlex.split, default=[], help="more options for Quern's compiler")
     arguments = parser.parse_intermixed_args()
 
-    groups = Bench(arguments.build.resolve(), arguments.options).groups()
+    groups = all_groups(Bench(arguments.build.resolve(), arguments.options))
     if arguments.list:
         for key, group in groups.items():
             print(f"{key:14}{group.title}: {' '.join(group.races)}")
