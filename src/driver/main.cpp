@@ -57,11 +57,17 @@ std::string usage() {
   return text + "\nEach tool has --help. A link to quern whose name ends in -TOOL, like quern-cc, starts that tool.\n";
 }
 
+int start(const Tool& tool, Arguments arguments) {
+  // That one leaves this process's heap to the program.
+  if (tool.run != run_in_memory) use_huge_pages_for_heap();
+  return tool.run(arguments);
+}
+
 int dispatch(Arguments words) {
   const std::string_view program = pipeline::file_name_of(words[0]);
-  if (const Tool* tool = find_tool(program.substr(program.rfind('-') + 1))) return tool->run(words.subspan(1));
+  if (const Tool* tool = find_tool(program.substr(program.rfind('-') + 1))) return start(*tool, words.subspan(1));
   const std::string_view first = words.size() > 1 ? words[1] : "";
-  if (const Tool* tool = find_tool(first)) return tool->run(words.subspan(2));
+  if (const Tool* tool = find_tool(first)) return start(*tool, words.subspan(2));
   if (first == "--version") return run_cc(words.subspan(1));
   const bool wants_help = first == "--help" || first == "-h" || first == "help";
   if (!wants_help && !first.empty()) std::fputs(format("quern: error: there is no tool '{}'\n", first).c_str(), stderr);
@@ -73,7 +79,6 @@ int dispatch(Arguments words) {
 }  // namespace quern::driver
 
 int main(int count, char** words) {
-  quern::use_huge_pages_for_heap();
   int status = 1;
   try {
     if (count > 0) status = quern::driver::dispatch(std::vector<std::string_view>(words, words + count));

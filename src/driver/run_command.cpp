@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <cstdio>
 
 #include "diag/run_diags.h"
@@ -24,10 +25,13 @@ constexpr const char* kUsage = R"(Usage: quern run [option...] file... [-- argum
 Runs a program from its sources, bytecode, objects and libraries, and writes no file. The file - is standard input.
 A script is an executable file that starts with #!; the words after it are its arguments.
 
-  --interpret    Execute the IR, and stop at the first memory error or other undefined behaviour
-  --help         Print this text
+  --interpret          Execute the IR, and stop at the first memory error or other undefined behaviour
+  --jit-threshold=N    Optimize a function after N calls, or a loop after N rounds
+  --jit-wait           Make the program wait for the optimizer, so that runs are alike
+  --jit-log            Name each function on standard error as it is compiled
+  --help               Print this text
 
-The other options are those of `quern cc --help`.
+The other options are those of `quern cc --help`. Hot code is optimized as by -O2, unless -O or -g says otherwise.
 )";
 
 // The kernel starts a script as `quern run script argument...`, with nothing to mark where the arguments begin.
@@ -61,6 +65,7 @@ class RunCommand {
     }
     if (index < words.size() && words[index] == "--") ++index;
     if (name_.empty() && !wants_help && !isatty(STDIN_FILENO)) add_file("-", true);
+    if (!options.interpret && !is_debugged_) compiler_words.insert(compiler_words.begin(), "-O2");
     options.arguments.push_back(name_);
     options.arguments.insert(options.arguments.end(), words.begin() + index, words.end());
   }
@@ -70,12 +75,26 @@ class RunCommand {
   bool wants_help = false;
 
  private:
+  // One with a bad value is left for the compiler to reject.
+  bool read_own_option(std::string_view word) {
+    constexpr std::string_view kThreshold = "--jit-threshold=";
+    if (word.starts_with(kThreshold)) {
+      const auto [end, error] = std::from_chars(word.data() + kThreshold.size(), word.end(), options.hot_threshold);
+      return error == std::errc{} && end == word.end();
+    }
+    bool* const flag = word == "--interpret"  ? &options.interpret
+                       : word == "--jit-wait" ? &options.waits_for_optimizer
+                       : word == "--jit-log"  ? &options.logs
+                       : word == "--help"     ? &wants_help
+                                              : nullptr;
+    if (flag) *flag = true;
+    return flag != nullptr;
+  }
+
   // Returns how many words the option takes up.
   std::size_t add_option(Words words) {
-    if (words[0] == "--interpret" || words[0] == "--help") {
-      (words[0] == "--help" ? wants_help : options.interpret) = true;
-      return 1;
-    }
+    if (read_own_option(words[0])) return 1;
+    if (words[0].starts_with("-g")) is_debugged_ = words[0] != "-g0";
     const std::optional<OptionMatch> option = match_option(words[0]);
     const std::size_t count = option && option->takes_next_word && words.size() > 1 ? 2 : 1;
     if (option && words[0].starts_with("-x")) names_language_ = (count == 2 ? words[1] : option->value) != "none";
@@ -95,6 +114,7 @@ class RunCommand {
 
   std::string_view name_;  // what the program is told that it is called
   bool names_language_ = false;
+  bool is_debugged_ = false;
 };
 
 // Reports the options that ask for something other than a program in memory.
