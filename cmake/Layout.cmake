@@ -7,6 +7,9 @@
 
 set(tool_links quern-cc quern-c++ quern-cpp quern-as quern-ld ld.quern quern-ar quern-ranlib quern-nm
                quern-gcc-ar quern-gcc-ranlib)
+foreach(tool cc c++ cpp as ld ar ranlib nm)
+  list(APPEND tool_links aarch64-linux-gnu-quern-${tool})
+endforeach()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/libexec/quern ${PROJECT_BINARY_DIR}/lib/quern)
 install(TARGETS quern RUNTIME DESTINATION bin)

@@ -41,12 +41,13 @@ class LinkCommand {
 
   void add_system_file(std::string_view name, std::string_view package) {
     words_.push_back(toolchain_.find_library_file(name));
-    if (words_.back().empty()) diagnostics_.fatal({}, Diag::MissingSystemFile, name, package);
+    if (words_.back().empty())
+      diagnostics_.fatal({}, Diag::MissingSystemFile, name, debian_package(*options_.target, package));
   }
 
   void add_mode() {
     if (!options_.sysroot.empty()) words_.push_back(format("--sysroot={}", options_.sysroot));
-    add({"-m", "elf_x86_64"});
+    add({"-m", options_.target->arch == Arch::AArch64 ? "aarch64linux" : "elf_x86_64"});
     if (link_.image == Image::Relocatable) return add({"-r"});
     add({"--build-id", "--eh-frame-hdr", "--hash-style=gnu", "--as-needed"});
     if (is_static()) add({"-static"});
@@ -93,7 +94,8 @@ class LinkCommand {
 
   void add_cxx_library() {
     if (toolchain_.find_library_file(is_static() || link_.static_libstdcxx ? "libstdc++.a" : "libstdc++.so").empty()) {
-      diagnostics_.fatal({}, Diag::MissingSystemFile, "libstdc++", "libstdc++-12-dev");
+      diagnostics_.fatal({}, Diag::MissingSystemFile, "libstdc++",
+                         debian_package(*options_.target, "libstdc++-12-dev"));
     }
     if (link_.static_libstdcxx && !is_static()) return add({"-Bstatic", "-lstdc++", "-Bdynamic", "-lm"});
     add({"-lstdc++", "-lm"});

@@ -116,6 +116,18 @@ constexpr std::string_view kX86_64 =
     "__GCC_DESTRUCTIVE_SIZE 64\n__GCC_CONSTRUCTIVE_SIZE 64\n__DECIMAL_DIG__ 21\n"
     SIZEOF("FLOAT80", 16) SIZEOF("FLOAT128", 16) X87_EXTENDED("LDBL", "L") X87_EXTENDED("FLT64X", "F64x");
 
+// The driver adds those that depend on -march. __ARM_NEON would promise <arm_neon.h>.
+constexpr std::string_view kAArch64 =
+    "__aarch64__ 1\n__AARCH64EL__ 1\n__AARCH64_CMODEL_SMALL__ 1\n__ARM_64BIT_STATE 1\n__ARM_PCS_AAPCS64 1\n"
+    "__ARM_ARCH 8\n__ARM_ARCH_8A 1\n__ARM_ARCH_ISA_A64 1\n__ARM_ARCH_PROFILE 65\n"
+    "__ARM_ALIGN_MAX_PWR 28\n__ARM_ALIGN_MAX_STACK_PWR 16\n__ARM_SIZEOF_MINIMAL_ENUM 4\n"
+    "__ARM_SIZEOF_WCHAR_T 4\n__ARM_FEATURE_CLZ 1\n__ARM_FEATURE_IDIV 1\n__ARM_FEATURE_UNALIGNED 1\n"
+    "__ARM_FP 14\n__ARM_FEATURE_FMA 1\n__ARM_FEATURE_NUMERIC_MAXMIN 1\n__FLT_EVAL_METHOD_C99__ 0\n"
+    "__GCC_DESTRUCTIVE_SIZE 256\n__GCC_CONSTRUCTIVE_SIZE 64\n__DECIMAL_DIG__ 36\n"
+    BINARY128("LDBL", "L") BINARY128("FLT64X", "F64x");
+
+constexpr std::string_view kUnsignedWchar =
+    UNSIGNED("WCHAR", 32) WIDTH("WCHAR", 32) SIZEOF("WCHAR_T", 4) "__WCHAR_MIN__ 0U\n";
 constexpr std::string_view kSignedWchar =
     SIGNED("WCHAR", 32) WIDTH("WCHAR", 32) SIZEOF("WCHAR_T", 4) "__WCHAR_MIN__ (-__WCHAR_MAX__ - 1)\n";
 constexpr std::string_view kShortWchar =
@@ -183,7 +195,6 @@ void append_option_macros(std::string& out, const LanguageOptions& language) {
   if (language.exceptions) out += "__EXCEPTIONS 1\n";
   if (language.pthread) out += "_REENTRANT 1\n";
   if (!language.char_is_signed) out += "__CHAR_UNSIGNED__ 1\n";
-  if (language.short_wchar && language.is_cxx()) out += "__WCHAR_UNSIGNED__ 1\n";
   if (const u32 level = static_cast<u32>(language.pic)) {
     for (const std::string_view name : {"__pic__", "__PIC__"}) define(out, name, level);
     if (language.pie) {
@@ -210,11 +221,11 @@ void append_predefined_macros(std::string& out, const LanguageOptions& language,
                               const PredefinedMacroOptions& options) {
   append_standard_macros(out, language);
   if (options.only_standard) return;
-  QUERN_CHECK(target.arch == Arch::X86_64);
   out.reserve(out.size() + kLittleEndianLp64Linux.size() * 2);
-  out.append(kCompiler).append(kLittleEndianLp64Linux).append(kX86_64);
+  out.append(kCompiler).append(kLittleEndianLp64Linux).append(target.arch == Arch::AArch64 ? kAArch64 : kX86_64);
   out += language.is_cxx() ? kDoubleInCxx : kDoubleInC;
-  out += language.short_wchar ? kShortWchar : kSignedWchar;
+  out += language.short_wchar ? kShortWchar : target.wchar_is_signed ? kSignedWchar : kUnsignedWchar;
+  if ((language.short_wchar || !target.wchar_is_signed) && language.is_cxx()) out += "__WCHAR_UNSIGNED__ 1\n";
 
   const std::string_view default_wide = language.short_wchar ? "UTF-16LE" : "UTF-32LE";
   out.append("__GNUC_EXECUTION_CHARSET_NAME \"").append(options.exec_charset.empty() ? "UTF-8" : options.exec_charset);

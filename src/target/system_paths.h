@@ -24,4 +24,11 @@ std::vector<SystemIncludeDir> find_system_include_dirs(const Target& target, Lan
 // In search order, beginning with find_gcc_library_dir().
 std::vector<std::string> find_system_library_dirs(const Target& target, std::string_view sysroot = {});
 
+// The name of Debian's package for building for this target on this machine: libc6-dev, or libc6-dev-arm64-cross.
+std::string debian_package(const Target& target, std::string_view native_name);
+
+// The package that must be installed before `dirs` hold the standard headers; empty if they are there.
+std::string find_missing_header_package(const Target& target, Language language,
+                                        std::span<const SystemIncludeDir> dirs);
+
 }  // namespace quern
