@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include "base/thread_pool.h"
+#include "codegen/aarch64/emitter.h"
 #include "codegen/module_emitter.h"
 #include "codegen/x86_64/emitter.h"
 #include "diag/codegen_diags.h"
@@ -39,10 +40,15 @@ struct Failure {
   CompileError error;
 };
 
+std::unique_ptr<Emitter> make_emitter(ir::Module& module, const Options& options, const mc::OutputOptions& output) {
+  if (module.arch == Arch::AArch64) return std::make_unique<aarch64::Emitter>(module, options, output);
+  return std::make_unique<x86_64::Emitter>(module, options, output);
+}
+
 // What one thread at a time compiles with, and what it has made.
 struct Worker {
   Worker(ir::Module& module, const Options& options, const mc::OutputOptions& output)
-      : emitter(std::make_unique<x86_64::Emitter>(module, options, output)),
+      : emitter(make_emitter(module, options, output)),
         compiler(options.optimize ? emitter->make_optimizing_compiler() : emitter->make_baseline_compiler()) {}
 
   std::unique_ptr<Emitter> emitter;
@@ -59,7 +65,7 @@ class Generator final : public CodeGenerator, mc::SymbolNames {
         options_(options),
         threads_(threads),
         diagnostics_(diagnostics),
-        output_options_{this, options.text, options.syntax},
+        output_options_{this, options.text, options.syntax, module.arch},
         own_worker_(module, options, output_options_),
         tasks_(threads) {}
 

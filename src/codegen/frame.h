@@ -9,6 +9,12 @@
 
 namespace quern::codegen {
 
+// Whether the call is made by a jump, after the epilogue.
+inline bool is_tail_call(const ir::Module& module, const ir::Inst& inst) {
+  return inst.op == ir::Op::Call && inst.has(ir::kTailCall) && !inst.has(ir::kForwardsVarargs) &&
+         module[inst.signature()].used.stack_size == 0;
+}
+
 // What the function's instructions ask of its frame. A back end notes each instruction before it assigns registers.
 struct FrameNeeds {
   bool has_calls = false;

@@ -28,10 +28,10 @@ constexpr bool is_unusual(Type type) { return type >= Type::I128 && type != Type
 }  // namespace
 
 // Nearly all functions have only usual types, and then few instructions are looked at twice.
-void legalize(const Machine& machine, Module& module, Function& function, bool optimize_size) {
+void legalize(const Machine& machine, Module& module, Function& function, const Options& options) {
   const auto is_unusual_value = [](const auto& value) { return is_unusual(value.type); };
   bool has_unusual_type = std::any_of(function.constants.begin(), function.constants.end(), is_unusual_value);
-  Legalizer legalizer(machine, module, function, optimize_size);
+  Legalizer legalizer(machine, module, function, options);
   for (u32 index = 0; index < function.insts.size() && !has_unusual_type; ++index) {
     const Inst& inst = function.insts[index];
     if (inst.type < Type::I128 && !kIsSuspect[static_cast<u8>(inst.op)]) [[likely]] {
@@ -45,8 +45,8 @@ void legalize(const Machine& machine, Module& module, Function& function, bool o
   legalizer.finish();
 }
 
-Legalizer::Legalizer(const Machine& machine, Module& module, Function& function, bool optimize_size)
-    : machine_(machine), module_(module), function_(function), builder_(module), optimize_size_(optimize_size) {
+Legalizer::Legalizer(const Machine& machine, Module& module, Function& function, const Options& options)
+    : machine_(machine), module_(module), function_(function), builder_(module), options_(options) {
   builder_.attach(function);
 }
 
@@ -147,7 +147,7 @@ Legalizer::Outcome Legalizer::expand_word(const Inst& inst) {
   const Value a = inst.args[0];
   const Type type = type_of(a);
   if (type >= Type::I32) {
-    if (is_division_by_constant(function_, inst) && !optimize_size_) return divide_by_constant(builder_, inst);
+    if (is_division_by_constant(function_, inst) && !options_.optimize_size) return divide_by_constant(builder_, inst);
     if (inst.op == Op::Popcount && !is_supported(inst)) return popcount(a);
     return {};
   }

@@ -21,6 +21,6 @@ namespace quern::codegen {
 inline constexpr u32 kMaxInlineBytes = 128;
 
 // Safe on any thread. It may add blocks, slots, phis and copies. Throws CompileError.
-void legalize(const Machine& machine, ir::Module& module, ir::Function& function, bool optimize_size);
+void legalize(const Machine& machine, ir::Module& module, ir::Function& function, const Options& options);
 
 }  // namespace quern::codegen

@@ -9,7 +9,7 @@ namespace quern::codegen {
 
 class Legalizer {
  public:
-  Legalizer(const Machine& machine, ir::Module& module, ir::Function& function, bool optimize_size);
+  Legalizer(const Machine& machine, ir::Module& module, ir::Function& function, const Options& options);
 
   void visit(ir::InstId id);
   void finish();
@@ -30,7 +30,7 @@ class Legalizer {
   using Outcome = std::optional<Value>;
   static constexpr Outcome kRemoved{Value()};
 
-  bool is_supported(const Inst& inst) const { return machine_.supports(function_, inst); }
+  bool is_supported(const Inst& inst) const { return machine_.supports(function_, inst, options_); }
   Type type_of(Value value) const { return function_.type_of(value); }
   Value integer(Type type, i64 value) { return builder_.integer(type, value); }
   Value binary(Op op, Value a, Value b);
@@ -89,7 +89,7 @@ class Legalizer {
   ir::Module& module_;
   ir::Function& function_;
   ir::Builder builder_;
-  bool optimize_size_;
+  const Options& options_;
   ir::InstId current_;
   std::array<ir::SlotId, 3> scratch_;
   // By instruction. Until an I128 is expanded, its halves are unlinked Copy instructions.

@@ -1,6 +1,7 @@
 // What the shared back ends know of a processor: its registers and their roles, and one form of address.
 #pragma once
 
+#include "codegen/options.h"
 #include "ir/function.h"
 #include "ir/signature.h"
 #include "mc/reference.h"
@@ -122,12 +123,13 @@ struct Machine {
   u32 red_zone_size;
   // Objects are addressed from the stack pointer wherever that stays put, since offsets reach further upwards.
   bool prefers_stack_pointer;
+  bool has_costly_constants;  // so many take instructions to make that it pays to reuse them outside loops
   u32 loop_alignment;
   u32 max_loop_padding;
 
   u32 (*dwarf_number)(Register reg);
   // Whether the back ends have code for an operation that legalize.h leaves to the machine.
-  bool (*supports)(const ir::Function& function, const ir::Inst& inst);
+  bool (*supports)(const ir::Function& function, const ir::Inst& inst, const Options& options);
   // Compares 16 bytes at operand 4 with operands 0 and 1, stores 2 and 3 if they are equal, and reads them into 0
   // and 1.
   const ir::InlineAsm* wide_compare_exchange;
@@ -143,6 +145,9 @@ struct Machine {
     return is_integer ? integers[value.index] : Register(Register::kFirstVector + value.index);
   }
 };
+
+// Whether IEEE 754 has the comparison raise "invalid" for a quiet NaN, as comisd and fcmpe do.
+constexpr bool signals_on_nan(ir::Cond cond) { return cond >= ir::Cond::FLt && cond <= ir::Cond::FUnLt; }
 
 // What a landing pad finds in the result registers: the exception and the selector.
 inline constexpr ir::AbiValue kLandingValues[] = {{.type = ir::kPointer}, {.type = ir::Type::I32, .index = 1}};

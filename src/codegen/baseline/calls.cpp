@@ -89,7 +89,10 @@ void Compiler::emit_call(InstId id, const Inst& inst) {
     }
     ++operand;
   }
-  if (!callee.is_global()) loads.push_back({machine_.scratch, callee, nullptr});
+  // The epilogue may change the scratch register.
+  const bool is_tail = inst.flags != 0 && is_tail_call(emitter_.module, inst);
+  const Register target = is_tail ? machine_.variadic_call_target : machine_.scratch;
+  if (!callee.is_global()) loads.push_back({target, callee, nullptr});
   if (signature.is_variadic && machine_.vector_count.exists()) {
     loads.push_back(
         {machine_.vector_count, Value::small(Type::I32, static_cast<i32>(signature.used.vector_registers)), nullptr});
@@ -98,11 +101,14 @@ void Compiler::emit_call(InstId id, const Inst& inst) {
 
   const bool is_invoke = inst.op == Op::Invoke;
   if (is_invoke) emitter_.begin_invoke();
+  if (is_tail) frame_->emit_epilogue(false);
+  const Transfer how = is_tail ? Transfer::Jump : Transfer::Call;
   if (callee.is_global()) {
-    emitter_.transfer(Transfer::Call, callee.global());
+    emitter_.transfer(how, callee.global());
   } else {
-    emitter_.transfer(Transfer::Call, machine_.scratch);
+    emitter_.transfer(how, target);
   }
+  if (is_tail) frame_->after_exit();
   if (inst.has(ir::kReturnsTwice) && emitter_.options.protect_branches) emitter_.allow_indirect_entry();
   if (!is_invoke) return define_results(id, inst.next, signature.results);
   const std::span<const ir::BlockId> targets = function_->successors(inst.block);

@@ -11,15 +11,14 @@ Compiler::Compiler(Emitter& emitter, const OpSet& takes_memory)
     : emitter_(emitter),
       machine_(emitter.machine),
       general_temporaries_(machine_.general & machine_.caller_saved() & ~bit(machine_.scratch)),
-      vector_temporaries_(machine_.vector & machine_.caller_saved() &
-                          ~reg_set(machine_.vector_scratch, machine_.other_vector_scratch)),
+      vector_temporaries_(machine_.vector & machine_.caller_saved() & ~bit(machine_.vector_scratch)),
       takes_memory_(takes_memory),
       frame_(emitter.make_frame()) {}
 
 // The prologue needs the size of the frame, so the rare function that spills more than was estimated is done again.
 void Compiler::compile() {
   function_ = emitter_.function;
-  legalize(machine_, emitter_.module, *function_, emitter_.options.optimize_size);
+  legalize(machine_, emitter_.module, *function_, emitter_.options);
   if (emitter_.attributes & ir::kAttrNaked) drop_frame_accesses();
   insts_ = function_->insts.data();
   spill_peak_ = 0;

@@ -73,11 +73,17 @@ void Allocator::run(RegSet frame_regs, RegSet withheld, Position frame_start) {
   for (u32 index = 0; index < bundles_.size(); ++index) {
     if (bundles_[index].first) enqueue(index);
   }
+  assign_all();
+  add_constant_caches();
+  assign_all();
+  index_results();
+}
+
+void Allocator::assign_all() {
   while (!queue_.empty()) {
     std::pop_heap(queue_.begin(), queue_.end());
     assign(queue_.pop_back().bundle);
   }
-  index_results();
 }
 
 void Allocator::weigh_positions() {
@@ -111,7 +117,7 @@ void Allocator::enqueue(u32 bundle) {
 
 void Allocator::assign(u32 index) {
   Bundle& bundle = bundles_[index];
-  const Type type = (*function_)[bundle.first].type;
+  const Type type = function_->type_of(bundle.value());
   float call_weight = 0;
   for (const Segment segment : bundle.segments) {
     const Segment calls = calls_within(segment);
@@ -168,7 +174,7 @@ void Allocator::assign(u32 index) {
     give_home(bundle);
     for (InstId member = failed.first; member && type != Type::F80; member = next_members_[member.index])
       add_caches(member);
-  } else if (failed.loop) {
+  } else if (failed.loop && failed.first) {
     SmallVector<Use, 32> inside;
     for (const Use& use : liveness_.uses(failed.first)) {
       if (loops_.loop_of(use.block) == failed.loop) inside.push_back(use);
@@ -233,10 +239,17 @@ void Allocator::give_home(Bundle& bundle) {
 }
 
 // The cache is filled on the edges into the header, so those must be able to hold code.
-bool Allocator::can_cache_through(ir::LoopId loop, InstId value) const {
-  if (!loop || !loops_[loop].is_innermost || loops_.contains(loop, liveness_.definition(value).block)) return false;
+bool Allocator::can_cache_through(ir::LoopId loop) const {
+  if (!loops_[loop].is_innermost) return false;
   const Op entry = function_->terminator(cfg_.predecessors(loops_[loop].header)[0]).op;
   return entry != Op::Invoke && !(*function_)[loops_[loop].header].label;
+}
+
+std::span<const Segment> Allocator::segments_of(ir::LoopId loop) {
+  SmallVector<Segment, 32> segments;
+  for (const BlockId block : loops_.blocks(loop)) segments.push_back(liveness_.extent(block));
+  std::ranges::sort(segments, {}, &Segment::start);
+  return arena_.copy(segments);
 }
 
 void Allocator::add_caches(InstId value) {
@@ -248,7 +261,7 @@ void Allocator::add_caches(InstId value) {
   SmallVector<LoopUse, 32> in_loops;
   for (const Use& use : liveness_.uses(value)) {
     const ir::LoopId loop = loops_.loop_of(use.block);
-    if (can_cache_through(loop, value)) {
+    if (loop && can_cache_through(loop) && !loops_.contains(loop, liveness_.definition(value).block)) {
       in_loops.push_back({loop, use.is_copy ? 0 : liveness_.frequency(use.block)});
     } else {
       others.push_back(use);
@@ -257,12 +270,9 @@ void Allocator::add_caches(InstId value) {
   std::ranges::stable_sort(in_loops, {}, &LoopUse::loop);
   for (u32 next = 0; next < in_loops.size();) {
     const ir::LoopId loop = in_loops[next].loop;
-    float benefit = -liveness_.frequency(loops_[loop].header) / 8;
+    float benefit = -entry_frequency(loop);
     for (; next < in_loops.size() && in_loops[next].loop == loop; ++next) benefit += in_loops[next].weight;
-    SmallVector<Segment, 32> segments;
-    for (const BlockId block : loops_.blocks(loop)) segments.push_back(liveness_.extent(block));
-    std::ranges::sort(segments, {}, &Segment::start);
-    if (benefit > 0) add_cache(value, segments, benefit, loop);
+    if (benefit > 0) add_cache(value, segments_of(loop), benefit, loop);
   }
   add_local_caches(value, others, !liveness_.definition(value).is_copy);
 }
@@ -305,7 +315,8 @@ void Allocator::add_cache(InstId value, std::span<const Segment> segments, float
 void Allocator::index_results() {
   const auto for_each_placed = [&](const auto& visit) {
     for (u32 index = 0; index < bundles_.size(); ++index) {
-      if (bundles_[index].reg.exists() && bundles_[index].home != Bundle::kNoHome) visit(index, bundles_[index]);
+      if (bundles_[index].reg.exists() && (bundles_[index].is_cache || bundles_[index].home != Bundle::kNoHome))
+        visit(index, bundles_[index]);
     }
   };
   held_across_.build(call_weight_before_.size(), [&](auto add) {

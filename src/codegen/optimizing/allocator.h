@@ -6,7 +6,7 @@
 // and is split: its values may still be cached in a register through an inner loop, or between nearby uses.
 //
 // A long bundle that crosses calls may evict short ones from a callee-saved register, if they lose less than it gains.
-// Constants and addresses are never allocated; they are made again at each use.
+// Constants and addresses are made again at each use, or cached in the registers that are left over.
 #pragma once
 
 #include "codegen/optimizing/liveness.h"
@@ -17,12 +17,13 @@ struct Bundle {
   static constexpr u32 kNoHome = ~u32{0};
 
   std::span<const Segment> segments;
-  InstId first;        // of its values
-  u32 home = kNoHome;  // an index into Allocator::homes
+  InstId first = {};    // of its values
+  Value constant = {};  // in their place, for a cache
+  u32 home = kNoHome;   // an index into Allocator::homes
   Register reg = {};
   bool stores_definitions = false;  // the home is written whenever the value is, so no call needs to save it
 
-  // A cache of the one value `first`, whose own bundle has no register.
+  // A cache of a constant, or of the one value `first`, whose own bundle has no register.
   bool is_cache = false;
   ir::LoopId loop = {};  // the one that it lasts through, if any
 
@@ -31,6 +32,9 @@ struct Bundle {
   float eviction_cost = 0;  // of losing a callee-saved register
   bool may_evict = true;
   InstId last = {};
+
+  // The first of what it holds.
+  Value value() const { return first ? Value(first) : constant; }
 };
 
 class Allocator {
@@ -82,6 +86,13 @@ class Allocator {
     }
   };
 
+  struct ConstantUse {
+    Value value;
+    Position position;
+    u32 cost;
+    float frequency;
+  };
+
   // coalescing.cpp
   void make_bundles();
   void find_constraints(InstId id);
@@ -102,8 +113,20 @@ class Allocator {
   void add_caches(InstId value);
   void add_local_caches(InstId value, std::span<const Use> uses, bool may_start_at_definition);
   void add_cache(InstId value, std::span<const Segment> segments, float benefit, ir::LoopId loop);
-  bool can_cache_through(ir::LoopId loop, InstId value) const;
+  bool can_cache_through(ir::LoopId loop) const;
+  std::span<const Segment> segments_of(ir::LoopId loop);
+  float entry_frequency(ir::LoopId loop) const { return liveness_.frequency(loops_[loop].header) / kLoopTrips; }
+  void assign_all();
   void index_results();
+
+  // constants.cpp
+  void add_constant_caches();
+  void find_constant_uses(BlockId block, FlatVector<ConstantUse>& uses) const;
+  template <class Visit>
+  static void for_each_constant(std::span<ConstantUse> uses, const Visit& visit);
+  void cache_constants_in(ir::LoopId loop);
+  void cache_constants_in(BlockId block);
+  void add_constant_cache(Value constant, std::span<const Segment> segments, float benefit, ir::LoopId loop);
 
   u32 call_index(Position position) const { return calls_before_[position / kInstStep]; }
   // The calls that a segment spans, as indices.
@@ -145,6 +168,7 @@ class Allocator {
   FlatVector<double> call_weight_before_;  // by call
 
   FlatVector<Queued> queue_;
+  FlatVector<ConstantUse> constant_uses_;
   FlatVector<u32> preserved_;  // the bundles in callee-saved general registers
   u64 eviction_budget_ = 0;
   FlatVector<u64> rows_;

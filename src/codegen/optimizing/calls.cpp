@@ -109,10 +109,7 @@ void Compiler::save_across_call() {
 }
 
 void Compiler::restore_after_call() {
-  for (const u32 index : allocator_.held_across(position_)) {
-    const Bundle& bundle = allocator_.bundle(index);
-    load(bundle.reg, home(bundle), whole_type(bundle.first));
-  }
+  for (const u32 index : allocator_.held_across(position_)) reload(allocator_.bundle(index));
 }
 
 void Compiler::transfer(Transfer how, const Place& target) {

@@ -90,6 +90,7 @@ void Checker::follow_edge(BlockId from, BlockId to) {
   const Position start = liveness_.extent(to).start;
   Facts facts;
   for (const Fact& fact : facts_) {
+    if (fact.value && !fact.value.is_inst() && fact.at.kind == Location::Kind::Register) facts.push_back(fact);
     if (!fact.value.is_inst() || !selection_[fact.value.inst()].is_needed) continue;
     const InstId value = fact.value.inst();
     if (function[value].op == Op::Phi && function[value].block == to) continue;

@@ -44,7 +44,7 @@ void Compiler::compile() {
 bool Compiler::prepare() {
   if ((emitter_.attributes & (ir::kAttrNaked | ir::kAttrNoOptimize)) || emitter_.options.general_registers_only)
     return false;
-  legalize(machine_, emitter_.module, *function_, emitter_.options.optimize_size);
+  legalize(machine_, emitter_.module, *function_, emitter_.options);
   analyze();
   if (selection_.needs().returns_twice) return false;
   frame_regs_ = frame_->begin(selection_.needs(), !emitter_.options.omit_frame_pointer);
@@ -144,8 +144,9 @@ void Compiler::enter_block(BlockId block) {
   position_ = extent.start;
   temporaries_ = 0;
   keeps_flags_ = has_left_ = false;
+  cached_constants_.clear();
   for (const u32 index : loop ? allocator_.caches_of(loop) : std::span<const u32>()) {
-    cached_[allocator_.bundle(index).first.index] = {allocator_.bundle(index).reg, extent.start, extent.end};
+    start_cache(allocator_.bundle(index), extent);
   }
   for (InstId id = (*function_)[block].first; checker_ && (*function_)[id].op == Op::Phi; id = (*function_)[id].next) {
     checker_->place_phi(id, location_of(result_place(id)));
@@ -231,7 +232,7 @@ Moves Compiler::edge_moves(BlockId target) {
   if (!loops_.is_header(target) || loops_.contains(loop, block_)) return moves;
   for (const u32 index : allocator_.caches_of(loop)) {
     const Bundle& cache = allocator_.bundle(index);
-    moves.push_back({cache.reg, place_at(cache.first, end), whole_type(cache.first)});
+    moves.push_back({cache.reg, place_at(cache.value(), end), whole_type(cache.value())});
   }
   return moves;
 }
@@ -306,7 +307,8 @@ void Compiler::emit_branch(const Node& node) {
   // Moves into registers that hold nothing can be made for both sides, which saves the jump of a stub.
   const Position end = position_ + kInstStep;
   const auto is_harmless = [&](const Move& move) {
-    return move.to.is_register() && !(bit(move.to.reg) & tested) && allocator_.is_free(move.to.reg, {end - 1, end});
+    return move.to.is_register() && !(reg_set(move.to.reg, machine_.scratch) & tested) &&
+           allocator_.is_free(move.to.reg, {end - 1, end});
   };
   const bool is_rare = (*function_)[targets[taken]].is_cold > (*function_)[block_].is_cold ||
                        loops_.depth(targets[taken]) < loops_.depth(block_);

@@ -61,6 +61,12 @@ class Compiler : public FunctionCompiler {
     Register reg;
     Position from;
     Position until;
+
+    bool covers(Position position) const { return position >= from && position < until; }
+  };
+  struct CachedConstant {
+    Value value;
+    Cached cached;
   };
 
   Compiler(Emitter& emitter, Selection& selection);
@@ -108,7 +114,7 @@ class Compiler : public FunctionCompiler {
   // The place to read a value from, now.
   Place place(Value value) {
     const Place found = place_at(value, position_);
-    if (checker_ && value.is_inst()) checker_->use(value, location_of(found));
+    if (checker_ && !found.is_constant()) checker_->use(value, location_of(found));
     return found;
   }
   Place result_place(InstId id) const { return place_at(id, liveness_.definition(id).position); }
@@ -130,6 +136,11 @@ class Compiler : public FunctionCompiler {
   void define(InstId id, const Place& from);
   void store_definition(InstId id);
   void fill_caches();
+  void start_cache(const Bundle& cache, Segment segment);
+  // Fills the register of a bundle from its home, or with its constant.
+  void reload(const Bundle& bundle) {
+    load(bundle.reg, bundle.first ? Place(home(bundle)) : bundle.constant, whole_type(bundle.value()));
+  }
   Location location_of(const Place& place) const;
   void note_move(const Place& to, const Place& from, Type type) {
     if (checker_) checker_->move(location_of(to), location_of(from), type);
@@ -138,7 +149,7 @@ class Compiler : public FunctionCompiler {
     if (checker_) checker_->define(id, location_of(at));
   }
   // The type to move a value as, which keeps whatever is known of its register's upper bits.
-  Type whole_type(InstId id) const;
+  Type whole_type(Value value) const;
 
   // calls.cpp
   void receive_parameters();
@@ -178,8 +189,9 @@ class Compiler : public FunctionCompiler {
   bool has_frame_ = false;  // at this point of the code
   Label epilogue_;
 
-  FlatVector<Cached> cached_;        // by value
-  FlatVector<InstId> frame_copies_;  // by value, under -g: what takes its place behind a moved prologue
+  FlatVector<Cached> cached_;                    // by value
+  FlatVector<InstId> frame_copies_;              // by value, under -g: what takes its place behind a moved prologue
+  FlatVector<CachedConstant> cached_constants_;  // in the current block
   FlatVector<Stub> stubs_;
   FlatVector<Move> stub_moves_;
   BlockId block_;

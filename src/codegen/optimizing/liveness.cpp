@@ -4,7 +4,6 @@
 namespace quern::codegen::optimizing {
 namespace {
 
-constexpr float kLoopTrips = 8;
 constexpr u32 kMaxCountedDepth = 6;
 constexpr float kColdShare = 1.0f / 256;
 // Guesses multiply along a chain of branches, and soon say less than this.

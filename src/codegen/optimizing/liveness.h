@@ -14,6 +14,9 @@ inline constexpr u32 kClobberStep = 1;
 inline constexpr u32 kResultStep = 2;
 inline constexpr u32 kInstStep = 4;
 
+// What a loop is taken to run, each time that it is entered.
+inline constexpr float kLoopTrips = 8;
+
 // From `start` up to, but not including, `end`.
 struct Segment {
   Position start;

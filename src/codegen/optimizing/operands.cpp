@@ -4,15 +4,20 @@
 namespace quern::codegen::optimizing {
 
 Place Compiler::place_at(Value value, Position position) const {
-  if (!value.is_inst()) return value;
+  if (!value.is_inst()) {
+    for (const CachedConstant& known : cached_constants_) {
+      if (known.value == value && known.cached.covers(position)) return known.cached.reg;
+    }
+    return value;
+  }
   const Bundle& bundle = allocator_.bundle_of(value.inst());
   if (bundle.reg.exists()) return bundle.reg;
   const Cached& cached = cached_[value.index()];
-  return position >= cached.from && position < cached.until ? Place(cached.reg) : Place(home(bundle));
+  return cached.covers(position) ? Place(cached.reg) : Place(home(bundle));
 }
 
-Type Compiler::whole_type(InstId id) const {
-  const Type type = (*function_)[id].type;
+Type Compiler::whole_type(Value value) const {
+  const Type type = function_->type_of(value);
   return is_word(type) ? Type::I64 : size_of(type) < 16 ? Type::F64 : type;
 }
 
@@ -24,11 +29,23 @@ Location Compiler::location_of(const Place& place) const {
   return is_in_frame ? Location::in_frame(place.memory.displacement - origin.displacement) : Location();
 }
 
+void Compiler::start_cache(const Bundle& cache, Segment segment) {
+  const Cached cached{cache.reg, segment.start, segment.end};
+  if (cache.first) {
+    cached_[cache.first.index] = cached;
+    return;
+  }
+  const auto has_ended = [&](const CachedConstant& known) { return known.cached.until <= segment.start; };
+  cached_constants_.truncate(std::remove_if(cached_constants_.begin(), cached_constants_.end(), has_ended) -
+                             cached_constants_.begin());
+  cached_constants_.push_back({cache.constant, cached});
+}
+
 void Compiler::fill_caches() {
   for (const u32 index : allocator_.caches_starting_at(position_)) {
     const Bundle& cache = allocator_.bundle(index);
-    cached_[cache.first.index] = {cache.reg, cache.segments[0].start, cache.segments[0].end};
-    if (cache.segments[0].start == position_) load(cache.reg, home(cache), whole_type(cache.first));
+    start_cache(cache, cache.segments[0]);
+    if (cache.segments[0].start == position_) reload(cache);
   }
 }
 
@@ -67,7 +84,7 @@ Memory Compiler::address(const Address& address) {
   const Value base = address.base;
   const RegSet before = temporaries_;
   if (base.is_global() && !address.index && emitter_.is_direct(base.global()) &&
-      Emitter::fits_relocation(address.displacement)) {
+      Emitter::fits_relocation(address.displacement) && place(base).is_constant()) {
     return emitter_.global_memory(base.global(), address.displacement);
   }
   Memory result;

@@ -36,6 +36,7 @@ constexpr Form special_form(u8 number) { return static_cast<Form>(static_cast<u8
 
 struct Node {
   static constexpr u8 kNoMemory = 0xff;
+  static constexpr u32 kBaseOperand = 4;
 
   Form form = Form::Skipped;
   // A comparison, Branch or Select tests operands 0 and 1, of `type`, with this: ICmp, FCmp, And or an overflow test.
@@ -46,9 +47,11 @@ struct Node {
   bool is_needed = false;
   bool is_zero_extended = false;       // something relies on the upper bits
   bool reads_late = false;             // its operands must stay out of the registers that it clobbers
-  std::array<u8, 4> details = {};      // the target's own
+  std::array<u8, 8> details = {};      // the target's own
   std::array<Value, 4> operands = {};  // a Select's choices are the last two
   Address address = {};
+
+  Value operand_or_base(u32 index) const { return index == kBaseOperand ? address.base : operands[index]; }
 };
 
 // What an instruction asks of the allocator. Arguments, results and inline assembly are seen to without it.
@@ -71,11 +74,6 @@ struct Constraints {
 constexpr bool is_overflow_test(Op op) { return op >= Op::SAddOverflow && op <= Op::UMulOverflow; }
 constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Invoke; }
 
-inline bool is_tail_call(const ir::Module& module, const Inst& inst) {
-  return inst.op == Op::Call && inst.has(ir::kTailCall) && !inst.has(ir::kForwardsVarargs) &&
-         module[inst.signature()].used.stack_size == 0;
-}
-
 class Selection {
  public:
   virtual ~Selection() = default;
@@ -83,6 +81,8 @@ class Selection {
   void run(const Emitter& emitter, const ir::Cfg& cfg);
   // For an instruction that has code.
   virtual Constraints constraints(InstId id) const = 0;
+  // How many instructions it would save if this operand, a number or a global, were in a register.
+  virtual u32 constant_cost(InstId id, u32 operand) const = 0;
 
   const Node& operator[](InstId id) const { return nodes_[id.index]; }
   // None for an undefined value.

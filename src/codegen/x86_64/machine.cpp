@@ -27,7 +27,7 @@ constexpr ir::InlineAsm kCompareExchange{.text = "lock cmpxchg16b {(%4)|[%4]}",
                                          .clobbers = kCompareExchangeClobbers,
                                          .is_volatile = true};
 
-bool supports(const ir::Function& function, const ir::Inst& inst) {
+bool supports(const ir::Function& function, const ir::Inst& inst, const Options& /*options*/) {
   if (!is_vector(function.type_of(inst.args[0]))) {
     if (inst.op == Op::AtomicRmw) return static_cast<ir::AtomicOp>(inst.imm) <= ir::AtomicOp::Add;
     return inst.op == Op::Popcount && function.target_features & ir::kPopcnt;
@@ -68,6 +68,7 @@ constinit const Machine kMachine{
     .reserve = bit(R10),
     .red_zone_size = 128,
     .prefers_stack_pointer = false,
+    .has_costly_constants = false,
     .loop_alignment = 16,
     .max_loop_padding = 10,
     .dwarf_number = [](Register reg) { return dwarf_number(reg); },

@@ -60,9 +60,6 @@ struct FloatCondition {
   Parity parity = Parity::Ignored;
 };
 
-// Whether IEEE 754 has the comparison raise "invalid" for a quiet NaN, as comisd does and ucomisd does not.
-constexpr bool signals_on_nan(ir::Cond cond) { return cond >= ir::Cond::FLt && cond <= ir::Cond::FUnLt; }
-
 constexpr FloatCondition float_condition(ir::Cond cond) {
   using enum Condition;
   using enum FloatCondition::Parity;

@@ -91,7 +91,7 @@ void Compiler::emit_shift(InstId id, const Inst& inst, const Node& node) {
   const Place count = operand(node, 1);
   Reg result = result_register(id);
   if (node.operands[1].is_constant()) {
-    const i64 number = function_->integer_value(count.constant) & (inst.type == Type::I64 ? 63 : 31);
+    const i64 number = function_->integer_value(node.operands[1]) & (inst.type == Type::I64 ? 63 : 31);
     if (inst.op == Op::Shl && a.is_register() && a.reg != result && number == 1) {
       code_.emit(Lea, size, result, memory_at(a.reg, a.reg, 1));
     } else {

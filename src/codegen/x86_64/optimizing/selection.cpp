@@ -183,6 +183,19 @@ void Selection::select(Node& node, const Inst& inst) {
   select_plain(node, inst);
 }
 
+u32 Selection::constant_cost(InstId id, u32 operand) const {
+  const Op op = (*function_)[id].op;
+  const Node& node = (*this)[id];
+  const Value value = node.operand_or_base(operand);
+  if (value.is_global())
+    return operand != Node::kBaseOperand || node.address.index || !emitter_->is_direct(value.global());
+  const Type type = function_->type_of(value);
+  if (value.is_small() || type == Type::F80 || (op >= Op::Shl && op <= Op::RotR && operand == 1)) return 0;
+  if (!is_word(type)) return op != Op::Store || size_of(type) > 8;
+  const i64 number = function_->integer_value(value);
+  return !fits_i32(number) && (op != Op::And || number != UINT32_MAX);
+}
+
 Constraints Selection::constraints(InstId id) const {
   using Tie = Constraints::Tie;
   const Inst& inst = (*function_)[id];

@@ -18,6 +18,7 @@ inline constexpr Form kExtremum = special_form(2);
 class Selection final : public codegen::optimizing::Selection {
  public:
   Constraints constraints(InstId id) const override;
+  u32 constant_cost(InstId id, u32 operand) const override;
 
  private:
   bool clears_upper_bits(const Inst& inst) const override;
