@@ -101,7 +101,7 @@ void CoroutineFrame::move_slots(ir::Builder& builder, Value frame, std::span<con
     if (slack != 0) address = builder.binary(Op::And, address, builder.integer(ir::kPointer, -i64{slot.alignment}));
 
     // A debugger finds the variable through what is left on the stack.
-    const bool is_named = slot.variable != 0 && !slot.holds_address;
+    const bool is_named = slot.stays_in_memory && !slot.holds_address;
     function.slots[index] = {};
     if (!is_named) continue;
     function.slots[index] = {.size = size_of(ir::kPointer),
@@ -119,6 +119,9 @@ void CoroutineFrame::move_slots(ir::Builder& builder, Value frame, std::span<con
     function.for_each_operand(inst, [&](Value& operand) {
       if (operand.is_slot()) operand = addresses[operand.index()];
     });
+  }
+  for (ir::VariableValue& binding : function.bindings) {
+    if (binding.value.is_slot()) binding.value = addresses[binding.value.index()];
   }
 }
 

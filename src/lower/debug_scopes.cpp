@@ -110,17 +110,7 @@ void DebugScopes::add_parameters(const Function& function, Value self) {
   }
 }
 
-void FunctionLowering::record_location(SourceLoc loc, GlobalId) {
-  if (!b_.function().locations.empty()) return lines_->scopes.set_location(loc);
-  lines_->scopes.begin(b_, debug_scopes_[0], lines_->source, loc);
-}
-
-GlobalId FunctionLowering::open_debug_block(SourceLoc) {
-  debug_->scopes.open_block();
-  return GlobalId(0);
-}
-
-void FunctionLowering::close_debug_block(GlobalId) { debug_->scopes.close_block(); }
+void FunctionLowering::record_location(SourceLoc loc) { lines_->scopes.set_location(loc); }
 
 void FunctionLowering::record_variable(const Variable& variable) {
   if (!variable.name || variable.is_decomposed) return;

@@ -35,8 +35,7 @@ void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc l
   b_.set_location(0);
   b_.begin(function, global, signature);
   function.target_features = unit_.options.target_features;
-  if (lines_) debug_scopes_.assign(1, lines_->add_function(global, debug_ ? source : nullptr, loc));
-  set_location(loc);
+  if (lines_) lines_->scopes.begin(b_, lines_->add_function(global, debug_ ? source : nullptr, loc), source, loc);
   signed_flags_ = unit_.options.wrapv ? 0 : ir::kNoSignedWrap;
   types_.set_strict_aliasing(unit_.options.strict_aliasing && unit_.language.optimize >= 2);
   reachable_ = true;

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "ast/stmt.h"
-#include "debug/records.h"
 #include "ir/builder.h"
 #include "lower/unit.h"
 
@@ -204,10 +203,7 @@ class FunctionLowering {
   }
 
   // debug_scopes.cpp
-  void record_location(SourceLoc loc, GlobalId marker = {});
-  GlobalId open_debug_block(SourceLoc loc);
-  void close_debug_block(GlobalId end);
-  void name_slot(Value slot, debug::EntryId entry);
+  void record_location(SourceLoc loc);
   void record_variable(const Variable& variable);
   void record_parameters(const Function& function);
 
@@ -571,8 +567,7 @@ class FunctionLowering {
   const bool marks_lifetimes_;
   DebugInfo* const lines_;
   DebugInfo* const debug_;  // the same, unless only lines are wanted
-  FlatVector<debug::EntryId> debug_scopes_;
-  u8 signed_flags_ = 0;  // what signed arithmetic promises
+  u8 signed_flags_ = 0;     // what signed arithmetic promises
   QualType size_type_;
 
   // The function being lowered; null for one that has no source.

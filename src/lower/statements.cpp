@@ -1,4 +1,5 @@
 // Statements, and the storage of the variables that they declare.
+#include "lower/debug_info.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -94,14 +95,13 @@ void FunctionLowering::block_statement(const BlockStmt& block) {
   const auto declares = [](const Stmt* stmt) {
     return stmt->kind == StmtKind::Declare || (stmt->kind == StmtKind::Loop && stmt->as<LoopStmt>().condition_variable);
   };
-  const bool is_described =
-      debug_ && !is_optimizing_ && std::any_of(block.statements.begin(), block.statements.end(), declares);
-  const GlobalId end = is_described ? open_debug_block(block.loc) : GlobalId();
+  const bool is_described = debug_ && std::any_of(block.statements.begin(), block.statements.end(), declares);
+  if (is_described) debug_->scopes.open_block();
   const Scope scope = open_scope();
   statements(block);
   if (cleanups_.size() > scope.cleanups) set_location(block.end);
   close_scope(scope);
-  if (end) close_debug_block(end);
+  if (is_described) debug_->scopes.close_block();
 }
 
 void FunctionLowering::scoped_statement(const Stmt& stmt) {
@@ -112,7 +112,7 @@ void FunctionLowering::scoped_statement(const Stmt& stmt) {
 
 // Where a statement leads that is nothing but a jump with no cleanup on its way.
 JumpTarget* FunctionLowering::direct_jump_target(const Stmt& stmt) {
-  if (!cleanups_.empty() || debug_) return nullptr;
+  if (!cleanups_.empty() || (debug_ && !is_optimizing_)) return nullptr;
   switch (stmt.kind) {
   case StmtKind::Break: return break_target_;
   case StmtKind::Continue: return continue_target_;

@@ -2,6 +2,7 @@
 //
 // A landing pad stores the exception and its selector, and jumps into a chain with one block for each cleanup. Every
 // entry of the cleanup stack remembers its block and its pad, so each cleanup's code is emitted once for all calls.
+#include "lower/debug_info.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -157,7 +158,8 @@ void FunctionLowering::try_statement(const TryStmt& stmt, bool is_function_body)
 }
 
 void FunctionLowering::handler(const TryStmt::Handler& handler, bool rethrows) {
-  const GlobalId end = debug_ && !is_optimizing_ ? open_debug_block(handler.body->loc) : GlobalId();
+  if (debug_) debug_->scopes.open_block();
+  set_location(handler.body->loc);
   const Scope scope = open_scope();
   const Value exception = b_.load(kPointer, exception_slot());
   // The exception counts as caught only once the handler's copy of it has been made.
@@ -180,7 +182,7 @@ void FunctionLowering::handler(const TryStmt::Handler& handler, bool rethrows) {
   statement(*handler.body);
   if (rethrows) call_library("__cxa_rethrow", IrType::Void, {}, ir::kNoReturn);
   close_scope(scope);
-  if (end) close_debug_block(end);
+  if (debug_) debug_->scopes.close_block();
 }
 
 void FunctionLowering::throw_expression(const ThrowExpr& expr) {
