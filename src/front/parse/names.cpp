@@ -281,6 +281,13 @@ void Parser::parse_destructor_name(ParsedName& out, const Expr* object) {
                                                       : nullptr;
   if (home && (!home->is<Record>() || is_complete(s, home->as<Record>().type)))
     lookup_qualified(s, *home, type.name.name, type.lookup, LookupKind::Tag);
+  // The name may mean another type in the object's class, so long as it means that class here.
+  const Decl* member = name.qualifier.context ? nullptr : type.lookup.single();
+  if (member && member->is<Typedef>() && member->as<Typedef>().type.record() != home) {
+    Lookup around;
+    lookup_unqualified(s, type.name.name, around, LookupKind::Tag);
+    if (!around.empty()) type.lookup = around;
+  }
   if (type.lookup.empty()) lookup_unqualified(s, type.name.name, type.lookup, LookupKind::Tag);
   resolve(type, object);
   const bool is_unknown = !type.type && object && object->is_dependent();
