@@ -43,24 +43,6 @@ SourcePlace place_in(const ir::Module& module, u64 file, u64 line) {
   return {module.debug->files[file], static_cast<u32>(line)};
 }
 
-template <class Entry>
-std::span<const debug::Attribute> attributes_of(const Entry& entry) {
-  if constexpr (requires { entry.attributes(); }) {
-    return entry.attributes();
-  } else {
-    return entry.attributes;
-  }
-}
-
-template <class Attribute>
-std::string_view text_in(const Attribute& attribute) {
-  if constexpr (requires { attribute.text(); }) {
-    return attribute.text();
-  } else {
-    return {attribute.text, attribute.number};
-  }
-}
-
 // A variable or a function, as the debug records have it.
 struct Declared {
   std::string_view name;
@@ -69,9 +51,8 @@ struct Declared {
   Declared(const ir::Module& module, u32 entry) {
     if (!module.debug || entry == 0) return;
     u64 file = 0, line = 0;
-    for (const debug::Attribute& attribute : attributes_of((*module.debug)[debug::EntryId(entry)])) {
-      if (attribute.key == debug::Key::Name && attribute.kind == debug::Attribute::Kind::Text)
-        name = text_in(attribute);
+    for (const debug::Attribute& attribute : (*module.debug)[debug::EntryId(entry)].attributes()) {
+      if (attribute.key == debug::Key::Name && attribute.kind == debug::Attribute::Kind::Text) name = attribute.text();
       if (attribute.key == debug::Key::File) file = attribute.number;
       if (attribute.key == debug::Key::Line) line = attribute.number;
     }
@@ -120,7 +101,8 @@ class Origin {
   std::string inlined_name(const ir::Location& location) const {
     const ir::Module& module = *routine_->module;
     debug::EntryId scope(location.scope);
-    while (module.debug && scope && (*module.debug)[scope].tag != debug::Tag::Function) scope = {};
+    while (module.debug && scope && (*module.debug)[scope].tag != debug::Tag::Function)
+      scope = (*module.debug)[scope].parent;
     const std::string_view name = Declared(module, scope ? scope.index : 0).name;
     return name.empty() ? "an inlined function" : printable(name);
   }
