@@ -161,8 +161,13 @@ Value ConditionEvaluator::parse_primary() {
   case TokenKind::Number: return number_value();
   case TokenKind::CharLiteral: {
     const CharLiteral literal = core_.literals_.character(token_);
-    const bool is_wide_unsigned = literal.encoding == LiteralEncoding::Wide && core_.language_.short_wchar;
-    return {static_cast<u64>(literal.value), literal.encoding > LiteralEncoding::Utf8 || is_wide_unsigned};
+    if (literal.encoding == LiteralEncoding::Wide && !core_.target_.wchar_is_signed)
+      return {static_cast<u32>(literal.value), true};
+    const bool is_unsigned =
+        literal.encoding == LiteralEncoding::Wide
+            ? core_.language_.short_wchar
+            : literal.encoding > LiteralEncoding::Utf8 || (!core_.language_.char_is_signed && !literal.is_multichar);
+    return {static_cast<u64>(literal.value), is_unsigned};
   }
   case TokenKind::LParen: {
     advance();

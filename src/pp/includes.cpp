@@ -81,8 +81,13 @@ void PreprocessorCore::include(const HeaderName& name, Directive directive) {
   const FoundFile& includer = open_files_.back().found;
   const FoundFile found = files_.find_header(name, includer, directive == Directive::IncludeNext);
   if (!found.file) {
-    if (!options_.missing_headers_generated)
+    if (!options_.missing_headers_generated) {
+      const bool expects_system = name.is_angled && !options_.standard_dirs.empty();
+      const std::string package =
+          expects_system ? find_missing_header_package(target_, language_.language, options_.standard_dirs) : "";
+      if (!package.empty()) diags_.fatal(name.loc, Diag::MissingSystemHeader, name.text, package);
       diags_.fatal(name.loc, Diag::CannotOpenSource, name.text, describe_errno(ENOENT));
+    }
     return files_.add_missing_dependency(name.text, name.is_angled || includer.header_kind != HeaderKind::User);
   }
   InputFile& file = *found.file;
