@@ -69,7 +69,7 @@ struct BuildOptions {
   bool is_interpreted = false;
   BuildObserver* observer = nullptr;
 
-  const Target* target = &kTargetX86_64;
+  const Target* target = &kHostTarget;
   std::array<LanguageOptions, 3> languages = {LanguageOptions::defaults(Language::C),
                                               LanguageOptions::defaults(Language::Cxx),
                                               LanguageOptions::defaults(Language::Assembler)};
