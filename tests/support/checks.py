@@ -9,6 +9,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from oracle.target import Target
+
 from .case import Case, significant_lines
 
 DIAGNOSTIC = re.compile(r"^(?P<file>[^:\s][^:\n]*):(?:(?P<line>\d+):)?(?:\d+:)? (?:fatal )?"
@@ -39,6 +41,7 @@ class Settings:
     levels: list[str]
     options: list[str]
     engines: list[str]
+    target: Target = Target()
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Trial:
         self.path = path
         self.scratch = scratch
         self.settings = settings
+        self.target = settings.target
         self.environment = os.environ | {
             "PATH": f"{settings.build / 'bin'}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "MAKEFLAGS": "",
             "CASES": str(path.parent), "BUILD": str(settings.build), "ROOT": str(Path(__file__).parents[2]),
@@ -69,6 +73,8 @@ class Trial:
             self.run_script()
             return
         case = Case.read(self.path)
+        if case.words("TARGET"):
+            self.target = Target(case.words("TARGET")[0])
         if case.lines("COMMAND"):
             script = f"set -eo pipefail; CASE={shlex.quote(self.path.name)}; " + "\n".join(case.lines("COMMAND"))
             self.check(case, self.execute(["bash", "-c", script], self.path.parent))
@@ -99,12 +105,14 @@ class Trial:
 
     def quern(self, case: Case, options: list[str], inputs: list[str]) -> Result:
         tool = self.settings.build / "bin" / ("quern-c++" if self.path.suffix == ".cpp" else "quern-cc")
-        command = [str(tool), *self.settings.options, *options, self.path.name, *inputs, *case.words("OPTIONS")]
+        command = [str(tool), *self.target.quern_options, *self.settings.options, *options, self.path.name, *inputs,
+                   *case.words("OPTIONS")]
         return self.execute(command, self.path.parent)
 
     def compile_with_gcc(self, source: str) -> str:
         output = str(self.scratch / (Path(source).name + ".o"))
-        result = self.execute(["gcc", "-w", "-O1", "-fPIC", "-c", source, "-o", output], self.path.parent)
+        gcc = self.target.gnu_tool("gcc")
+        result = self.execute([gcc, "-w", "-O1", "-fPIC", "-c", source, "-o", output], self.path.parent)
         if result.status != 0:
             raise result.fail("gcc refused the other half of the program")
         return output
@@ -113,7 +121,7 @@ class Trial:
         objects = [self.compile_with_gcc(source) for source in case.words("WITH-GCC")]
         levels = case.words("LEVELS") or self.settings.levels
         for engine in self.settings.engines:
-            if case.skips(engine):
+            if case.skips(engine) or (engine != "built" and not self.target.is_host):
                 continue
             if engine == "built":
                 for level in levels or RUN_LEVELS:
@@ -140,7 +148,7 @@ class Trial:
             raise built.fail(f"{level}: the build ended with status {built.status}")
         if case.markers:
             self.check_diagnostics(case, built)
-        result = self.execute([str(program), *case.words("ARGUMENTS")], self.scratch)
+        result = self.execute([*self.target.emulator, str(program), *case.words("ARGUMENTS")], self.scratch)
         result.command = built.command
         self.check_streams(case, result)
 
