@@ -9,6 +9,7 @@
 #include "base/output_file.h"
 #include "base/thread_pool.h"
 #include "link/link.h"
+#include "pipeline/bytecode.h"
 #include "pipeline/link_command.h"
 #include "pipeline/observer.h"
 #include "pipeline/program.h"
@@ -48,9 +49,12 @@ class Build {
     bool succeeded = false;
     try {
       succeeded = compile() && (plan_.image.empty() || run_linker());
+      if (succeeded && !plan_.bytecode.empty() && !options_.dry_run) write_bytecode();
     } catch (const FatalError&) {
+      succeeded = false;
       flush_diagnostics();
     }
+    if (!succeeded && !plan_.bytecode.empty()) remove_stale_output(plan_.bytecode.c_str());
     if (!succeeded && !plan_.image.empty()) remove_stale_output(plan_.image.c_str());
     return succeeded;
   }
@@ -122,6 +126,12 @@ class Build {
     }
   }
 
+  void write_bytecode() {
+    std::vector<std::string_view> parts;
+    for (const std::optional<JobResult>& result : results_) parts.push_back(result->object);
+    write_bytecode_file(plan_.bytecode, parts, options_, diagnostics_);
+  }
+
   bool prepare_link() {
     program_.options = &options_;
     program_.link_command = make_link_command(options_, plan_, toolchain_, diagnostics_);
@@ -168,11 +178,16 @@ class Build {
 
 }  // namespace
 
-bool run_build(const BuildOptions& options) { return Build(options, KeptForm::None).run(); }
+bool run_build(const BuildOptions& options) {
+  const BuildOptions* const opened = open_bytecode_inputs(options);
+  return opened && Build(*opened, KeptForm::None).run();
+}
 
 std::optional<Program> compile_to_modules(const BuildOptions& options, KeptForm form) {
+  const BuildOptions* const opened = open_bytecode_inputs(options);
+  if (!opened) return {};
   // Never destroyed: the modules refer to its plan and its toolchain.
-  return (new Build(options, form))->make_program();
+  return (new Build(*opened, form))->make_program();
 }
 
 }  // namespace quern::pipeline

@@ -10,6 +10,7 @@
 #include "ir/module_store.h"
 #include "ir/text.h"
 #include "object/elf_writer.h"
+#include "pipeline/bytecode.h"
 #include "pipeline/observer.h"
 #include "pipeline/stage_clock.h"
 
@@ -123,6 +124,8 @@ class StepRunner {
         assemble(result);
       } else if (step_.kind == FileKind::Ir) {
         compile_ir(result);
+      } else if (step_.kind == FileKind::Bytecode) {
+        compile_bytecode();
       } else {
         compile_source(result);
       }
@@ -131,7 +134,7 @@ class StepRunner {
     }
     result.messages += diagnostics_.take_text();
     result.object = std::move(made_);
-    if (store_) result.kept = {&*store_, &sources_, codegen_options_};
+    if (store_ && step_.product != Product::Bytecode) result.kept = {&*store_, &sources_, codegen_options_};
     if (observer_) observer_->end_step(step_, !has_failed(), result.messages, result.object);
     return !has_failed();
   }
@@ -196,6 +199,14 @@ class StepRunner {
     write_compiled();
   }
 
+  void compile_bytecode() {
+    const StageClock::Scope scope(clock_, Stage::Front);
+    source_name_ = step_.stored->source_name;
+    ir::Sink& back_end = start_back_end();
+    debug_detail_ = load_module(*step_.stored, options_, *module_, back_end, diagnostics_);
+    write_compiled();
+  }
+
   void start_preprocessor() {
     const StageClock::Scope scope(clock_, Stage::Preprocess);
     preprocessor_options_ = context_.toolchain.preprocessor_options(language_.language);
@@ -236,6 +247,11 @@ class StepRunner {
 
   lower::Options lowering_options() const {
     lower::Options options = options_.lower;
+    if (step_.product == Product::Bytecode && !options.debug_info) {
+      // For the interpreter's reports. Optimized code keeps few variables that they could name.
+      options.debug_info = true;
+      options.lines_only = language_.optimize != 0;
+    }
     if (!options.debug_info) return options;
     options.sources = &sources_;
     options.main_file = source_name_.empty() ? input_name() : source_name_;
@@ -246,14 +262,17 @@ class StepRunner {
 
   // Returns the sink for the module's definitions.
   ir::Sink& start_back_end() {
-    module_.emplace(relocation_model(language_));
-    if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     choose_codegen_options();
+    optimizer_options_ = options_.optimizer;
+    relocation_model_ = relocation_model(language_);
+    if (step_.stored) apply_settings(*step_.stored, carried_options());
+    module_.emplace(relocation_model_);
+    if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     const bool keeps_module =
-        context_.kept_form != KeptForm::None && job_.is_linked && step_.product == Product::Object;
+        step_.product == Product::Bytecode ||
+        (context_.kept_form != KeptForm::None && job_.is_linked && step_.product == Product::Object);
     ir::Sink& last = printer_ ? *printer_ : keeps_module ? store_.emplace(*module_) : start_code_generator();
     if (store_ && context_.kept_form == KeptForm::AsLowered) return last;
-    optimizer_options_ = options_.optimizer;
     if (observer_) observer_->adjust(optimizer_options_);
     optimizer_ = opt::make_optimizer(*module_, optimizer_options_, context_.threads, last);
     ir::Sink& first = clock_.watch(Stage::Optimize, *optimizer_);
@@ -272,7 +291,13 @@ class StepRunner {
     return clock_.watch(Stage::Generate, *generator_);
   }
 
+  CarriedOptions carried_options() { return {relocation_model_, codegen_options_, optimizer_options_}; }
+
   void write_compiled() {
+    if (!has_failed() && step_.product == Product::Bytecode) {
+      made_ = store_module(*store_, codegen_options_.file_name, language_.is_cxx(), debug_detail_, carried_options(),
+                           diagnostics_);
+    }
     if (has_failed() || store_) return;
     if (step_.product == Product::Ir) write_output(step_.output, std::string_view(ir_text_));
     if (step_.product == Product::Assembly) write_output(step_.output, generator_->output().text());
@@ -299,6 +324,8 @@ class StepRunner {
   PreprocessorOptions preprocessor_options_;
   FrontOptions front_options_;
   opt::Options optimizer_options_;
+  ir::RelocationModel relocation_model_{};
+  ir::DebugDetail debug_detail_ = options_.lower.debug_info ? ir::DebugDetail::Full : ir::DebugDetail::Places;
   codegen::Options codegen_options_;
   std::optional<NameTable> names_;
   std::optional<Preprocessor> preprocessor_;
