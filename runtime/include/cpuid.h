@@ -2,6 +2,10 @@
 #ifndef _CPUID_H_INCLUDED
 #define _CPUID_H_INCLUDED
 
+#ifndef __x86_64__
+#error "cpuid exists only on x86-64"
+#endif
+
 /* Leaf 1, ecx. */
 #define bit_SSE3 (1U << 0)
 #define bit_PCLMUL (1U << 1)

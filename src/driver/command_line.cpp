@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "base/response_file.h"
 #include "diag/driver_diags.h"
+#include "driver/aarch64_options.h"
 #include "driver/cpu_features.h"
 #include "driver/option_table.h"
 #include "driver/warning_names.h"
@@ -41,6 +42,7 @@ class OptionReader {
   bool run(std::span<const std::string_view> arguments) {
     link_.libstdcxx = personality_ == Personality::Cxx;
     if (personality_ == Personality::Preprocessor) stop_at(Product::Preprocessed);
+    use_target(kHostTarget);
     try {
       const ExpandedArguments expanded = expand_response_files(arguments, result_.arena);
       if (!expanded.error.empty()) diagnostics_.fatal({}, Diag::BadResponseFile, expanded.error);
@@ -76,8 +78,8 @@ class OptionReader {
           item.option->value = words[index];
         }
       }
-      // A standard sets defaults that other options override, wherever they stand.
-      if (item.option && is_standard(*item.option->row)) {
+      // A standard or a target sets defaults that other options override, wherever they stand.
+      if (item.option && sets_defaults(*item.option->row)) {
         apply(item);
       } else {
         items.push_back(item);
@@ -86,13 +88,15 @@ class OptionReader {
     for (const Item& item : items) apply(item);
   }
 
-  static bool is_standard(const OptionRow& row) {
-    return row.spellings.starts_with("-std=") || row.spellings.starts_with("-ansi");
+  static bool sets_defaults(const OptionRow& row) {
+    return row.spellings.starts_with("-std=") || row.spellings.starts_with("-ansi") ||
+           row.spellings.starts_with("--target");
   }
 
   void apply(const Item& item) {
     word_ = item.word;
     if (!item.option) return add_file(item.word);
+    if (is_aarch64() && word_.starts_with("-m")) return refuse(aarch64_.apply(word_));
     const OptionRow& row = *item.option->row;
     if (row.kind == RowKind::Refused) diagnostics_.report(Diag::RefusedOption, word_, row.help);
     const std::string_view value = item.option->value;
@@ -117,6 +121,10 @@ class OptionReader {
   // Values
 
   void reject_option() { diagnostics_.report(Diag::UnknownOption, word_); }
+
+  void refuse(std::string_view reason) {
+    if (!reason.empty()) diagnostics_.report(Diag::RefusedOption, word_, reason);
+  }
 
   bool check_value(bool is_valid, std::string_view value) {
     if (!is_valid) diagnostics_.report(Diag::BadOptionValue, value, word_);
@@ -273,6 +281,19 @@ class OptionReader {
 
   // Code
 
+  bool is_aarch64() const { return build_.target->arch == Arch::AArch64; }
+
+  void use_target(const Target& target) {
+    build_.target = &target;
+    build_.assembler.arch = target.arch;
+    set_language(&LanguageOptions::char_is_signed, target.char_is_signed);
+  }
+
+  void set_target(std::string_view triple) {
+    const Target* target = find_target(triple);
+    target ? use_target(*target) : refuse("the targets are x86_64-linux-gnu and aarch64-linux-gnu");
+  }
+
   void set_position_independence(bool on, PicLevel level, bool for_executable) {
     const LanguageOptions& current = build_.language(Language::C);
     if (!on && for_executable && !current.pie) return;  // -fno-pie does not undo -fPIC
@@ -302,6 +323,7 @@ class OptionReader {
 
   void set_control_flow_protection(std::string_view kind) {
     choose(kind, control_flow_protection_, {{"none", 0}, {"branch", 1}, {"return", 2}, {"full", 3}});
+    if (is_aarch64() && control_flow_protection_) refuse("it is for x86-64");
     codegen_.protect_branches = control_flow_protection_ & 1;
     codegen_.protect_returns = control_flow_protection_ & 2;
   }
@@ -379,13 +401,14 @@ class OptionReader {
   void settle_code() {
     codegen_.omit_frame_pointer = omit_frame_pointer_.value_or(codegen_.optimize);
     codegen_.unwind_tables = asynchronous_unwind_tables_ || unwind_tables_;
-    codegen_.general_registers_only = !features_.has("sse2");
+    codegen_.general_registers_only = is_aarch64() ? aarch64_.general_registers_only() : !features_.has("sse2");
     build_.optimizer.vector_registers = !codegen_.general_registers_only;
-    build_.lower.target_features = features_.for_generated_code();
+    if (!is_aarch64()) build_.lower.target_features = features_.for_generated_code();
+    if (is_aarch64() && aarch64_.fixes_cortex_a53_843419()) add_link_setting({"--fix-cortex-a53-843419"});
 
     // The user's -D and -U come after these.
     std::vector<MacroOption> macros;
-    features_.append_macros(macros);
+    is_aarch64() ? aarch64_.append_macros(macros) : features_.append_macros(macros);
     if (control_flow_protection_) macros.push_back({true, format("__CET__={}", control_flow_protection_)});
     preprocessor_.macros.insert(preprocessor_.macros.begin(), macros.begin(), macros.end());
   }
@@ -405,6 +428,7 @@ class OptionReader {
   Words preprocessor_words_;
   Words assembler_words_;
   CpuFeatures features_;
+  AArch64Options aarch64_;
   std::optional<bool> color_;
   std::optional<bool> omit_frame_pointer_;
   int control_flow_protection_ = 0;  // the value of __CET__

@@ -63,9 +63,23 @@ int start(const Tool& tool, Arguments arguments) {
   return tool.run(arguments);
 }
 
+// A name like aarch64-linux-gnu-quern-cc stands for the tool's --target option.
+int run_by_name(const Tool& tool, std::string_view program, Arguments arguments) {
+  const std::size_t system = program.find("-linux-");
+  const bool takes_target =
+      tool.name == "cc" || tool.name == "c++" || tool.name == "cpp" || tool.name == "as" || tool.name == "ld";
+  if (system == std::string_view::npos || !takes_target) return start(tool, arguments);
+  const std::string option =
+      format("--target={}", program.substr(0, std::min(program.find("-quern"), program.rfind('-'))));
+  std::vector<std::string_view> words = {option};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return start(tool, words);
+}
+
 int dispatch(Arguments words) {
   const std::string_view program = pipeline::file_name_of(words[0]);
-  if (const Tool* tool = find_tool(program.substr(program.rfind('-') + 1))) return start(*tool, words.subspan(1));
+  if (const Tool* tool = find_tool(program.substr(program.rfind('-') + 1)))
+    return run_by_name(*tool, program, words.subspan(1));
   const std::string_view first = words.size() > 1 ? words[1] : "";
   if (const Tool* tool = find_tool(first)) return start(*tool, words.subspan(2));
   if (first == "--version") return run_cc(words.subspan(1));
