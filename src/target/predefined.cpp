@@ -103,8 +103,11 @@ constexpr std::string_view kLittleEndianLp64Linux =
     INTEGER_FAMILY(8, 8, "", "") INTEGER_FAMILY(16, 64, "", "") INTEGER_FAMILY(32, 64, "", " ## U")
     INTEGER_FAMILY(64, 64, " ## L", " ## UL")
     "__FLT_RADIX__ 2\n__FLT_EVAL_METHOD__ 0\n__FLT_EVAL_METHOD_TS_18661_3__ 0\n"
-    BINARY32("FLT", "F") BINARY16("FLT16", "F16") BINARY32("FLT32", "F32") BINARY64("FLT64", "", "F64")
-    BINARY64("FLT32X", "", "F32x") BINARY128("FLT128", "F128");
+    BINARY32("FLT", "F") BINARY16("FLT16", "F16");
+
+// C++ has no such types, and libstdc++ 14 and later take the macros to say that it has.
+constexpr std::string_view kInterchangeFloatsInC =
+    BINARY32("FLT32", "F32") BINARY64("FLT64", "", "F64") BINARY64("FLT32X", "", "F32x") BINARY128("FLT128", "F128");
 
 constexpr std::string_view kDoubleInC = BINARY64("DBL", "((double)", "L)");
 constexpr std::string_view kDoubleInCxx = BINARY64("DBL", "double(", "L)");
@@ -224,6 +227,7 @@ void append_predefined_macros(std::string& out, const LanguageOptions& language,
   out.reserve(out.size() + kLittleEndianLp64Linux.size() * 2);
   out.append(kCompiler).append(kLittleEndianLp64Linux).append(target.arch == Arch::AArch64 ? kAArch64 : kX86_64);
   out += language.is_cxx() ? kDoubleInCxx : kDoubleInC;
+  if (!language.is_cxx()) out += kInterchangeFloatsInC;
   out += language.short_wchar ? kShortWchar : target.wchar_is_signed ? kSignedWchar : kUnsignedWchar;
   if ((language.short_wchar || !target.wchar_is_signed) && language.is_cxx()) out += "__WCHAR_UNSIGNED__ 1\n";
 
