@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from .cache import digest, remembered
 from .process import TIMED_OUT, Outcome, run
+from .target import Target
 
 CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C", ".ii")
 SOURCE_SUFFIXES = (".c", ".i") + CXX_SUFFIXES
@@ -42,6 +43,7 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--quern-options", type=shlex.split, action="append", default=[],
                         help="for Quern only; each use is one more build: --quern-options=-O0 --quern-options=-O2")
     parser.add_argument("--timeout", type=float, default=10, help="seconds for one run of a program")
+    parser.add_argument("--target", type=Target, default=Target(), help="as in aarch64-linux-gnu, run under qemu-user")
     parser.add_argument("--seed", type=int, default=1)
     return parser
 
@@ -69,12 +71,13 @@ def quern_for(source: Path, build: Path) -> str:
     return str(build.resolve() / "bin" / ("quern-c++" if source.suffix in CXX_SUFFIXES else "quern-cc"))
 
 
-def build_and_run(compiler: list[str], source: Path, timeout: float) -> tuple[Outcome, Outcome | None]:
+def build_and_run(compiler: list[str], source: Path, timeout: float,
+                  target: Target = Target()) -> tuple[Outcome, Outcome | None]:
     with tempfile.TemporaryDirectory(prefix="quern-oracle-") as name:
         scratch = Path(name)
         command = [compiler[0], "-w", str(source.resolve()), *compiler[1:], "-lm", "-o", "program"]
         built = run(command, scratch, COMPILE_TIMEOUT)
-        return built, run(["./program"], scratch, timeout) if built.status == 0 else None
+        return built, run([*target.emulator, "./program"], scratch, timeout) if built.status == 0 else None
 
 
 def judge_each_build(arguments: argparse.Namespace, judge: Callable[[list[str]], Verdict]) -> Verdict:
@@ -88,10 +91,10 @@ def judge_each_build(arguments: argparse.Namespace, judge: Callable[[list[str]],
 
 def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
     """A program counts if gcc's build of it exits with status 0. Ours must too, and print the same."""
-    gcc = [gcc_for(source), *arguments.options]
+    gcc = [arguments.target.gnu_tool(gcc_for(source)), *arguments.options]
 
     def ask_gcc() -> str:
-        _, ran = build_and_run(gcc, source, arguments.timeout)
+        _, ran = build_and_run(gcc, source, arguments.timeout, arguments.target)
         return digest(ran.stdout) if ran and ran.status == 0 else ""
 
     expected = remembered(digest("run", source.read_bytes(), *gcc, str(arguments.timeout)), ask_gcc)
@@ -99,8 +102,9 @@ def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
         return SKIP
 
     def judge(quern_options: list[str]) -> Verdict:
-        quern = [quern_for(source, arguments.build), *arguments.options, *quern_options]
-        built, ran = build_and_run(quern, source, 3 * arguments.timeout)
+        quern = [quern_for(source, arguments.build), *arguments.target.quern_options, *arguments.options,
+                 *quern_options]
+        built, ran = build_and_run(quern, source, 3 * arguments.timeout, arguments.target)
         if not ran:
             return Verdict("crash" if built.crashed else "refused", built.first_error())
         if ran.status != 0:
@@ -113,7 +117,8 @@ def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
 def compare_acceptance(source: Path, options: list[str], arguments: argparse.Namespace) -> Verdict:
     """Both compilers must accept the source, or both refuse it."""
     options = ["-fsyntax-only", "-w", *options, *arguments.options]
-    complaint = gcc_complaint(source, options)
+    complaint = gcc_complaint(source, options, arguments.target)
+    options += arguments.target.quern_options
 
     def judge(quern_options: list[str]) -> Verdict:
         ours = run([quern_for(source, arguments.build), *options, *quern_options, source.name], source.parent,
@@ -127,13 +132,15 @@ def compare_acceptance(source: Path, options: list[str], arguments: argparse.Nam
     return judge_each_build(arguments, judge)
 
 
-def gcc_complaint(source: Path, options: list[str]) -> str:
+def gcc_complaint(source: Path, options: list[str], target: Target = Target()) -> str:
     """gcc's first error, or nothing if it accepts the source."""
+    gcc = target.gnu_tool(gcc_for(source))
+
     def ask_gcc() -> str:
-        outcome = run([gcc_for(source), *options, source.name], source.parent, COMPILE_TIMEOUT)
+        outcome = run([gcc, *options, source.name], source.parent, COMPILE_TIMEOUT)
         return outcome.first_error() if outcome.status != 0 else ""
 
-    return remembered(digest("accept", source.read_bytes(), gcc_for(source), *options), ask_gcc)
+    return remembered(digest("accept", source.read_bytes(), gcc, *options), ask_gcc)
 
 
 def conduct(items: Sequence[Item], judge: Callable[[Item], Verdict], jobs: int) -> None:
