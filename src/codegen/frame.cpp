@@ -101,7 +101,7 @@ void Frame::save_registers(RegSet registers) {
 i32 Frame::allocate(u64 size, u32 alignment) {
   check_frame_size(size);
   lowest_ = (lowest_ - static_cast<i64>(size)) & -i64{alignment};
-  check_frame_size(8 - lowest_);
+  check_frame_size(incoming_offset({}) - lowest_);
   return static_cast<i32>(lowest_);
 }
 
@@ -145,7 +145,7 @@ void Frame::compute_size() {
     stack_size_ = 0;
   } else {
     const i64 bottom = (lowest_ - static_cast<i64>(needs_.outgoing_size)) & -i64{kStackAlignment};
-    check_frame_size(-bottom);
+    check_frame_size(incoming_offset({}) - bottom);
     stack_size_ = pushed_to_ - bottom;
   }
   bias_ = base_ == machine_.frame_pointer ? 0 : static_cast<i32>(stack_size_) - pushed_to_;

@@ -208,8 +208,7 @@ void ModuleEmitter::emit_definition(const Definition& definition) {
     const u32 usual = options_.function_alignment != 0 ? options_.function_alignment
                       : is_hot                         ? kOptimizedFunctionAlignment
                                                        : 1;
-    const u32 alignment = std::max({usual, global.alignment, module_.arch == Arch::AArch64 ? 4u : 1u});
-    if (alignment > 1) out_.align(alignment);
+    if (std::max(usual, global.alignment) > 1) out_.align(std::max(usual, global.alignment));
     return out_.append(*definition.code);
   }
   if (global.alignment > 1) out_.align(global.alignment);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints a random IR program, given a seed and a number of functions. It exits with 0 if it was compiled correctly.
+"""Prints a random IR program, given a seed, a number of functions and floating-point types. It must exit with 0.
 
 The generator knows every value as it goes, so each function ends by comparing a checksum with the expected one. The
 programs keep many values alive across calls, stores and branches, which is where a back end's bookkeeping goes wrong.
@@ -33,8 +33,9 @@ class Value:
 
 
 class Generator:
-    def __init__(self, rng: random.Random, number: int) -> None:
+    def __init__(self, rng: random.Random, number: int, floats: list[str]) -> None:
         self.rng = rng
+        self.floats = floats
         self.count = 0
         self.block = "entry"
         self.live: list[Value] = []
@@ -85,8 +86,62 @@ class Generator:
         self.lines += [f"  %{scaled} = {scale}", f"  %{address} = add i64 {terms[0]}, {terms[1]}"]
         return "%" + address, index.bits
 
+    def shifted(self, op: str, value: Value, count: int) -> Value:
+        bits = {"shl": value.bits << count, "lshr": value.bits >> count, "ashr": value.signed >> count}[op]
+        return self.emit(op, value.width, f"{value.text}, i8 {count}", bits)
+
+    def masked(self, value: Value, mask: int) -> Value:
+        return self.binary("and", value, self.constant(value.width, mask))
+
+    def unary(self, op: str, value: Value) -> Value:
+        return self.emit(op, value.width, value.text, -value.bits if op == "neg" else ~value.bits)
+
+    # Short chains of the operations that instruction selection combines.
+    def idiom(self, width: int, depth: int) -> Value:
+        value = self.expression(self.rng.choice(WIDTHS[:-1]), depth - 1)
+        for _ in range(self.rng.randint(2, 4)):
+            position = self.rng.choice([0, 1, 2, 3, self.rng.randrange(value.width)])
+            ones = 2**self.rng.choice([1, 8, 16, 32, self.rng.randint(1, value.width)]) - 1
+            value = self.idiom_step(value, position, ones, depth)
+        return self.resize(value, width)
+
+    def idiom_step(self, value: Value, position: int, ones: int, depth: int) -> Value:
+        kind = self.rng.choice(["shift", "shift", "mask", "resize", "resize", "unary", "binary", "binary", "insert"])
+        if kind == "shift":
+            return self.shifted(self.rng.choice(["shl", "lshr", "ashr"]), value, position)
+        if kind == "mask":
+            return self.masked(value, ones << self.rng.choice([0, position]))
+        if kind == "resize":
+            return self.resize(value, self.rng.choice(WIDTHS[:-1]))
+        if kind == "unary":
+            return self.unary(self.rng.choice(["neg", "not"]), value)
+        other = self.expression(value.width, depth - 2)
+        if kind == "binary":
+            return self.binary(self.rng.choice(list(ARITHMETIC)), *self.rng.sample([value, other], 2))
+        field = (self.masked(self.shifted("shl", value, position), ones << position) if self.rng.random() < 0.5 else
+                 self.shifted("shl", self.masked(value, ones), position))
+        return self.binary("or", self.masked(other, ~(ones << position)), field)
+
+    def overflow(self, a: Value, b: Value) -> Value:
+        op, sign = self.rng.choice(["add", "sub", "mul"]), self.rng.choice("su")
+        exact = ARITHMETIC[op](a.signed, b.signed) + 2**(a.width - 1) if sign == "s" else ARITHMETIC[op](a.bits, b.bits)
+        return self.emit(f"{sign}{op}_overflow", 32, f"{a.text}, {b.text}", not 0 <= exact < 2**a.width)
+
     def condition(self, depth: int) -> Value:
+        choice = self.rng.random()
+        if choice < 0.15:
+            return self.binary(self.rng.choice(["and", "or"]), self.condition(depth - 1), self.condition(depth - 1))
         a, b = self.operands(self.rng.choice(self.widths), depth)
+        if choice < 0.25:
+            return self.overflow(a, b)
+        if choice < 0.4:
+            a = self.masked(a, self.rng.choice([1 << self.rng.randrange(a.width), b.bits]))
+        if choice < 0.6:
+            b = self.constant(a.width, self.rng.choice([0, 0, 0, -1, 5]))
+        if self.rng.random() < 0.4:
+            is_equal = self.rng.random() < 0.5
+            return self.emit(f"icmp {'eq' if is_equal else 'ne'}", 32, f"{a.text}, {b.text}",
+                             (a.bits == b.bits) == is_equal)
         order, is_signed = self.rng.choice(list(ORDERS)), self.rng.random() < 0.5
         holds = ORDERS[order](a.signed, b.signed) if is_signed else ORDERS[order](a.bits, b.bits)
         return self.emit(f"icmp {'s' if is_signed else 'u'}{order}", 32, f"{a.text}, {b.text}", holds)
@@ -119,7 +174,7 @@ class Generator:
 
     # Small integers are exact in every floating-point format.
     def through_floats(self, depth: int) -> Value:
-        kind = self.rng.choice(["f32", "f64", "f80", "f128"])
+        kind = self.rng.choice(self.floats)
         names = [self.name() for _ in range(3)]
         values = []
         for name in names[:2]:
@@ -172,12 +227,26 @@ class Generator:
         self.variables[index] = value
         return value
 
+    # Neighbouring elements, stored one after the other and then loaded likewise.
+    def pair(self, depth: int) -> Value:
+        values = self.operands(64, depth)
+        first = self.rng.randrange(ARRAY_LENGTH - 1)
+        for index, value in zip(self.rng.sample([first, first + 1], 2), values):
+            self.lines.append(f"  store {self.array_name}, {value.text} offset {index * 8}")
+            self.array[index] = value.bits
+        first = self.rng.randrange(ARRAY_LENGTH - 1)
+        loaded = [self.emit("load", 64, f"{self.array_name} offset {index * 8}", self.array[index])
+                  for index in self.rng.sample([first, first + 1], 2)]
+        return self.binary("sub", *loaded)
+
     def load_element(self, width: int, depth: int) -> Value:
         address, index = self.element(depth)
         return self.emit("load", min(width, 64), f"{address} offset 8", self.array[index + 1])
 
     def select(self, width: int, depth: int) -> Value:
         a, b = self.operands(width, depth)
+        if self.rng.random() < 0.2:
+            a = self.binary("add", a, self.constant(width, 1))
         taken = self.condition(depth)
         return self.emit("select", width, f"{taken.text}, {a.text}, {b.text}", (a if taken.bits else b).bits)
 
@@ -186,6 +255,7 @@ class Generator:
         if depth > 0:
             makers += [lambda: self.binary(self.rng.choice(list(ARITHMETIC)), *self.operands(width, depth))] * 5
             makers += [lambda: self.assignment(depth), lambda: self.load_element(width, depth)] * 2
+            makers += [lambda: self.idiom(width, depth)] * 4 + [lambda: self.pair(depth)]
             makers += [lambda: self.shift(width, depth), lambda: self.division(width, depth),
                        lambda: self.condition(depth), lambda: self.select(width, depth), lambda: self.call(depth),
                        lambda: self.through_floats(depth), lambda: self.diamond(width, depth)]
@@ -206,7 +276,7 @@ class Generator:
         return "\n".join(self.lines + [f"  return {wrong.text}", "}"])
 
 
-def main(seed: int, count: int) -> None:
+def main(seed: int, count: int, floats: list[str]) -> None:
     rng = random.Random(seed)
     print(f'variable @array internal size {ARRAY_LENGTH * 8} align 8 = ""')
     print(f"function @weigh({', '.join(['i64'] * ARGUMENT_COUNT)}) -> i64 noipa {{\nentry:")
@@ -217,7 +287,7 @@ def main(seed: int, count: int) -> None:
         print(f"  %s{index} = add i64 %m{index}, {f'%s{index - 1}' if index else 0}")
     print(f"  return %s{ARGUMENT_COUNT - 1}\n}}")
     for number in range(count):
-        print(Generator(rng, number).function())
+        print(Generator(rng, number, floats).function())
     print('variable @message private constant = "f%d is wrong\\0a\\00"\nfunction @main() -> i32 {\nb0:')
     for number in range(count):
         print(f"  %r{number} = call i32 @f{number}() as () -> i32\n  branch %r{number} to wrong, b{number + 1}")
@@ -227,6 +297,6 @@ def main(seed: int, count: int) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 4:
         sys.exit(__doc__)
-    main(int(sys.argv[1]), int(sys.argv[2]))
+    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

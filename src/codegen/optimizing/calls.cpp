@@ -93,7 +93,7 @@ void Compiler::pass_arguments(const Inst& inst, std::span<const AbiValue> operan
   for (u32 index = 0; index < values.size(); ++index) {
     const Value value = values[index];
     if (checker_ && operands[index].is_in_register())
-      checker_->use(selection_.root(value), Location::of(reg_of(operands[index])));
+      checker_->use(selection_.root(value), Location::of(reg_of(operands[index])), operands[index].type);
     const bool is_extended_already =
         value.is_small() && (value.small_value() >= 0 || operands[index].extension == ir::Extension::Sign);
     if (operands[index].is_in_register() && !is_extended_already)
@@ -137,7 +137,7 @@ void Compiler::emit_call(InstId id, const Inst& inst, const Node& node) {
     moves.push_back(
         {machine_.vector_count, Value::small(Type::I32, static_cast<i32>(signature.used.vector_registers)), Type::I32});
   pass_arguments(inst, signature.operands, machine_.integer_arguments, moves);
-  if (checker_ && !callee.is_global()) checker_->use(callee, location_of(target));
+  if (checker_ && !callee.is_global()) checker_->use(callee, location_of(target), ir::kPointer);
 
   if (is_invoke) emitter_.begin_invoke();
   if (is_tail && has_frame_) frame_->emit_epilogue(false);
@@ -196,10 +196,10 @@ void Compiler::emit_asm(InstId id, const Inst& inst) {
     const bool is_address = wanted.kind == AsmPlace::Kind::Indirect;
     if (!value || !(is_address || (wanted.kind == AsmPlace::Kind::Register && operand.is_input()))) continue;
     moves.push_back({wanted.reg, place(value), is_address ? ir::kPointer : operand.type});
-    if (checker_) inputs.push_back({wanted.reg, value, operand.type});
+    if (checker_) inputs.push_back({wanted.reg, value, moves.back().type});
   }
   move_all(moves);
-  for (const Move& input : inputs) checker_->use(input.from.constant, location_of(input.to));
+  for (const Move& input : inputs) checker_->use(input.from.constant, location_of(input.to), input.type);
   emitter_.inline_asm(*frame_, inst, plan);
   if (checker_) checker_->clobber(plan.clobbered);
   SmallVector<InstId> outputs = {id};

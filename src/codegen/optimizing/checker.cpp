@@ -49,7 +49,6 @@ void Checker::follow_call() {
   }
 }
 
-// An argument may be read as a narrower type than its own, which `size` is then.
 void Checker::require(Value value, Location at, u32 size) const {
   const Fact fact = fact_at(at);
   if (!value || (fact.value == value && fact.size >= size)) return;
@@ -126,11 +125,7 @@ void Checker::follow(u32 run) {
       doomed = selection_.constraints(step.value.inst()).clobbers;
       if (selection_[step.value.inst()].reads_late) forget(doomed);
       break;
-    case Step::Use: {
-      const Type type = step.value ? emitter_.function->type_of(step.value) : Type::Void;
-      require(step.value, step.at, is_word(type) ? 1 : size_of(type));
-      break;
-    }
+    case Step::Use: require(step.value, step.at, step.first); break;
     case Step::Define: set(facts_, {step.at, step.value, kWhole}); break;
     case Step::Move: {
       const Fact source = fact_at(step.from);

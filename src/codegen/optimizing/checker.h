@@ -42,7 +42,8 @@ class Checker {
 
   // The code for this instruction follows.
   void instruction(InstId id) { add({.kind = Step::Instruction, .value = id}); }
-  void use(Value value, Location at) { add({Step::Use, at, {}, value}); }
+  // An argument may be read as a narrower type than its own.
+  void use(Value value, Location at, Type type) { add({Step::Use, at, {}, value, size_of(type)}); }
   void define(InstId value, Location at) { add({Step::Define, at, {}, value}); }
   void move(Location to, Location from, Type type) { add({Step::Move, to, from, {}, size_of(type)}); }
   void clobber(RegSet regs) { add({.kind = Step::Clobber, .regs = regs}); }

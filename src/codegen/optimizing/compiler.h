@@ -114,7 +114,7 @@ class Compiler : public FunctionCompiler {
   // The place to read a value from, now.
   Place place(Value value) {
     const Place found = place_at(value, position_);
-    if (checker_ && !found.is_constant()) checker_->use(value, location_of(found));
+    if (checker_ && !found.is_constant()) checker_->use(value, location_of(found), function_->type_of(value));
     return found;
   }
   Place result_place(InstId id) const { return place_at(id, liveness_.definition(id).position); }
