@@ -2,10 +2,14 @@
 #include "diag/diagnostics.h"
 
 #include <cstdio>
+#include <cstring>
 
 #include "base/format.h"
 #include "base/name.h"
+#include "base/output_file.h"
 #include "diag/render.h"
+#include "diag/sarif.h"
+#include "diag/warn_diags.h"
 
 namespace quern {
 
@@ -65,18 +69,6 @@ bool is_on_by_default(const DiagnosticOptions& options, Severity severity) {
   return severity == Severity::Warning || severity == Severity::PedanticAlways || severity == Severity::Permissive;
 }
 
-std::string fill_holes(std::string_view text, std::span<const DiagArg> args) {
-  std::string message;
-  for (const DiagArg& arg : args) {
-    const std::size_t hole = text.find("{}");
-    if (hole == std::string_view::npos) break;
-    message += text.substr(0, hole);
-    arg.append_to(message);
-    text.remove_prefix(hole + 2);
-  }
-  return message += text;
-}
-
 std::string option_note(const DiagInfo& diag, bool is_promoted) {
   if (diag.severity == Severity::Permissive) return "-fpermissive";
   const std::string_view name = diag.option.empty() && diag.severity == Severity::Pedantic ? "pedantic" : diag.option;
@@ -97,6 +89,21 @@ void DiagArg::append_to(std::string& out) const {
   }
 }
 
+std::string format_message(std::string_view text, std::span<const DiagArg> args) {
+  std::string message;
+  for (const DiagArg& arg : args) {
+    const std::size_t hole = text.find("{}");
+    if (hole == std::string_view::npos) break;
+    message += text.substr(0, hole);
+    text.remove_prefix(hole + 2);
+    const bool has_two_names = !arg.familiar_name().empty() && remove_prefix(text, "'");
+    if (has_two_names) (message += arg.familiar_name()) += "' {aka '";
+    arg.append_to(message);
+    if (has_two_names) message += "'}";
+  }
+  return message += text;
+}
+
 void DiagnosticOptions::add_warning_option(std::string_view option) {
   bool on = !remove_prefix(option, "no-");
   if (option == "error") {
@@ -109,6 +116,8 @@ void DiagnosticOptions::add_warning_option(std::string_view option) {
   const bool sets_error = remove_prefix(option, "error=") || remove_prefix(option, "error-");
   if (option.ends_with("=0")) on = false;
   const std::string_view name = option.empty() ? "extra" : option.substr(0, option.find('='));
+  if (remove_prefix(option, "implicit-fallthrough=") && !option.empty()) fallthrough_level = option[0] - '0';
+  if (option == "format=2") add_warning_option("format-security");
   if (name == "pedantic" && (on || !sets_error)) pedantic = on;
 
   auto setting = std::find_if(settings.begin(), settings.end(), [&](const Setting& item) { return item.name == name; });
@@ -184,21 +193,40 @@ bool Diagnostics::report_list(SourceLoc loc, const DiagInfo& diag, std::span<con
   DiagLabel label = diag.severity == Severity::Fatal ? DiagLabel::Fatal : DiagLabel::Error;
   if (result == Outcome::Note) label = DiagLabel::Note;
   if (result == Outcome::Warning) label = DiagLabel::Warning;
-  DiagRenderer(options_, sources_, last_include_, text_)
-      .render(loc, label, fill_holes(diag.text, args), option_note(diag, result == Outcome::PromotedWarning));
+  const std::string message = format_message(diag.text, args);
+  const bool is_text = options_.format == DiagnosticOptions::Format::Text || !sources_;
+  if (is_text) {
+    DiagRenderer(options_, sources_, last_include_, text_)
+        .render(loc, label, message, option_note(diag, result == Outcome::PromotedWarning));
+  } else {
+    add_sarif_result(sarif_results_, *sources_, loc, label, message, option_note(diag, false));
+  }
 
   if (label == DiagLabel::Warning) ++warning_count_;
   if (label < DiagLabel::Error) return true;
   ++error_count_;
   if (label == DiagLabel::Fatal) {
-    if (loc) text_ += "compilation terminated.\n";
+    if (loc && is_text) text_ += "compilation terminated.\n";
     throw FatalError{};
   }
   if (error_count_ == options_.error_limit) {
-    append_format(text_, "compilation terminated due to -fmax-errors={}.\n", error_count_);
+    if (is_text) append_format(text_, "compilation terminated due to -fmax-errors={}.\n", error_count_);
     throw FatalError{};
   }
   return true;
+}
+
+void Diagnostics::finish_unit(std::string_view input, std::string_view output) {
+  if (options_.format == DiagnosticOptions::Format::Text) return;
+  const std::string log = make_sarif_log(std::exchange(sarif_results_, {}), !has_errors());
+  if (options_.format == DiagnosticOptions::Format::SarifStderr) return static_cast<void>(text_ += log);
+  if (output.starts_with("/dev/")) output = {};
+  const std::string path =
+      format("{}{}.sarif", output.substr(0, output.rfind('/') + 1), input.substr(input.rfind('/') + 1));
+  if (const int error = write_file(path, log)) {
+    const ScopedValue as_text(sources_, nullptr);
+    report(Diag::CannotWriteLog, path, std::strerror(error));
+  }
 }
 
 void Diagnostics::flush() {

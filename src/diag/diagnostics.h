@@ -44,17 +44,26 @@ class DiagArg {
   template <class T, class = std::enable_if_t<std::is_integral_v<T>>>
   DiagArg(T number) : number_(number), kind_(std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned) {}
 
+  // Shown in its place, with the text after it: 'size_t' {aka 'unsigned long'}. Its hole must be in quotes.
+  void set_familiar_name(std::string_view name) { familiar_name_ = name; }
+  std::string_view familiar_name() const { return familiar_name_; }
   void append_to(std::string& out) const;
 
  private:
   enum class Kind : u8 { Text, Character, Signed, Unsigned };
 
   std::string_view text_;
+  std::string_view familiar_name_;
   u64 number_ = 0;
   Kind kind_ = Kind::Text;
 };
 
+// The text of a diagnostic, with its arguments.
+std::string format_message(std::string_view text, std::span<const DiagArg> args);
+
 struct DiagnosticOptions {
+  enum class Format : u8 { Text, SarifStderr, SarifFile };
+
   // Takes what follows -W: "all", "extra", "error", "error=x", "no-error=x", "no-x", "x", "format=2", "pedantic",
   // "system-headers", "fatal-errors". Names that no diagnostic has are accepted and have no effect.
   void add_warning_option(std::string_view option);
@@ -67,7 +76,9 @@ struct DiagnosticOptions {
 
   std::string program_name = "quern";  // Stands in for a missing location.
   std::vector<Setting> settings;
-  bool no_warnings = false;  // -w
+  Format format = Format::Text;  // of what is said about a translation unit
+  u8 fallthrough_level = 3;      // -Wimplicit-fallthrough=N: which comments count as the attribute
+  bool no_warnings = false;      // -w
   bool warnings_are_errors = false;
   bool pedantic = false;
   bool pedantic_errors = false;  // Implies `pedantic`.
@@ -117,6 +128,9 @@ class Diagnostics {
   // `#pragma GCC diagnostic`. It applies by location, so reports may come in any order.
   void add_pragma(SourceLoc loc, PragmaAction action, std::string_view warning = {});
 
+  // Ends a translation unit. A SARIF log joins the text, or goes to the folder of `output` under the name of `input`.
+  void finish_unit(std::string_view input, std::string_view output);
+
   // What has been rendered since the last call.
   std::string take_text() { return std::exchange(text_, {}); }
   // Writes take_text() to standard error.
@@ -139,6 +153,7 @@ class Diagnostics {
   const DiagnosticOptions& options_;
   const SourceManager* sources_;
   std::string text_;
+  std::string sarif_results_;
   std::vector<PragmaSetting> pragmas_;
   std::vector<u32> pushed_pragmas_;
   SourceLoc last_include_;

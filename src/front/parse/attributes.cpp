@@ -6,6 +6,7 @@
 #include "front/parse/parser.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -17,6 +18,12 @@ std::optional<TlsModel> parse_tls_model(std::string_view text) {
   if (text == "initial-exec") return TlsModel::InitialExec;
   if (text == "local-exec") return TlsModel::LocalExec;
   return std::nullopt;
+}
+
+// Other kinds, such as strftime, are not checked.
+FormatAttribute::Kind format_kind(std::string_view name) {
+  if (name == "printf" || name == "gnu_printf") return FormatAttribute::Kind::Printf;
+  return name == "scanf" || name == "gnu_scanf" ? FormatAttribute::Kind::Scanf : FormatAttribute::Kind::None;
 }
 
 // The flag that an attribute with optional arguments sets in any case.
@@ -50,7 +57,7 @@ void Parser::parse_attribute_list(Attributes& attributes) {
 }
 
 void Parser::parse_standard_attributes(Attributes& attributes) {
-  advance();
+  note_feature(s, advance(), "an attribute in double brackets", 2023);
   advance();
   const auto accept_scope_operator = [&] {
     if (is(TokenKind::Colon) && peek().is(TokenKind::Colon)) return advance(), advance(), true;
@@ -85,6 +92,8 @@ void Parser::parse_attribute(Attributes& attributes, Name* name, SourceLoc where
   const AttributeInfo& info = find_attribute(name);
   if (info.action <= AttributeAction::Refused) {
     if (info.action == AttributeAction::Flag) attributes.flags |= attr_bit(info.flag);
+    if (info.action == AttributeAction::Flag && info.flag == Attr::Fallthrough && s.function)
+      s.function->expects_fallthrough = true;
     if (info.action == AttributeAction::Unknown) s.report(where, Diag::AttributeIgnored, name);
     if (info.action == AttributeAction::Refused) s.report(where, Diag::AttributeNotImplemented, info.name);
     if (is(TokenKind::LParen)) skip_group();
@@ -125,6 +134,19 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
   case AttributeAction::InitPriority: values().constructor_priority = parse_priority(); break;
   case AttributeAction::Destructor: values().destructor_priority = parse_priority(); break;
   case AttributeAction::Deprecated: values().message = parse_text(); break;
+  case AttributeAction::Format: {
+    FormatAttribute format{at_->is_word() ? format_kind(strip_underscores(at_->spelling()))
+                                          : FormatAttribute::Kind::None};
+    if (at_->is_word()) advance();
+    for (u8* position : {&format.format, &format.first_argument}) {
+      Expr* number = expect(TokenKind::Comma) ? parse_conditional() : s.make_error(where);
+      const std::optional<i128> value = number->is_dependent() ? std::nullopt : fold_integer(s, number);
+      if (!value || *value < 0 || *value > UINT8_MAX) format.kind = FormatAttribute::Kind::None;
+      *position = value.value_or(0);
+    }
+    if (format.kind != FormatAttribute::Kind::None) values().format = format;
+    break;
+  }
   case AttributeAction::Ifunc: values().ifunc = parse_text(); break;
   case AttributeAction::Mode: attributes.mode = expect_identifier(); break;
   case AttributeAction::Optimize:
@@ -178,6 +200,7 @@ Function* Parser::parse_cleanup_function() {
 }
 
 void Parser::parse_alignas(Attributes& attributes) {
+  note_keyword(s, *at_);
   const SourceLoc where = attributes.loc = advance();
   if (!expect(TokenKind::LParen)) return;
   attributes.has_alignas = true;

@@ -8,6 +8,7 @@
 #include "front/sema/library.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -91,6 +92,7 @@ Expr* Parser::parse_choose_expr() {
 }
 
 Expr* Parser::parse_generic_selection() {
+  note_keyword(s, *at_);
   const SourceLoc where = advance();
   if (!expect(TokenKind::LParen)) return s.make_error(where);
   QualType selector;

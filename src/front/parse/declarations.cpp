@@ -5,6 +5,7 @@
 #include "front/sema/initializers.h"
 #include "front/sema/library.h"
 #include "front/sema/statements.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -119,11 +120,13 @@ void Parser::parse_old_style_declarations(DeclaratorPart& list) {
 }
 
 void Parser::parse_static_assert() {
+  note_keyword(s, *at_);
   const SourceLoc where = advance();
   if (expect(TokenKind::LParen)) {
     Expr* condition = parse_conditional();
     std::optional<std::string_view> message;
     if (accept(TokenKind::Comma)) message = parse_text();
+    if (!message) note_feature(s, where, "a static assertion with no message", 2023, 2017);
     if (expect_closing(TokenKind::RParen)) check_static_assertion(s, condition, message, where);
   }
   end_statement();
@@ -136,6 +139,7 @@ Expr* Parser::parse_braces() {
   ExprList items;
   SmallVector<std::span<const BracesExpr::Designator>, 8> designators;
   bool is_valid = true;
+  if (is(TokenKind::RBrace)) note_feature(s, start, "an empty initializer", 2023);
   while (!is(TokenKind::RBrace)) {
     // In C++ a bracket may also open a lambda.
     const bool has_index =
@@ -169,10 +173,12 @@ std::span<const BracesExpr::Designator> Parser::parse_designators() {
   SmallVector<BracesExpr::Designator, 4> path;
   if (is(TokenKind::Identifier)) {
     // GNU's old `member: value`.
+    note_extension(s, loc(), "a designator with a colon");
     path.push_back({at_->name, 0, 0, advance()});
     advance();
     return s.nodes.copy(path);
   }
+  note_feature(s, loc(), "a designator", 1999, is(TokenKind::Period) ? 2020 : kNever);
   bool is_valid = true;
   while (is(TokenKind::Period) || is(TokenKind::LBracket)) {
     BracesExpr::Designator step{.loc = loc()};
@@ -181,6 +187,7 @@ std::span<const BracesExpr::Designator> Parser::parse_designators() {
     } else {
       advance();
       step.first = parse_designator_index();
+      if (is(TokenKind::Ellipsis)) note_extension(s, loc(), "a range of elements");
       step.last = accept(TokenKind::Ellipsis) ? parse_designator_index() : step.first;
       expect_closing(TokenKind::RBracket);
       if (step.first != kInvalid && step.last < step.first) s.report(step.loc, Diag::EmptyDesignatorRange);
@@ -188,6 +195,8 @@ std::span<const BracesExpr::Designator> Parser::parse_designators() {
     }
     path.push_back(step);
   }
+  if (!is(TokenKind::Equal) && !s.cxx && path.size() == 1 && !path[0].field)
+    note_extension(s, loc(), "a designator with no '='");
   // GNU C lets `=` be left out after a single index.
   if (!accept(TokenKind::Equal) && (path.size() > 1 || path[0].field) && !(s.cxx && is(TokenKind::LBrace))) {
     report_missing(TokenKind::Equal);

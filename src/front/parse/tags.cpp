@@ -2,6 +2,7 @@
 #include "diag/front_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/attributes.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -39,7 +40,7 @@ void Parser::parse_record_specifier(DeclSpec& spec) {
 void Parser::parse_member_declaration(RecordBody& body) {
   const ScopedValue extension(s.is_extension, s.is_extension);
   while (accept(TokenKind::KwExtension)) s.is_extension = true;
-  if (accept(TokenKind::Semicolon)) return;
+  if (is(TokenKind::Semicolon)) return note_extension(s, advance(), "an extra ';' among the members");
   if (is(TokenKind::KwStaticAssert)) return parse_static_assert();
   DeclSpec spec;
   parse_specifiers(spec, Specifiers::Member);
@@ -74,7 +75,7 @@ void Parser::parse_enum_specifier(DeclSpec& spec) {
   DeclSpec underlying;
   // A colon may also start the width of a bit-field, or an association of _Generic.
   if (is(TokenKind::Colon) && starts_type_name(peek())) {
-    advance();
+    note_feature(s, advance(), "an enumeration's underlying type", 2023);
     parse_specifiers(underlying, Specifiers::TypeName);
   }
   const TagUse use = use_of_tag(spec);
@@ -91,6 +92,7 @@ void Parser::parse_enumerators(Enum& enumeration, Attributes& attributes) {
   advance();
   EnumBody body{enumeration};
   do {
+    if (is(TokenKind::RBrace) && body.last) note_feature(s, loc(), "a comma after the last enumerator", 1999, 2011);
     if (is(TokenKind::RBrace) && (body.last || s.cxx)) break;
     const SourceLoc enumerator_loc = loc();
     Name* enumerator = expect_identifier();

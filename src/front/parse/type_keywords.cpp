@@ -1,6 +1,7 @@
 #include "front/parse/type_keywords.h"
 
 #include "diag/front_diags.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -76,7 +77,11 @@ QualType TypeKeywords::combine(Sema& s, SourceLoc loc) const {
   if (named_ && named_->is_error()) return named_;
   const std::optional<TypeKind> kind = is_invalid_ || named_ ? std::nullopt : real_kind();
   if (!kind || (is_complex_ && *kind <= TypeKind::Bool)) return s.type_error(loc, Diag::BadTypeSpecifiers);
-  return is_complex_ ? s.types.complex_of(s.types.basic(*kind)) : s.types.basic(*kind);
+  const QualType type = is_complex_ ? s.types.complex_of(s.types.basic(*kind)) : s.types.basic(*kind);
+  if (s.is_pedantic) check_keyword_type(s, type, loc);
+  if (is_complex_ && base_ == TokenKind::Identifier && *kind == TypeKind::Double)
+    note_feature(s, loc, "'_Complex' with no type", kNever);
+  return type;
 }
 
 }  // namespace quern

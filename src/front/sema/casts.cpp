@@ -6,12 +6,14 @@
 #include "front/sema/initializers.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
 namespace {
 
 Expr* cast_to_record(Sema& s, QualType type, Expr* value, SourceLoc loc) {
+  note_extension(s, loc, "a cast to a struct or union");
   if (value->type == type) return value;
   if (type.record()->is_union()) {
     for (const Field* field : type.record()->fields) {
@@ -41,6 +43,10 @@ Expr* cast_scalar(Sema& s, QualType type, Expr* value, SourceLoc loc) {
     if (from->size != type->size && !constant) s.report(loc, Diag::IntegerToPointerSize, from);
   } else if (from->is_pointer() && type->is_integer() && !type->is_bool() && from->size != type->size) {
     s.report(loc, Diag::PointerToIntegerSize, type);
+  }
+  if (s.is_pedantic && type->is_pointer() && from->is_pointer() &&
+      type.pointee()->is_function() != from.pointee()->is_function() && !is_null_pointer_constant(s, value)) {
+    note_feature(s, loc, "a cast between pointers to code and to data", kNever);
   }
   // A cast hides a bit-field from the promotions.
   if (from == type && bit_field_of(value)) return s.make_convert(Conversion::NoOp, value, type);

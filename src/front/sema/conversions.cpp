@@ -39,7 +39,7 @@ void check_pointer_assignment(Sema& s, const Expr* value, QualType to, const Pur
   const QualType bare_source = source.without(kConst | kVolatile | kRestrict);
   const QualType bare_target = target.without(kConst | kVolatile | kRestrict);
   const auto warn = [&](const DiagInfo& diag) {
-    if (s.diags.is_enabled(diag, value->loc)) s.report(value->loc, diag, describe(purpose), value->type, to);
+    if (s.diags.is_enabled(diag, value->loc)) s.report(value->loc, diag, describe(purpose), written_type(*value), to);
   };
   if (source->is_void() || target->is_void()) {
     const bool mixes_code_and_data = source->is_function() || target->is_function();
@@ -75,7 +75,7 @@ Expr* convert_by_assignment(Sema& s, Expr* value, QualType to, const Purpose& pu
   }
   if ((to->is_pointer() || to->is_nullptr()) && is_null_pointer_constant(s, value)) return convert_scalar(s, value, to);
   if ((to->is_pointer() && from->is_integer()) || (to->is_integer() && from->is_pointer())) {
-    s.report(value->loc, Diag::IntegerPointerConversion, describe(purpose), from, to);
+    s.report(value->loc, Diag::IntegerPointerConversion, describe(purpose), written_type(*value), to);
     return convert_scalar(s, value, to);
   }
   if (are_similar_vectors(from, to)) return s.make_convert(Conversion::BitCast, value, to);
@@ -84,7 +84,7 @@ Expr* convert_by_assignment(Sema& s, Expr* value, QualType to, const Purpose& pu
     if (Expr* converted = convert_to_transparent_union(s, value, *to.record())) return converted;
   }
   if (from->is_void()) return s.error(value->loc, Diag::VoidValueUsed);
-  return s.error(value->loc, Diag::IncompatibleTypes, describe(purpose), from, to);
+  return s.error(value->loc, Diag::IncompatibleTypes, describe(purpose), written_type(*value), to);
 }
 
 // As with gcc, a floating constant that is out of an integer's range gives the nearest limit. Null for anything else.

@@ -2,6 +2,7 @@
 
 #include "diag/front_diags.h"
 #include "front/sema/types.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -109,6 +110,7 @@ void Definitions::finish() {
     if (function->is_emitted || !function->body) continue;
     const bool is_external = !is_only_for_inlining(s_, *function);
     if (!is_external) function->linkage = Linkage::InlineOnly;
+    if (!is_external && !s_.cxx) warn_about_inline_definition(s_, *function);
     if (is_external || function->is_needed) asked_.push_back(function);
   }
   for (Decl* decl : aliases_) finish_alias(*decl);

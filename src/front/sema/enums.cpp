@@ -7,6 +7,7 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/initialization.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -42,6 +43,8 @@ void set_value(Sema& s, const EnumBody& body, Enumerator& enumerator, Expr* valu
     if (!s.cxx || value->type->is_enum()) value = promote(s, value);
     const std::optional<i128> number = require_integer_constant(s, value, "the value of an enumerator");
     enumerator.value = number.value_or(0);
+    if (number && !enumeration.has_fixed_type && !holds(enumerator.type, *number))
+      note_feature(s, enumerator.loc, "an enumerator beyond the range of 'int'", 2023);
     if (number && (s.cxx || !holds(enumerator.type, *number))) enumerator.type = value->type;
   } else if (body.last) {
     enumerator.value = static_cast<u128>(body.last->value) + 1;

@@ -5,6 +5,7 @@
 #include "front/sema/definitions.h"
 #include "front/sema/statements.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 #include "front/warn/warnings.h"
 
 namespace quern {
@@ -69,6 +70,8 @@ void begin_function_statements(Sema& s, DeclaratorPart& part) {
         report_redeclaration(s, *twin->decl, param.loc);
       bind(s, *s.scope, param);
     }
+    if (param.has_star_bound) s.report(param.loc, Diag::StarOutsidePrototype);
+    if (!param.name) note_feature(s, param.loc, "a parameter with no name in a definition", 2023);
     if (!require_complete(s, param.type, param.loc, "the parameter")) param.type = s.types.error();
     for (QualType type = param.type; type->traits & kVariablyModified && !type->is_function(); type = type.pointee()) {
       const auto* array = type->try_as<ArrayType>();

@@ -9,6 +9,7 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -197,6 +198,8 @@ void ListWalker::place_braces(QualType type, BracesExpr& braces) {
 void ListWalker::place(Expr* item) {
   while (find_room(item)) {
     QualType type = part_type(cursors_.back().aggregate->type, cursors_.back().index);
+    if (s_.is_pedantic && has_unknown_bound(type))
+      note_extension(s_, item->loc, "initializing a flexible array member");
     if (item->kind == ExprKind::Braces) return place_braces(type, item->as<BracesExpr>());
     if (braces_.items.size() >= kShortestRun && extend_run(type, item)) return;
     const bool fills_whole_part =

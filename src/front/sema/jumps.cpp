@@ -3,6 +3,8 @@
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/statements.h"
+#include "front/warn/extensions.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -74,6 +76,7 @@ Stmt* build_goto(Sema& s, Name* name, SourceLoc loc) {
 }
 
 Stmt* build_computed_goto(Sema& s, Expr* target, SourceLoc loc) {
+  note_extension(s, loc, "a computed goto");
   if (!target->is_dependent()) {
     target = rvalue(s, target);
     if (!target->type->is_pointer() && !is_null_pointer_constant(s, target)) {
@@ -88,6 +91,7 @@ Expr* build_label_address(Sema& s, Name* name, SourceLoc loc) {
   if (!s.function) return s.error(loc, Diag::LabelOutsideFunction, name);
   Label& label = find_label(s, name, loc);
   label.is_address_taken = true;
+  note_extension(s, loc, "the address of a label");
   const QualType type = s.types.pointer_to(s.types.void_type());
   return s.make_expr<LabelAddressExpr>(ExprKind::LabelAddress, Category::PRValue, type, loc, &label);
 }
@@ -113,6 +117,7 @@ void check_jump(Sema& s, const Region* from, const Region* to, SourceLoc loc) {
 
 void finish_labels(Sema& s) {
   restore_labels(s, s.function->labels);
+  if (!s.function->labels.empty()) warn_about_unused_labels(s, *s.function);
   for (const FunctionState::Jump& jump : s.function->jumps) {
     if (jump.label->is_defined) check_jump(s, jump.from, jump.label->region, jump.loc);
   }

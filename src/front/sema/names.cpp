@@ -15,6 +15,7 @@
 namespace quern {
 
 Expr* refer_to_variable(Sema& s, Variable& variable, SourceLoc loc) {
+  variable.is_read = variable.is_used;
   variable.is_used = true;
   if (s.cxx && !variable.is_automatic()) use_variable(s, variable, loc);
   if (variable.type->traits & (kHasError | kHasAuto)) [[unlikely]] {

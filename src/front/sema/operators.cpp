@@ -5,6 +5,7 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -13,7 +14,7 @@ namespace {
 QualType truth_type(Sema& s) { return s.cxx ? s.types.bool_type() : s.types.int_type(); }
 
 Expr* report_bad_operands(Sema& s, Operator op, const Expr* left, const Expr* right, SourceLoc loc) {
-  return s.error(loc, Diag::InvalidOperands, spelling(op), left->type, right->type);
+  return s.error(loc, Diag::InvalidOperands, spelling(op), written_type(*left), written_type(*right));
 }
 
 bool needs_integers(Operator op) { return op == Operator::Rem || (op >= Operator::Shl && op <= Operator::BitOr); }
@@ -89,11 +90,18 @@ QualType pointer_comparison_type(Sema& s, Operator op, const Expr* left, const E
   if (other->is_pointer()) {
     const QualType a = pointer.pointee().unqualified(), b = other.pointee().unqualified();
     const bool fits = a == b || (is_equality(op) && (a->is_void() || b->is_void())) || are_compatible(s, a, b);
-    if (!fits) s.report(loc, Diag::DistinctPointerComparison, pointer, other);
+    if (!fits) s.report(loc, Diag::DistinctPointerComparison, written_type(*left), written_type(*right));
+    if (fits && (a->is_function() || b->is_function()) && (!is_equality(op) || a->is_void() || b->is_void()) &&
+        !is_null_pointer_constant(s, left) && !is_null_pointer_constant(s, right)) {
+      note_extension(s, loc, "this comparison of a pointer to a function");
+    }
     return pointer;
   }
   if (!other->is_integer()) return {};
-  if (!is_null_pointer_constant(s, right)) s.report(loc, Diag::PointerIntegerComparison);
+  if (!is_null_pointer_constant(s, right))
+    s.report(loc, Diag::PointerIntegerComparison);
+  else if (!is_equality(op))
+    note_extension(s, loc, "an ordered comparison of a pointer with 0");
   return pointer;
 }
 
@@ -210,6 +218,7 @@ Expr* build_update(Sema& s, Operator written, Operator op, Expr* left, Expr* rig
     return is_step ? s.error(loc, Diag::InvalidOperand, spelling(written), target)
                    : s.error(loc, Diag::InvalidOperands, spelling(written), target, right_type);
   }
+  if (target->is_complex() && written >= Operator::Increment) note_feature(s, loc, "stepping a complex number", kNever);
   const bool is_postfix = written == Operator::PostIncrement || written == Operator::PostDecrement;
   auto* update = s.make_binary<UpdateExpr>(ExprKind::Update, op, target, loc, left, right, operation, is_postfix);
   return is_postfix ? update : yield_target(s, update);
@@ -258,6 +267,7 @@ Expr* build_sign_or_complement(Sema& s, Operator op, Expr* operand, SourceLoc lo
                         ? is_integral(scalar) || scalar->is_complex()
                         : is_arithmetic(scalar) || (s.cxx && op == Operator::Plus && scalar->is_pointer());
   if (!fits) return s.error(loc, Diag::InvalidOperand, spelling(op), type);
+  if (op == Operator::BitNot && scalar->is_complex() && !s.cxx) note_extension(s, loc, "'~' of a complex number");
   if (op == Operator::Plus) return s.make_convert(Conversion::NoOp, operand, type);
   if (op == Operator::Negate && operand->kind == ExprKind::Integer) {
     const IntegerResult negated = integer_format(type).negate(operand->as<IntegerExpr>().value());

@@ -7,6 +7,8 @@
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -94,6 +96,7 @@ void declare_pending_bounds(Sema& s, u32 first) {
 }
 
 Stmt* build_expression_statement(Sema& s, Expr* expr) {
+  if (expr->kind == ExprKind::Assign) note_assignment_statement(expr->as<BinaryExpr>());
   if (expr->kind == ExprKind::Call && expr->as<CallExpr>().callee->kind == ExprKind::Function) {
     const Function& callee = *expr->as<CallExpr>().callee->as<FunctionExpr>().function;
     const Record* record = expr->is_glvalue() ? nullptr : expr->type.record();
@@ -113,7 +116,10 @@ Stmt* build_return(Sema& s, Expr* value, SourceLoc loc) {
   if (!value) {
     if (!result->is_void() && s.language.c_at_least(1999)) s.report(loc, Diag::ReturnWithoutValue, function, result);
   } else if (result->is_void()) {
-    if (!value->type->is_void()) s.report(loc, Diag::ReturnWithValue, function, value->type);
+    if (!value->type->is_void())
+      s.report(loc, Diag::ReturnWithValue, function, value->type);
+    else
+      note_extension(s, loc, "returning a void expression");
     value = s.make_convert(Conversion::ToVoid, discard(s, value), result);
   } else {
     value = convert_implicitly(s, value, result, {Purpose::Kind::Return});
@@ -166,6 +172,8 @@ void begin_switch(Sema& s, SwitchState& state, Expr* condition) {
 Stmt* build_case(Sema& s, Expr* low, Expr* high, SourceLoc loc) {
   Label& label = make_label(s, nullptr, loc);
   label.is_defined = true;
+  label.may_be_fallen_into = std::exchange(s.function->expects_fallthrough, false);
+  if (high) note_extension(s, loc, "a range of cases");
   Stmt* statement = s.make_stmt<LabelStmt>(StmtKind::Label, loc, &label);
   SwitchState* state = s.function->current_switch;
   if (!state) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "diag/front_diags.h"
+#include "diag/warn_diags.h"
 
 namespace quern {
 
@@ -57,9 +58,36 @@ class ClosestName {
   u32 distance_;
 };
 
+struct StandardHeader {
+  std::string_view name;
+  std::string_view declares;
+  bool is_cxx;
+};
+
+constexpr StandardHeader kStandardHeaders[] = {
+#define C_HEADER(name, names) {name, names, false},
+#define CXX_HEADER(name, names) {name, names, true},
+#include "front/sema/standard_headers.def"
+};
+
+// Returns whether the name is a standard one.
+bool suggest_include(Sema& s, const Name* unknown, bool is_in_std, SourceLoc loc) {
+  const std::string word = ' ' + std::string(unknown->text()) + ' ';
+  for (const StandardHeader& header : kStandardHeaders) {
+    if ((header.is_cxx && !is_in_std) || header.declares.find(word) == std::string_view::npos) continue;
+    const std::string name(header.name);
+    const std::string file = header.is_cxx ? name : s.cxx ? 'c' + name : name + ".h";
+    s.report(loc, Diag::NoteMissingInclude, (is_in_std ? "std::" : "") + std::string(unknown->text()), file, file);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void suggest_name(Sema& s, const Name* unknown, SourceLoc loc) {
+  // In C++, `using namespace std` is likely.
+  if (suggest_include(s, unknown, false, loc) || (s.cxx && suggest_include(s, unknown, true, loc))) return;
   ClosestName closest(unknown);
   for (const Name* name : s.names.all()) {
     const Binding* binding = name->local ? name->local : name->global;
@@ -70,6 +98,8 @@ void suggest_name(Sema& s, const Name* unknown, SourceLoc loc) {
 }
 
 void suggest_member(Sema& s, const Context& context, const Name* unknown, SourceLoc loc) {
+  const bool is_std = context.parent == s.global && context.name && context.name->text() == "std";
+  if (is_std && suggest_include(s, unknown, true, loc)) return;
   ClosestName closest(unknown);
   closest.consider(context);
   closest.report(s, loc);

@@ -6,6 +6,7 @@
 #include "front/sema/cxx/members.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -81,6 +82,10 @@ QualType apply_array(Sema& s, QualType element, const DeclaratorPart& part, cons
   const bool decays = declarator.use == DeclaratorUse::Parameter && &part == declarator.parts.begin();
   if ((part.has_static || part.qualifiers) && !decays) s.report(part.loc, Diag::ArrayQualifierOutsideParameter);
   if (!check_element_type(s, element, part.loc)) return s.types.error();
+  if (s.is_pedantic && element->is_record() && element.record()->has_flexible_array)
+    note_extension(s, part.loc, "an array of a struct with a flexible array member");
+  if (part.has_static || part.qualifiers || part.has_star)
+    note_feature(s, part.loc, "this form of array parameter", 1999);
   if (part.has_star) {
     if (s.scope->kind != ScopeKind::Prototype) return s.type_error(part.loc, Diag::StarOutsidePrototype);
     return s.types.variable_array_of(element, nullptr);
@@ -122,6 +127,7 @@ QualType apply_cxx_array(Sema& s, QualType element, const DeclaratorPart& part, 
   if (!size->is_dependent() && size->type->is_signed && fold_integer(s, size) < 0 && fold_integer(s, size)) {
     return s.type_error(size->loc, Diag::ArraySizeNegative);
   }
+  if (size->kind == ExprKind::Integer && size->as<IntegerExpr>().value() == 0) s.report(size->loc, Diag::ArraySizeZero);
   return build_cxx_array_type(s, element, constant_argument(s, size, s.types.size_type()), part.loc);
 }
 

@@ -11,8 +11,24 @@ inline bool is_conversion(const Expr& expr, Conversion conversion) {
 }
 inline const Expr& operand_of(const Expr& expr) { return *expr.as<UnaryExpr>().operand; }
 
+// function_walk.cpp
+
+// Whether it is the user's own code, and as the user wrote it.
+bool is_examined(const Sema& s, const Function& function);
+// Leaving aside its operands.
+bool never_returns(const Expr& expr);
+
+// control.cpp
+
+void check_unreachable_code(Sema& s, const Stmt& body);
+void check_before_first_case(Sema& s, const SwitchStmt& stmt);
+// Control goes from `previous` into the first of `rest`, which is a case.
+void check_fallthrough(Sema& s, const Stmt& previous, std::span<Stmt* const> rest);
+
 // expressions.cpp
 
+// The array that `a[i]` indexes, or null.
+const Expr* indexed_array(const Expr& expr);
 // Looks through what the checker wrapped around the expression that was written.
 const Expr& as_written(const Expr& expr);
 const DiagInfo& sign_compare_warning(const Sema& s);

@@ -4,15 +4,6 @@
 namespace quern::warn {
 namespace {
 
-// The array that `a[i]` indexes, or null.
-const Expr* indexed_array(const Expr& expr) {
-  if (expr.kind != ExprKind::Deref) return nullptr;
-  const Expr& pointer = operand_of(expr);
-  if (pointer.kind != ExprKind::PointerOffset || pointer.op != Operator::Add) return nullptr;
-  const Expr& base = *pointer.as<BinaryExpr>().left;
-  return is_conversion(base, Conversion::Decay) && operand_of(base).type->is_array() ? &operand_of(base) : nullptr;
-}
-
 // `element` is read or written.
 void check_index(Sema& s, const Expr& element) {
   const Expr* array = indexed_array(element);
@@ -63,11 +54,19 @@ void check_comparison(Sema& s, const BinaryExpr& expr) {
         is_conversion(*other, Conversion::Load) ? !operand_of(*other).type.is_const() : other->kind == ExprKind::Call;
     if ((is_equality && !is_open) || (other->kind == ExprKind::Convert && !is_conversion(*other, Conversion::Load)))
       return;
-    s.report(expr.loc, sign_compare_warning(s), operand_of(*side).type, type);
+    s.report(expr.loc, sign_compare_warning(s), written_type(operand_of(*side)), written_type(*other));
   }
 }
 
 }  // namespace
+
+const Expr* indexed_array(const Expr& expr) {
+  if (expr.kind != ExprKind::Deref) return nullptr;
+  const Expr& pointer = operand_of(expr);
+  if (pointer.kind != ExprKind::PointerOffset || pointer.op != Operator::Add) return nullptr;
+  const Expr& base = *pointer.as<BinaryExpr>().left;
+  return is_conversion(base, Conversion::Decay) && operand_of(base).type->is_array() ? &operand_of(base) : nullptr;
+}
 
 const Expr& as_written(const Expr& root) {
   const Expr* expr = &root;

@@ -1,4 +1,4 @@
-// The arguments of the C library's printf and scanf functions, against a format that is a literal.
+// The arguments of functions like printf and scanf, against a format that is a literal.
 #include "ast/builtins.h"
 #include "front/warn/checks.h"
 
@@ -75,7 +75,7 @@ bool FormatChecker::expect(TypeKind kind, bool is_pointer) {
                                : has_rank(type, kind) || (is_promoted && type->size == s_.types.basic(kind)->size);
   if (fits) return true;
   const QualType wanted = is_pointer ? s_.types.pointer_to(s_.types.basic(kind)) : s_.types.basic(kind);
-  s_.report(arg.loc, Diag::WarnFormatType, directive, wanted, next_, type);
+  s_.report(arg.loc, Diag::WarnFormatType, directive, wanted, next_, written_type(arg));
   return true;
 }
 
@@ -91,9 +91,14 @@ bool FormatChecker::check_directive() {
   take_all(scans_ ? "'0123456789" : "-+ #0'");
   if (!scans_ && (!check_count() || (accept('.') && !check_count()))) return false;
   const std::string_view length = take_all("hljztL");
-  if (rest_.empty()) return false;
-  const char conversion = rest_[0];
-  rest_.remove_prefix(1);
+  const char conversion = rest_.empty() ? '\0' : rest_[0];
+  rest_.remove_prefix(!rest_.empty());
+  // glibc has more flags, lengths and conversions than are checked here.
+  if (!contains("diouxXnaAeEfFgGpsc[%mCSbBqZIwHD$", conversion) && !(conversion & 0x80)) {
+    s_.report(call_.loc, Diag::WarnFormatUnknown, std::string_view(directive_, rest_.data() - directive_));
+    return false;
+  }
+  if (conversion == 'm' && !scans_) return true;
   if (conversion == '[' && scans_) {
     accept('^');
     const std::size_t end = rest_.find(']', 1);
@@ -115,27 +120,52 @@ bool FormatChecker::check_directive() {
   return kind && (is_skipped || expect(*kind, is_pointer));
 }
 
+// Positions count the call's `args` from 1.
+FormatAttribute format_of(const Sema& s, const CallExpr& call) {
+  const Expr& callee = as_written(*call.callee);
+  const Decl* decl = callee.kind == ExprKind::Function   ? static_cast<const Decl*>(callee.as<FunctionExpr>().function)
+                     : callee.kind == ExprKind::Variable ? static_cast<const Decl*>(callee.as<VariableExpr>().variable)
+                     : callee.kind == ExprKind::Member   ? callee.as<MemberExpr>().field
+                                                         : nullptr;
+  if (!decl) return {};
+  const Function* function = decl->try_as<Function>();
+  if (FormatAttribute format = decl->attr_values->format; format.format) {
+    const bool has_this = function && function->has_this;
+    format.format -= has_this;
+    format.first_argument -= has_this && format.first_argument;
+    return format;
+  }
+  if (!function || !function->signature().flags.is_variadic || !function->has_c_linkage || !s.options.builtins ||
+      !s.language.hosted || function->linkage == Linkage::Internal ||
+      find_library_function(function->name->text()) == Builtin::None) {
+    return {};
+  }
+  // In every such function of the table, the format is the last named parameter.
+  const std::string_view name = function->name->text();
+  const u8 count = function->signature().params.size();
+  if (name.ends_with("scanf")) return {FormatAttribute::Kind::Scanf, count, static_cast<u8>(count + 1)};
+  if (name.find("printf") == name.npos) return {};
+  return {FormatAttribute::Kind::Printf, count, static_cast<u8>(count + 1)};
+}
+
+// Not a constant that stands for a literal, nor a call that may translate one.
+bool may_be_any_text(const Expr& format) {
+  if (format.kind == ExprKind::Variable) return !format.type.base_element().is_const();
+  return (format.kind == ExprKind::Member || format.kind == ExprKind::Deref) && !format.type.base_element().is_const();
+}
+
 }  // namespace
 
 void check_format(Sema& s, const CallExpr& call) {
-  if (call.callee->kind != ExprKind::Function) return;
-  const Function& function = *call.callee->as<FunctionExpr>().function;
-  const FunctionType& signature = function.signature();
-  if (!signature.flags.is_variadic || !function.has_c_linkage || signature.params.empty() || !s.options.builtins ||
-      !s.language.hosted || function.linkage == Linkage::Internal ||
-      find_library_function(function.name->text()) == Builtin::None) {
-    return;
-  }
-  // In every such function of the table, the format is the last named parameter.
-  const u32 first = signature.params.size();
-  const Expr& format = as_written(*call.args[first - 1]);
+  const auto [kind, position, first] = format_of(s, call);
+  if (position == 0 || first <= position || first > call.args.size() + 1) return;
+  const Expr& format = as_written(*call.args[position - 1]);
   const Expr& last = *call.args.back();
-  if (format.kind != ExprKind::Bytes || format.type.element()->size != 1 ||
-      (last.kind == ExprKind::Builtin && last.as<BuiltinExpr>().builtin == Builtin::VaArgPack)) {
-    return;
-  }
+  if (last.kind == ExprKind::Builtin && last.as<BuiltinExpr>().builtin == Builtin::VaArgPack) return;
+  if (first > call.args.size() && may_be_any_text(format)) s.report(format.loc, Diag::WarnFormatNotLiteral);
+  if (format.kind != ExprKind::Bytes || format.type.element()->size != 1) return;
   const std::string_view bytes = format.as<BytesExpr>().bytes;
-  FormatChecker(s, call, first, bytes.substr(0, bytes.find('\0')), function.name->text().ends_with("scanf")).run();
+  FormatChecker(s, call, first - 1, bytes.substr(0, bytes.find('\0')), kind == FormatAttribute::Kind::Scanf).run();
 }
 
 }  // namespace quern::warn

@@ -19,24 +19,6 @@ bool has_fatal_destructor(QualType type) {
   return record && record->destructor && record->destructor->has(Attr::NoReturn);
 }
 
-// Leaving aside its operands.
-bool never_returns(const Expr& expr) {
-  switch (expr.kind) {
-  case ExprKind::Throw: return true;
-  case ExprKind::Temporary: return has_fatal_destructor(expr.type);
-  case ExprKind::Construct: return expr.as<ConstructExpr>().constructor->has(Attr::NoReturn);
-  case ExprKind::Builtin: {
-    const Builtin builtin = expr.as<BuiltinExpr>().builtin;
-    return builtin == Builtin::Unreachable || builtin == Builtin::Trap || builtin == Builtin::LongJump;
-  }
-  case ExprKind::Call: {
-    const Expr& callee = *expr.as<CallExpr>().callee;
-    return callee.kind == ExprKind::Function && callee.as<FunctionExpr>().function->has(Attr::NoReturn);
-  }
-  default: return false;
-  }
-}
-
 bool is_choice(const Expr& expr) { return expr.kind == ExprKind::Conditional || expr.kind == ExprKind::Logical; }
 
 // Whether folding is worth a try. It never is for a call, whose body that might have to instantiate.
@@ -90,6 +72,7 @@ class Walk {
   void follow(const Expr& expr, u32 depth);
   void inspect(const Expr& root);
   void unwatch(const Variable* variable);
+  void enter_choice();
 
   Sema& s_;
   const Function& function_;
@@ -98,6 +81,8 @@ class Walk {
   Target* break_target_ = nullptr;
   Target* continue_target_ = nullptr;
   bool cases_are_reachable_ = false;
+  const Stmt* last_action_ = nullptr;  // since the last label
+  SourceLoc loop_start_;               // of the innermost loop's body
   std::vector<bool> is_jumped_to_ = std::vector<bool>(function_.label_count);
   // Scalars that no path to here has written.
   SmallVector<const Variable*> unwritten_;
@@ -176,12 +161,19 @@ void Walk::unwatch(const Variable* variable) {
   if (found != unwritten_.end()) unwritten_.erase(found - unwritten_.begin());
 }
 
+// Past a choice in a loop, this may be a later iteration, and a later statement may have written what is read.
+void Walk::enter_choice() {
+  while (loop_start_ && !unwritten_.empty() && !s_.sources.is_before(loop_start_, unwritten_[0]->loc))
+    unwritten_.erase(0);
+}
+
 // The order within one expression is not followed: any mention of a variable that is not a read counts as coming first.
 void Walk::inspect(const Expr& root) {
   SmallVector<const Expr*> reads;
   for (ExprStack stack{&root}; !stack.empty();) {
     const Expr& expr = *stack.pop_back();
     check_node(s_, expr);
+    if (is_choice(expr)) enter_choice();
     switch (expr.kind) {
     case ExprKind::Variable: unwatch(named_variable(expr)); continue;
     case ExprKind::Statements: unwritten_.clear(); continue;
@@ -240,6 +232,7 @@ void Walk::jump_to(Target* target) {
 
 void Walk::walk(const Stmt& stmt) {
   s_.check_stack(stmt.loc);
+  if (stmt.kind == StmtKind::Expr) last_action_ = &stmt;
   switch (stmt.kind) {
   case StmtKind::Empty: return;
   case StmtKind::Expr:
@@ -275,17 +268,14 @@ void Walk::walk(const Stmt& stmt) {
 }
 
 void Walk::walk_block(const BlockStmt& block) {
-  const auto is_jump = [](const Stmt* stmt) { return stmt->kind >= StmtKind::Goto && stmt->kind <= StmtKind::Return; };
-  const Stmt* previous = nullptr;
   bool ends_fatally = false;
-  for (const Stmt* stmt : block.statements) {
-    if (reports() && previous && is_jump(previous) && stmt->kind == StmtKind::Expr && !previous->loc.in_macro() &&
-        !stmt->loc.in_macro()) {
-      s_.report(stmt->loc, Diag::WarnUnreachable);
+  for (Stmt* const& stmt : block.statements) {
+    if (stmt->kind == StmtKind::Label && !stmt->as<LabelStmt>().label->name) {
+      if (reports() && is_reachable_ && last_action_)
+        check_fallthrough(s_, *last_action_, block.statements.subspan(&stmt - block.statements.data()));
     }
     ends_fatally |= stmt->kind == StmtKind::Declare && has_fatal_destructor(stmt->as<DeclareStmt>().variable->type);
     walk(*stmt);
-    previous = stmt;
   }
   if (ends_fatally) is_reachable_ = false;
 }
@@ -308,10 +298,12 @@ void Walk::walk_if(const IfStmt& stmt) {
   for (; next && next->kind == StmtKind::If; next = next->as<IfStmt>().otherwise) {
     const std::optional<bool> truth = test(*next->as<IfStmt>().condition);
     const bool before = std::exchange(is_reachable_, is_reachable_ && truth != false);
+    enter_choice();
     walk(*next->as<IfStmt>().then);
     falls_out |= std::exchange(is_reachable_, before && truth != true);
   }
   if (next) walk(*next);
+  last_action_ = &stmt;
   is_reachable_ |= falls_out;
 }
 
@@ -326,12 +318,11 @@ void Walk::walk_loop(const LoopStmt& stmt) {
     exit.is_reached |= is_reachable_ && truth != true;
     is_reachable_ &= truth != false;
   };
-  // What a later statement writes, an earlier one may read the next time round.
-  unwritten_.clear();
+  enter_choice();
+  const ScopedValue start(loop_start_, stmt.body->loc);
   if (stmt.tests_first) apply_condition();
   walk(*stmt.body);
   is_reachable_ |= again.is_reached;
-  unwritten_.clear();
   evaluate(stmt.step);
   if (!stmt.tests_first) apply_condition();
   is_reachable_ = exit.is_reached;
@@ -339,6 +330,8 @@ void Walk::walk_loop(const LoopStmt& stmt) {
 
 void Walk::walk_switch(const SwitchStmt& stmt) {
   evaluate(stmt.condition);
+  enter_choice();
+  if (reports()) check_before_first_case(s_, stmt);
   const Enumerator* missing = stmt.default_label ? nullptr : first_missing_case(stmt);
   const bool is_constant = looks_constant(*stmt.condition);
   if (missing && reports() && !is_constant) s_.report(stmt.loc, Diag::WarnEnumeratorMissed, missing->name);
@@ -356,7 +349,8 @@ void Walk::walk_switch(const SwitchStmt& stmt) {
 
 void Walk::walk_label(const Label& label) {
   is_reachable_ |= label.name ? is_jumped_to_[label.index] : cases_are_reachable_;
-  if (label.name) unwritten_.clear();
+  if (label.name || loop_start_) unwritten_.clear();
+  last_action_ = nullptr;
 }
 
 // What is right for one instance of a template may look wrong in another.
@@ -374,12 +368,14 @@ void check_function(Sema& s, const Function& function) {
   const DiagInfo& no_return = s.cxx ? Diag::WarnNoReturnCxx : Diag::WarnNoReturn;
   const bool must_return = !result->is_void() && function.name->text() != "main" && is_on(no_return);
   const bool checks_expressions = is_on(Diag::WarnUninitialized) || is_on(Diag::WarnFormatType) ||
-                                  is_on(sign_compare_warning(s)) || is_on(Diag::WarnAssignmentTested) ||
-                                  is_on(Diag::WarnIndexOutOfBounds) || is_on(Diag::WarnUnusedValue);
+                                  is_on(Diag::WarnFormatNotLiteral) || is_on(sign_compare_warning(s)) ||
+                                  is_on(Diag::WarnAssignmentTested) || is_on(Diag::WarnIndexOutOfBounds) ||
+                                  is_on(Diag::WarnUnusedValue);
   for (const Variable* param : function.params) check_unused(s, *param);
   const bool needs_walk = must_return || checks_expressions || result->is_pointer() || result->is_reference() ||
                           is_on(Diag::WarnUnusedVariable) || is_on(Diag::WarnEnumeratorMissed) ||
-                          is_on(Diag::WarnUnreachable);
+                          is_on(Diag::WarnVariableOnlySet) || is_on(Diag::WarnFallsThrough);
+  if (is_on(Diag::WarnUnreachable)) check_unreachable_code(s, *function.body);
   if (!needs_walk) return;
   const bool reaches_end =
       Walk(s, function, checks_expressions ? Walk::Mode::Expressions : Walk::Mode::Statements).run();
@@ -390,12 +386,31 @@ void check_function(Sema& s, const Function& function) {
 }
 
 }  // namespace
+
+bool never_returns(const Expr& expr) {
+  switch (expr.kind) {
+  case ExprKind::Throw: return true;
+  case ExprKind::Temporary: return has_fatal_destructor(expr.type);
+  case ExprKind::Construct: return expr.as<ConstructExpr>().constructor->has(Attr::NoReturn);
+  case ExprKind::Builtin: {
+    const Builtin builtin = expr.as<BuiltinExpr>().builtin;
+    return builtin == Builtin::Unreachable || builtin == Builtin::Trap || builtin == Builtin::LongJump;
+  }
+  case ExprKind::Call: {
+    const Expr& callee = *expr.as<CallExpr>().callee;
+    return callee.kind == ExprKind::Function && callee.as<FunctionExpr>().function->has(Attr::NoReturn);
+  }
+  default: return false;
+  }
+}
+
+bool is_examined(const Sema& s, const Function& function) {
+  return !s.diags.options().no_warnings && !s.diags.has_errors() && !function.is_templated && !function.is_implicit &&
+         !function.is_defaulted && !is_instantiated(function) && !s.sources.is_system_header(function.loc);
+}
+
 }  // namespace quern::warn
 
 void quern::warn_about_function(Sema& s, const Function& function) {
-  if (s.diags.options().no_warnings || s.diags.has_errors() || function.is_templated || function.is_implicit ||
-      function.is_defaulted || warn::is_instantiated(function) || s.sources.is_system_header(function.loc)) {
-    return;
-  }
-  warn::check_function(s, function);
+  if (warn::is_examined(s, function)) warn::check_function(s, function);
 }

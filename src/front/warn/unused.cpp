@@ -1,4 +1,4 @@
-// Variables, parameters and static functions that nothing names.
+// Variables, parameters, labels and static functions that nothing uses.
 #include "front/warn/checks.h"
 
 #include "front/sema/classes/classes.h"
@@ -32,9 +32,39 @@ bool is_plain_state(const Variable& variable) {
 void warn::check_unused(Sema& s, const Variable& variable) {
   if (!is_unused(variable) || variable.is_decomposed) return;
   const bool is_parameter = variable.storage == Storage::Parameter;
-  const DiagInfo& diag = is_parameter ? Diag::WarnUnusedParameter : Diag::WarnUnusedVariable;
+  const DiagInfo& diag = variable.is_assigned ? (is_parameter ? Diag::WarnParameterOnlySet : Diag::WarnVariableOnlySet)
+                                              : (is_parameter ? Diag::WarnUnusedParameter : Diag::WarnUnusedVariable);
   if (s.diags.is_enabled(diag, variable.loc) && (is_parameter || !exists_for_effect(s, variable))) {
     s.report(variable.loc, diag, variable.name);
+  }
+}
+
+void note_assignment_statement(const BinaryExpr& assignment) {
+  const Expr* target = assignment.left;
+  while (target->kind != ExprKind::Variable) {
+    if (target->kind == ExprKind::Member && target->as<MemberExpr>().field->type->is_reference()) return;
+    target = target->kind == ExprKind::Member ? target->as<MemberExpr>().object : warn::indexed_array(*target);
+    if (!target) return;
+  }
+  Variable& variable = *target->as<VariableExpr>().variable;
+  if (variable.is_read || !variable.is_automatic() || variable.type->is_reference() ||
+      assignment.left->type.is_volatile())
+    return;
+  variable.is_used = false;
+  variable.is_assigned = true;
+}
+
+void warn_about_unused_labels(Sema& s, const FunctionState& state) {
+  const Function& function = *state.function;
+  if (!s.diags.is_enabled(Diag::WarnUnusedLabel, function.loc) || s.in_template() || !warn::is_examined(s, function))
+    return;
+  std::vector<bool> is_used(function.label_count);
+  for (const FunctionState::Jump& jump : state.jumps) {
+    if (jump.label) is_used[jump.label->index] = true;
+  }
+  for (const FunctionState::ShadowedLabel& entry : state.labels) {
+    const Label& label = *entry.label;
+    if (!is_used[label.index] && !label.is_address_taken) s.report(label.loc, Diag::WarnUnusedLabel, label.name);
   }
 }
 

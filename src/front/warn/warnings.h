@@ -7,6 +7,12 @@ namespace quern {
 
 // Once `function.body` is set, and before it is handed over.
 void warn_about_function(Sema& s, const Function& function);
+// Once the function's statements have been read.
+void warn_about_unused_labels(Sema& s, const FunctionState& state);
+// C's inline definition, which another unit's copy may stand in for.
+void warn_about_inline_definition(Sema& s, const Function& function);
+// An assignment that is a whole statement is no use of its variable.
+void note_assignment_statement(const BinaryExpr& assignment);
 // At the end of the unit: the static functions and variables at file scope that nothing uses.
 void warn_about_unused_statics(Sema& s);
 

@@ -20,3 +20,10 @@ END
 fails $'\033[01;31merror:' quern cc -M -fdiagnostics-color=always t.c
 printf '#error \033[2J\n' >escape.c
 fails '#error <1b>[2J' quern cc -M escape.c
+echo 'char* s = "한글 中文"; int 값 = 없음;' >wide.c
+fails 'undeclared' quern cc -c wide.c
+diff - .stderr <<'END'
+wide.c:1:33: error: '없음' is undeclared
+    1 | char* s = "한글 中文"; int 값 = 없음;
+      |                                 ^~~~
+END

@@ -1,0 +1,2 @@
+void declared(int cells[*]);
+void defined(int cells[*]) {}  // error: [*]
