@@ -132,6 +132,7 @@ class StepRunner {
     } catch (const FatalError&) {
       failed_ = true;
     }
+    if (step_.kind != FileKind::Assembly) diagnostics_.finish_unit(input_name(), step_.output);
     result.messages += diagnostics_.take_text();
     result.object = std::move(made_);
     if (store_ && step_.product != Product::Bytecode) result.kept = {&*store_, &sources_, codegen_options_};
