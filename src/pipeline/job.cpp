@@ -267,7 +267,7 @@ class StepRunner {
     optimizer_options_ = options_.optimizer;
     relocation_model_ = relocation_model(language_);
     if (step_.stored) apply_settings(*step_.stored, carried_options());
-    module_.emplace(relocation_model_);
+    module_.emplace(relocation_model_, options_.target->arch);
     if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     const bool keeps_module =
         step_.product == Product::Bytecode ||

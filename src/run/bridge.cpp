@@ -63,6 +63,7 @@ void Bridge::carry(Function& function, GlobalId global, const ModuleIndex& index
   carry(function, global);
   if (jumps.empty() || targets.empty()) return;
 
+  to_[global].attributes = (to_[global].attributes & ~kAttrAlwaysInline) | kAttrNoInline;
   std::ranges::sort(targets, {}, &Target::number);
   const u32 first = targets.front().number;
   Builder builder(to_);

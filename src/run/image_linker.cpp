@@ -8,6 +8,7 @@
 #include "pipeline/program.h"
 #include "run/bridge.h"
 #include "run/image_file.h"
+#include "run/machine.h"
 
 namespace quern::run {
 namespace {
@@ -41,6 +42,16 @@ bool exports_thread_local(const ImageFile& file) {
   return std::ranges::any_of(file.dynamic_symbols().entries, [](const object::ElfSymbol& symbol) {
     return symbol.type() == STT_TLS && !symbol.is_undefined();
   });
+}
+
+// The loader then has to find room for a library's data beside the thread pointer, and it has next to none.
+bool has_own_thread_offsets(const ImageFile& file) {
+  const object::ElfSection* section = file.elf().find_section(".rela.dyn");
+  const object::ElfSymbolTable symbols = file.dynamic_symbols();
+  return section && std::ranges::any_of(file.elf().table<object::ElfRelocation>(*section), [&](const auto& relocation) {
+           return relocation.type == kMachine.thread_offset_relocation &&
+                  (relocation.symbol == 0 || !symbols.entries[relocation.symbol].is_undefined());
+         });
 }
 
 }  // namespace
@@ -118,8 +129,9 @@ ImageLinker::Outcome ImageLinker::link_objects() {
     if (fits && !program_.options->lower.debug_info && !exports_thread_local(file)) return outcome;
   }
   outcome = run_linker(true);
-  if (outcome.succeeded) return outcome;
+  if (outcome.succeeded && !has_own_thread_offsets(ImageFile(descriptor_))) return outcome;
   if (fits) return run_linker(false);
+  outcome.succeeded = false;
   Diagnostics diagnostics(program_.options->diagnostics);
   diagnostics.report(Diag::TooMuchThreadData, ThreadRoom::kSize, ThreadRoom::kAlignment);
   outcome.messages += diagnostics.take_text();

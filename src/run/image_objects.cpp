@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/arch.h"
 #include "base/format.h"
 #include "base/thread_pool.h"
 #include "codegen/code_generator.h"
@@ -24,7 +25,7 @@ constexpr u32 kWord = sizeof(void*);
 class ObjectMaker {
  public:
   ObjectMaker(RelocationModel model, const codegen::Options& options, ThreadPool& threads, Diagnostics& diagnostics)
-      : module(model, kMachine.arch),
+      : module(model, kHostArch),
         options_(options),
         diagnostics_(diagnostics),
         generator_(codegen::make_code_generator(module, options_, threads, diagnostics)) {}
@@ -274,6 +275,10 @@ std::string make_closing_object(ImageLayout& layout, Diagnostics& diagnostics) {
     }
     ++layout.address_count;
   }
+  layout.first_library_place = layout.address_count;
+  layout.address_count += std::size(kLibraryFunctions);
+  for (const std::string_view name : kLibraryFunctions)
+    functions.push_back(module.add_global({.name = name, .kind = GlobalKind::Function, .linkage = Linkage::Weak}));
   maker.define_table(kAddressSection, functions);
   return maker.finish(maker.sink());
 }

@@ -15,6 +15,7 @@ struct ImageLayout {
   u32 function_count = 0;                           // known from the start
   u32 address_count = 0;
   u32 accessor_count = 0;
+  u32 first_library_place = 0;  // the addresses of kLibraryFunctions start here
 };
 
 // Has the chance to put a function's code into the image, behind its stub.

@@ -16,7 +16,7 @@ constexpr u8 kStub[] = {
 };
 
 constinit const Machine kMachine{
-    Arch::X86_64, kStub, 3, 7, u64{1} << 31, {R_X86_64_64, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT}, R_X86_64_COPY};
+    kStub, 3, 7, u64{1} << 31, {R_X86_64_64, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT}, R_X86_64_COPY, R_X86_64_TPOFF64};
 
 QUERN_ROUTINE(quern_first_call, R"(
   push %rbp
@@ -71,9 +71,13 @@ constexpr u8 kStub[] = {
     0,    0,    0,    0,     // field
 };
 
-constinit const Machine kMachine{
-    Arch::AArch64, kStub, 20, 0, u64{1} << 27, {R_AARCH64_ABS64, R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT},
-    R_AARCH64_COPY};
+constinit const Machine kMachine{kStub,
+                                 20,
+                                 0,
+                                 u64{1} << 27,
+                                 {R_AARCH64_ABS64, R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT},
+                                 R_AARCH64_COPY,
+                                 R_AARCH64_TLS_TPREL};
 
 QUERN_ROUTINE(quern_first_call, R"(
   stp x29, x30, [sp, -224]!

@@ -1,21 +1,21 @@
 // The little that running a program in memory needs to know of the processor that Quern itself runs on.
 #pragma once
 
-#include "target/target.h"
+#include "base/common.h"
 
 namespace quern::run {
 
 struct Machine {
-  Arch arch;
   // A stub jumps to where its slot points, and leaves the slot's address in a scratch register. Its 32-bit field holds
   // the distance to the slot from `stub_origin` bytes into the stub.
   std::span<const u8> stub;
   u32 stub_field;
   u32 stub_origin;
   u64 call_range;  // how far a direct call reaches
-  // The dynamic relocations that put a symbol's address into a word, and the one that copies a variable.
+  // The dynamic relocations that put a symbol's address into a word, and two others.
   std::array<u32, 3> address_relocations;
   u32 copy_relocation;
+  u32 thread_offset_relocation;
 };
 
 extern const Machine kMachine;

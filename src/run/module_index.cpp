@@ -24,7 +24,11 @@ ModuleIndex::ModuleIndex(const pipeline::KeptModule& source) : kept(source), mod
 
 const Function* ModuleIndex::forced_callee(const Inst& inst) const {
   if (!is_call(inst) || !inst.args[0].is_global()) return nullptr;
-  return module[inst.args[0].global()].has(kAttrAlwaysInline) ? (*this)[inst.args[0].global()].body : nullptr;
+  const Function* body =
+      module[inst.args[0].global()].has(kAttrAlwaysInline) ? (*this)[inst.args[0].global()].body : nullptr;
+  // A label has one number, which its copies could not share.
+  return body && std::ranges::none_of(body->blocks, [](const Block& block) { return bool(block.label); }) ? body
+                                                                                                          : nullptr;
 }
 
 void ModuleIndex::read(const Function& function) {
@@ -46,6 +50,9 @@ void ModuleIndex::read(const Function& function) {
     });
   });
   instruction_count += function.insts.size();
+  const Global& global = module[function.global];
+  defines_library_function |= !global.is_local() && global.linkage != Linkage::InlineOnly &&
+                              std::ranges::count(kLibraryFunctions, global.name) != 0;
   has_assembly |= !function.asms.empty();
   for (const Constant& constant : function.constants) note_type(constant.type);
   for (const Pad& pad : function.pads) {

@@ -21,6 +21,12 @@ constexpr bool is_for_wide_numbers(ir::GlobalId function) {
   return function >= ir::runtime_function(ir::RuntimeFunction::SDivI128);
 }
 
+// The optimizer may call any of these, though the source does not.
+inline constexpr std::string_view kLibraryFunctions[] = {
+#define QUERN_LIBRARY(name, symbol, signature, attributes) symbol,
+#include "opt/library.def"
+};
+
 struct ModuleIndex {
   static constexpr u32 kNone = ~u32{0};
 
@@ -44,11 +50,12 @@ struct ModuleIndex {
   // The body that a call must be replaced by, if any.
   const ir::Function* forced_callee(const ir::Inst& inst) const;
 
-  const pipeline::KeptModule& kept;
+  const pipeline::KeptModule kept;
   ir::Module& module;
   FlatVector<Entry> entries;
   u64 instruction_count = 0;
   bool has_assembly = false;  // within functions
+  bool defines_library_function = false;
   bool has_forced_calls = false;
   bool has_wide_numbers = false;  // its code may call libgcc's arithmetic
 

@@ -6,7 +6,6 @@
 #include "pipeline/toolchain.h"
 #include "run/interpreter/interpreter.h"
 #include "run/jit/jit.h"
-#include "run/machine.h"
 
 namespace quern::run {
 namespace {
@@ -24,7 +23,7 @@ bool needs_cxx_library(const pipeline::BuildOptions& build) {
 }  // namespace
 
 void run_program(pipeline::BuildOptions& build, const RunOptions& options) {
-  if (build.target->arch != kMachine.arch) {
+  if (build.target->arch != kHostArch) {
     Diagnostics diagnostics(build.diagnostics);
     diagnostics.report(Diag::CannotRunTarget, build.target->triple);
     return diagnostics.flush();

@@ -24,18 +24,25 @@ codegen::Options options_for(const ModuleIndex& index, bool optimizes) {
   return options;
 }
 
+// The batch may hold a part of the unit's own memset, say, and not know it.
+opt::Options optimizer_options_for(const ModuleIndex& index, opt::Options options) {
+  options.builtins &= !index.defines_library_function;
+  return options;
+}
+
 }  // namespace
 
 struct Batch::Stages {
   Stages(Batch& batch, ThreadPool& threads)
       : options(options_for(batch.index_, batch.variable_uses_)),
+        optimizer_options(optimizer_options_for(batch.index_, batch.session_.optimizer)),
         diagnostics(batch.session_.diagnostics, batch.index_.kept.sources),
         generator(codegen::make_code_generator(batch.module_, options, threads, diagnostics)),
-        optimizer(options.optimize ? opt::make_optimizer(batch.module_, batch.session_.optimizer, threads, batch)
-                                   : nullptr),
+        optimizer(options.optimize ? opt::make_optimizer(batch.module_, optimizer_options, threads, batch) : nullptr),
         first(optimizer ? *optimizer : batch) {}
 
   const codegen::Options options;
+  const opt::Options optimizer_options;
   Diagnostics diagnostics;
   const std::unique_ptr<codegen::CodeGenerator> generator;
   const std::unique_ptr<Sink> optimizer;
@@ -282,7 +289,7 @@ std::optional<ObjectSymbols::Target> Batch::find(std::string_view name) const {
   for (u32 number = 0; !is_placed() && number < globals_.size(); ++number) {
     if (module_[GlobalId(number)].name == name) origin = globals_[number].origin;
   }
-  if (!is_placed()) return {};
+  if (!is_placed()) return find_library_function(name);
   const u32 place = index_[origin].place;
   if (from_[origin].kind == GlobalKind::ThreadLocal) return Target{session_.placement.thread_locals[place], 0};
   const u64 address = session_.placement.addresses[place];
@@ -290,6 +297,13 @@ std::optional<ObjectSymbols::Target> Batch::find(std::string_view name) const {
   const std::optional<u32> function = session_.function_of(index_, origin);
   const u64 optimized = function ? session_.functions[*function].optimized_code.load() : 0;
   return Target{address, optimized ? optimized : address};
+}
+
+std::optional<ObjectSymbols::Target> Batch::find_library_function(std::string_view name) const {
+  const std::size_t number = std::ranges::find(kLibraryFunctions, name) - kLibraryFunctions;
+  if (number == std::size(kLibraryFunctions)) return {};
+  const u64 address = session_.placement.addresses[session_.layout.first_library_place + number];
+  return address ? std::optional(Target{address, address}) : std::nullopt;
 }
 
 void Batch::define(std::string_view name, u64 address) {

@@ -50,6 +50,7 @@ class Batch final : Bridge, ObjectSymbols, ir::Sink {
   void define_witness();
   void use_accessors(ir::Function& function);
   void address_borrowed_slots(ir::Function& function);
+  std::optional<Target> find_library_function(std::string_view name) const;
   Known known(ir::GlobalId own) const { return own.index < globals_.size() ? globals_[own.index] : Known{}; }
 
   // Between the optimizer and the code generator.

@@ -15,6 +15,10 @@ using Target = ObjectSymbols::Target;
 // No cache line that a processor may have fetched is written again.
 constexpr u64 kObjectAlignment = 128;
 constexpr u64 kOptionalCodeSize = kCodeSize / 2;
+// Only inline assembly can ask for others.
+constexpr RelocationFormula kKnownFormulas[] = {RelocationFormula::Absolute, RelocationFormula::PcRelative,
+                                                RelocationFormula::PltPcRelative, RelocationFormula::GotSlotPcRelative,
+                                                RelocationFormula::TlsLocalExec};
 
 // Offsets count from the start of the area. All sections become read-only: the only ones that the code generator makes
 // writable hold pointers for the loader to fill in.
@@ -62,17 +66,15 @@ class ObjectLoader {
       const Target target = *targets_[relocation.symbol.index];
       const u64 got_word = got_words_[relocation.symbol.index];
       if (got_word != 0) object::store<u64>(area_ + got_word, target.address);
-      u64 value = relocation.addend;
-      switch (info.formula) {
-      case RelocationFormula::Absolute:
-      case RelocationFormula::TlsLocalExec: value += target.address; break;
-      case RelocationFormula::PcRelative: value += target.address - address_ - offset; break;
-      case RelocationFormula::PltPcRelative: value += target.entry - address_ - offset; break;
-      case RelocationFormula::GotSlotPcRelative: value += got_word - offset; break;
-      default: throw Refusal{format("it needs a relocation of type {}", info.name)};
-      }
-      if (!info.fits(value)) throw Refusal{format("a relocation of type {} is out of range", info.name)};
-      std::memcpy(area_ + offset, &value, info.size);
+      const u64 place = address_ + offset;
+      const object::RelocationTerms terms{.target = target.address + relocation.addend,
+                                          .callee = target.entry + relocation.addend,
+                                          .slot = address_ + got_word + relocation.addend,
+                                          .place = place};
+      const i64 value = info.field_value(object::relocation_value(info.formula, terms), place);
+      if (std::ranges::count(kKnownFormulas, info.formula) == 0 || !info.fits(value) || !info.is_aligned(value))
+        throw Refusal{format("a relocation of type {} cannot be applied", info.name)};
+      info.write(area_ + offset, value);
     });
   }
 
@@ -100,7 +102,8 @@ class ObjectLoader {
     for (u32 index = 0; index < offsets_.size(); ++index) {
       if (!(object_.sections[index].flags & SHF_ALLOC)) continue;
       for (const object::Relocation& relocation : object_.sections[index].relocations)
-        visit(offsets_[index] + relocation.offset, relocation, object::x86_64_relocation(relocation.type));
+        visit(offsets_[index] + relocation.offset, relocation,
+              object::relocation_info(object_.machine, relocation.type));
     }
   }
 

@@ -1,0 +1,3 @@
+// OPTIONS: -pthread
+#define SIZE 100000
+#include "thread-local.c"
