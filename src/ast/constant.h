@@ -20,7 +20,7 @@ struct Relocation {
     TypeInfo,         // the std::type_info of `type`
     // The vtable pointer of the subobject that lies `addend` bytes into a complete object of class `record`.
     Vtable,
-    // The first word of a pointer to the virtual member `function`: its offset in the vtable, plus one.
+    // The first word of a pointer to the virtual member `function`: its offset in the vtable. Lowering marks it.
     VirtualMember,
   };
 

@@ -92,11 +92,12 @@ inline constexpr Traits kHasError = 32;
 struct alignas(16) Type {
   TypeKind kind;
   Traits traits = 0;
-  bool is_signed = false;          // integers and enumerations
-  mutable bool may_alias = false;  // some typedef or tag gave it the attribute
-  u32 alignment = 0;               // 0 while incomplete; read through align_of()
-  u64 size = 0;                    // read through size_of()
-  u32 id = 0;                      // dense, for side tables
+  bool is_signed = false;              // integers and enumerations
+  mutable bool may_alias : 1 = false;  // some typedef or tag gave it the attribute
+  bool is_binary128 : 1 = false;       // long double and _Float64x, where they do not have the x87's format
+  u32 alignment = 0;                   // 0 while incomplete; read through align_of()
+  u64 size = 0;                        // read through size_of()
+  u32 id = 0;                          // dense, for side tables
   u32 hash = 0;
   mutable const Type* pointer = nullptr;  // the pointer to this unqualified type, once made
 

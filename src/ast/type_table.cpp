@@ -64,6 +64,8 @@ TypeTable::TypeTable(Arena& arena, const TypeModel& model) : arena_(arena), mode
   basic_[static_cast<u8>(TypeKind::Char)].is_signed = model.char_is_signed;
   basic_[static_cast<u8>(TypeKind::WChar)].is_signed = model.wchar_is_signed;
   set_storage(basic_[static_cast<u8>(TypeKind::WChar)], model.wchar_size, model.wchar_size);
+  for (const TypeKind kind : {TypeKind::LongDouble, TypeKind::Float64x})
+    basic_[static_cast<u8>(kind)].is_binary128 = model.long_double_format == FloatFormat::Quad;
   basic_[static_cast<u8>(TypeKind::Error)].traits = kHasError;
   basic_[static_cast<u8>(TypeKind::Unknown)].traits = kDependent;
   slots_.assign(kFirstCapacity, nullptr);

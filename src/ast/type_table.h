@@ -17,6 +17,8 @@ struct TypeModel {
   bool wchar_is_signed = true;
   u8 wchar_size = 4;
   FloatFormat long_double_format = FloatFormat::X87;
+  // In the second word of a pointer to a member function, the adjustment of `this` is shifted left by this much.
+  u8 adjustment_shift = 0;
 };
 
 class TypeTable {
@@ -37,6 +39,7 @@ class TypeTable {
   // The first standard integer type with this many bytes, or null.
   QualType integer_of_size(u64 size, bool is_signed) const;
   FloatFormat float_format(QualType floating) const;
+  u32 adjustment_shift() const { return model_.adjustment_shift; }
 
   QualType pointer_to(QualType pointee) {
     return pointee.qualifiers() == 0 && pointee->pointer ? pointee->pointer : make_pointer(pointee);

@@ -86,6 +86,9 @@ Value FunctionLowering::truth(RValue value, QualType type, IrType result, Cond c
     const Value real_part = truth(value.first, type.pointee(), result, cond);
     return b_.binary(cond == Cond::Ne ? Op::Or : Op::And, real_part, truth(value.second, type.pointee(), result, cond));
   }
+  // The first virtual function has the offset zero.
+  if (value.second && has_arm_cxx_abi(b_.module()))
+    value.first = b_.binary(Op::Or, value.first, b_.binary(Op::And, value.second, word(1)));
   if (type->is_bool() && cond == Cond::Ne) return b_.resize(result, value.first, false);
   return real_compare(op, *type.type(), value.first, zero_value(type).first, result);
 }

@@ -126,9 +126,10 @@ void Unit::define_data(GlobalId global, const Constant& value) {
       break;
     case Relocation::Kind::VirtualMember: {
       if (patched.empty()) patched = value.bytes;
-      patched.resize(std::max<u64>(patched.size(), relocation.offset + kPointerSize));
-      const i64 word = class_tables_->slot_offset(*relocation.function, Variant::Complete) + 1;
+      patched.resize(std::max<u64>(patched.size(), relocation.offset + 2 * kPointerSize));
+      const i64 word = class_tables_->slot_offset(*relocation.function, Variant::Complete);
       std::memcpy(patched.data() + relocation.offset, &word, sizeof(word));
+      patched[relocation.offset + (has_arm_cxx_abi(module) ? kPointerSize : 0)] |= 1;
       break;
     }
     }

@@ -96,6 +96,8 @@ std::pair<u64, u64> bit_field_bounds(const Field& field, u64 reach) {
 
 IrType derived_scalar_type(QualType type) {
   switch (type->kind) {
+  case TypeKind::LongDouble:
+  case TypeKind::Float64x: return type->is_binary128 ? IrType::F128 : IrType::F80;
   case TypeKind::WChar:
   case TypeKind::Enum: return ir::integer_type(type->size);
   case TypeKind::MemberPointer: return type.pointee()->is_function() ? IrType::Void : IrType::I64;

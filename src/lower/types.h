@@ -3,6 +3,7 @@
 
 #include "ast/decl.h"
 #include "ir/module.h"
+#include "target/target.h"
 
 namespace quern::lower {
 
@@ -40,7 +41,6 @@ inline constexpr auto kScalarTypes = [] {
   set(IrType::F16, {Float16});
   set(IrType::F32, {Float, Float32});
   set(IrType::F64, {Double, Float32x, Float64});
-  set(IrType::F80, {LongDouble, Float64x});
   set(IrType::F128, {Float128});
   return table;
 }();
@@ -58,6 +58,10 @@ inline Shape shape_of(QualType type) {
   if (type->is_void()) return Shape::Void;
   return type->is_complex() || type->is_member_pointer() ? Shape::Pair : Shape::Memory;
 }
+
+// A pointer to a member function says in its first word's lowest bit that the function is virtual. The ARM variant of
+// the ABI says so in the second's, and keeps the adjustment above that bit.
+inline bool has_arm_cxx_abi(const ir::Module& module) { return target_of(module.arch).has_arm_cxx_abi; }
 
 // Of both halves of a Pair.
 inline IrType part_type(QualType pair) { return pair->is_complex() ? scalar_type(pair.pointee()) : IrType::I64; }

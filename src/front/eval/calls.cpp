@@ -75,7 +75,7 @@ bool Interpreter::resolve_callee(const CallExpr& expr, Function*& function, Valu
     ComplexValue pair;
     if (!evaluate(*callee.as<BinaryExpr>().left, self) || !pair_of(*callee.as<BinaryExpr>().right, pair)) return false;
     pointer = pair.real;
-    self = self.at(pair.imaginary.offset());
+    self = self.at(static_cast<i64>(pair.imaginary.offset()) >> types_.adjustment_shift());
   } else if (!evaluate(callee, pointer)) {
     return false;
   }

@@ -415,7 +415,7 @@ bool Interpreter::convert_member_pointer(const PathConvertExpr& expr, Value& val
   const Value place = value.at(kPointerSize);
   Value adjustment;
   return load(place, types_.size_type(), expr.loc, adjustment) &&
-         store(place, types_.size_type(), expr.loc, adjustment.at(delta));
+         store(place, types_.size_type(), expr.loc, adjustment.at(delta << types_.adjustment_shift()));
 }
 
 bool Interpreter::bit_cast(const ConvertExpr& expr, Value& value) {

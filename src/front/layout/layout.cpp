@@ -101,7 +101,7 @@ bool is_nearly_empty(const Record& record) {
 
 class Layout {
  public:
-  Layout(Record& record, bool is_cxx) : record_(record), is_cxx_(is_cxx) {}
+  Layout(Record& record, bool is_cxx, const Target& target) : record_(record), is_cxx_(is_cxx), target_(target) {}
 
   bool run(Arena& arena);
 
@@ -132,6 +132,7 @@ class Layout {
 
   Record& record_;
   const bool is_cxx_;
+  const Target& target_;
   u64 data_bits_ = 0;
   u64 size_ = 0;
   u32 alignment_ = 1;
@@ -340,6 +341,7 @@ void Layout::place_bit_field(Field& field) {
   u64 position = data_bits_;
   if (field.bit_width == 0) {
     position = align_up(position, std::max(unit, u64{requested} * 8));
+    if (target_.unnamed_bit_fields_align) alignment_ = std::max({alignment_, type_alignment(field), requested});
   } else if (field.bit_width > type_bits) {
     // C++ lays it out as the widest integer that fits in it, followed by padding.
     const u32 natural = std::bit_floor(std::min(field.bit_width, kWidestInteger)) / 8;
@@ -351,7 +353,8 @@ void Layout::place_bit_field(Field& field) {
     const bool straddles = (position % unit + field.bit_width + unit - 1) / unit > type_bits / unit;
     if (straddles && !packed && !record_.max_field_alignment) position = align_up(position, unit);
     const u32 natural = packed && !record_.max_field_alignment ? 1 : type_alignment(field);
-    if (field.name) alignment_ = std::max(alignment_, capped(std::max(natural, requested), record_));
+    if (field.name || target_.unnamed_bit_fields_align)
+      alignment_ = std::max(alignment_, capped(std::max(natural, requested), record_));
   }
   field.offset = position / 8;
   field.bit_offset = position % 8;
@@ -372,7 +375,9 @@ void Layout::extend_to(u64 end) {
 
 }  // namespace
 
-bool lay_out(Record& record, Arena& arena, bool is_cxx) { return Layout(record, is_cxx).run(arena); }
+bool lay_out(Record& record, Arena& arena, bool is_cxx, const Target& target) {
+  return Layout(record, is_cxx, target).run(arena);
+}
 
 u32 field_alignment(const Field& field) {
   const u32 alignment = is_packed(field) ? field.attr_values->own_alignment : align_of(field, field.type);

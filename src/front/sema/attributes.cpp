@@ -53,7 +53,10 @@ QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
   if (mode->size ? !type->is_integer() : mode->is_complex ? !type->is_complex() : !type->is_floating()) {
     return s.type_error(loc, Diag::ModeDoesNotFit, name, type);
   }
-  const QualType scalar = mode->size ? s.types.integer_of_size(mode->size, type->is_signed) : s.types.basic(mode->real);
+  const QualType long_double = s.types.basic(TypeKind::LongDouble);
+  const QualType real =
+      mode->real == TypeKind::Float128 && long_double->is_binary128 ? long_double : s.types.basic(mode->real);
+  const QualType scalar = mode->size ? s.types.integer_of_size(mode->size, type->is_signed) : real;
   return (mode->is_complex ? s.types.complex_of(scalar) : scalar).with(type.qualifiers());
 }
 

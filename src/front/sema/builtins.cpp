@@ -15,8 +15,7 @@ constexpr i64 kMaxAlignmentBits = i64{1} << 30;
 Function* current_function(const Sema& s) { return s.function ? s.function->function : nullptr; }
 
 bool require_va_list(BuiltinCall& call, u32 index) {
-  Expr*& list = call.args[index] = rvalue(call.s, call.args[index]);
-  if (list->type->is_pointer() && list->type.pointee().unqualified() == va_list_type(call.s).element()) return true;
+  if (convert_to_va_list_pointer(call.s, call.args[index])) return true;
   call.wrong_argument(index, "a va_list");
   return false;
 }

@@ -4,6 +4,7 @@
 #include "front/layout/layout.h"
 #include "front/sema/conversions.h"
 #include "front/sema/declarations.h"
+#include "front/sema/expressions.h"
 #include "front/sema/suggestions.h"
 #include "front/sema/types.h"
 
@@ -48,25 +49,54 @@ Function& make_implicit_function(Sema& s, Name* name, QualType type, SourceLoc l
 
 }  // namespace
 
-// System V ABI for x86-64, figure 3.34.
+// System V ABI for x86-64, figure 3.34: an array of one struct. AAPCS64, "Variable argument lists": a struct, which is
+// mangled as if it were in namespace std.
 QualType va_list_type(Sema& s) {
   if (s.va_list) return s.va_list;
   const ScopedValue outside_templates(s.template_depth, 0);
-  Record& record = s.make_decl<Record>(s.names.intern("__va_list_tag"), {}, s.global);
-  s.types.make_type_of(record);
-  const QualType offset = s.types.basic(TypeKind::UInt), area = s.types.pointer_to(s.types.void_type());
-  const std::pair<std::string_view, QualType> members[] = {
-      {"gp_offset", offset}, {"fp_offset", offset}, {"overflow_arg_area", area}, {"reg_save_area", area}};
-  record.fields = s.arena.make_array<Field*>(std::size(members));
-  for (u32 i = 0; i < record.fields.size(); ++i) {
-    Field& field = s.make_decl<Field>(s.names.intern(members[i].first), {}, &record);
-    field.type = members[i].second;
-    field.index = i;
-    record.fields[i] = &field;
-    bind_member(s, record, field);
+  using Member = std::pair<std::string_view, QualType>;
+  const auto make_struct = [&](std::string_view name, Namespace* home, std::initializer_list<Member> members) {
+    Record& record = s.make_decl<Record>(s.names.intern(name), {}, home);
+    s.types.make_type_of(record);
+    record.fields = s.arena.make_array<Field*>(members.size());
+    for (u32 i = 0; i < record.fields.size(); ++i) {
+      Field& field = s.make_decl<Field>(s.names.intern(members.begin()[i].first), {}, &record);
+      field.type = members.begin()[i].second;
+      field.index = i;
+      record.fields[i] = &field;
+      bind_member(s, record, field);
+    }
+    lay_out(record, s.arena, s.cxx, s.target);
+    return record.type;
+  };
+  const QualType area = s.types.pointer_to(s.types.void_type());
+  if (s.target.arch == Arch::AArch64) {
+    const QualType offset = s.types.int_type();
+    Namespace* home = s.cxx ? &s.make_decl<Namespace>(s.names.intern("std"), {}, s.global) : s.global;
+    return s.va_list = make_struct("__va_list", home,
+                                   {{"__stack", area},
+                                    {"__gr_top", area},
+                                    {"__vr_top", area},
+                                    {"__gr_offs", offset},
+                                    {"__vr_offs", offset}});
   }
-  lay_out(record, s.arena, s.cxx);
-  return s.va_list = s.types.array_of(record.type, 1);
+  const QualType offset = s.types.basic(TypeKind::UInt);
+  const QualType tag =
+      make_struct("__va_list_tag", s.global,
+                  {{"gp_offset", offset}, {"fp_offset", offset}, {"overflow_arg_area", area}, {"reg_save_area", area}});
+  return s.va_list = s.types.array_of(tag, 1);
+}
+
+bool convert_to_va_list_pointer(Sema& s, Expr*& list) {
+  const QualType type = va_list_type(s);
+  if (type->is_array()) {
+    list = rvalue(s, list);
+  } else if (list->is_lvalue() && list->type.unqualified() == type) {
+    list = build_unary(s, Operator::AddressOf, list, list->loc);
+  } else {
+    return false;
+  }
+  return list->type->is_pointer() && list->type.pointee().unqualified() == type.base_element();
 }
 
 Builtin builtin_named(Sema& s, Name* name) {
@@ -141,11 +171,9 @@ Function& declare_function_implicitly(Sema& s, Name* name, SourceLoc loc) {
 }
 
 Expr* build_va_arg(Sema& s, Expr* list, QualType type, SourceLoc loc) {
-  list = rvalue(s, list);
+  const bool is_list = convert_to_va_list_pointer(s, list);
   if (list->is_error() || type->is_error()) return s.make_error(loc);
-  if (!list->type->is_pointer() || list->type.pointee().unqualified() != va_list_type(s).element()) {
-    return s.error(list->loc, Diag::NotVaList, list->type);
-  }
+  if (!is_list) return s.error(list->loc, Diag::NotVaList, list->type);
   if (!require_complete(s, type, loc, "the result of va_arg")) return s.make_error(loc);
   if (type->is_function() || type->is_reference() || is_variable_length(type))
     return s.error(loc, Diag::InvalidOperand, "va_arg", type);

@@ -7,6 +7,8 @@
 namespace quern {
 
 QualType va_list_type(Sema& s);
+// Makes the operand of va_arg and its kin a pointer to the list's struct. False if it is no va_list.
+bool convert_to_va_list_pointer(Sema& s, Expr*& list);
 
 // What a name means when nothing declares it.
 Builtin builtin_named(Sema& s, Name* name);

@@ -155,7 +155,7 @@ void complete_record(Sema& s, RecordBody& body) {
   record.fields = s.arena.copy(body.fields);
   record.is_being_defined = false;
   if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
-  if (!lay_out(record, s.arena, s.cxx)) s.report(record.loc, Diag::TypeTooLarge, record.type);
+  if (!lay_out(record, s.arena, s.cxx, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
 }
 
 }  // namespace quern

@@ -97,7 +97,7 @@ RValue FunctionLowering::class_conversion(const ConvertExpr& expr) {
     return is_never_null ? convert() : unless_null(from.first, convert);
   }
   const Op step = expr.conversion == Conversion::MemberPointerToDerived ? Op::Add : Op::Sub;
-  if (from.second) return {from.first, b_.binary(step, from.second, word(path.offset))};
+  if (from.second) return {from.first, b_.binary(step, from.second, word(path.offset << has_arm_cxx_abi(b_.module())))};
   const Value is_null = b_.compare(Cond::Eq, from.first, word(-1));
   return b_.select(is_null, from.first, b_.binary(step, from.first, word(path.offset)));
 }
@@ -120,23 +120,25 @@ Value FunctionLowering::type_info(const TypeidExpr& expr) {
   return load_from_vtable(load_vtable(object), kTypeInfoSlot);
 }
 
-// A pointer to a member function holds its address, or one more than its offset in the vtable (2.3).
+// A pointer to a member function holds its address, or its offset in the vtable and a mark (2.3).
 RValue FunctionLowering::member_address(const Decl* member, u64 offset) {
   const Function* function = member->try_as<Function>();
   if (!function) return word(offset);
   if (!function->is_virtual) return {unit_.global_of(*function), word(0)};
-  return {word(unit_.class_tables().slot_offset(*function, Variant::Complete) + 1), word(0)};
+  const bool is_arm = has_arm_cxx_abi(b_.module());
+  return {word(unit_.class_tables().slot_offset(*function, Variant::Complete) + !is_arm), word(is_arm)};
 }
 
 Value FunctionLowering::member_pointer_callee(const BinaryExpr& access, Value& object) {
   object = address(*access.left);
   const RValue pointer = value(*access.right);
-  object = b_.offset(object, pointer.second);
+  const bool is_arm = has_arm_cxx_abi(b_.module());
+  object = b_.offset(object, is_arm ? b_.binary(Op::AShr, pointer.second, word(1)) : pointer.second);
   Merge merge;
   BlockId is_virtual, is_direct;
-  branch(b_.binary(Op::And, pointer.first, word(1)), is_virtual, is_direct);
+  branch(b_.binary(Op::And, is_arm ? pointer.second : pointer.first, word(1)), is_virtual, is_direct);
   enter(is_virtual);
-  if (reachable_) arrive(merge, load_from_vtable(b_.offset(load_vtable(object), pointer.first), -1));
+  if (reachable_) arrive(merge, load_from_vtable(b_.offset(load_vtable(object), pointer.first), is_arm ? 0 : -1));
   enter(is_direct);
   arrive(merge, pointer.first);
   return join(merge, size_type_).first;
@@ -144,7 +146,10 @@ Value FunctionLowering::member_pointer_callee(const BinaryExpr& access, Value& o
 
 // An I32. Null pointers are equal whatever their adjustments.
 Value FunctionLowering::member_pointers_equal(RValue left, RValue right) {
-  const Value is_null = b_.compare(Cond::Eq, left.first, word(0));
+  Value marks = left.first;
+  if (has_arm_cxx_abi(b_.module()))
+    marks = b_.binary(Op::Or, marks, b_.binary(Op::And, b_.binary(Op::Or, left.second, right.second), word(1)));
+  const Value is_null = b_.compare(Cond::Eq, marks, word(0));
   const Value adjust_alike = b_.binary(Op::Or, is_null, b_.compare(Cond::Eq, left.second, right.second));
   return b_.binary(Op::And, adjust_alike, b_.compare(Cond::Eq, left.first, right.first));
 }

@@ -56,8 +56,10 @@ void FunctionLowering::initialize_guarded(const Variable& variable) {
       is_local(variable) && variable.storage == Storage::Static && unit_.language.threadsafe_statics;
   const Value guard = static_address(variable, unit_.guard_variable(variable));
   constexpr u8 kAcquire = static_cast<u8>(ir::MemoryOrder::Acquire);
-  const Value is_done =
+  Value is_done =
       is_synchronized ? b_.emit(Op::AtomicLoad, IrType::I8, guard, {}, {}, 0, kAcquire) : b_.load(IrType::I8, guard);
+  // The ARM variant of the ABI leaves the other bits to the library.
+  if (has_arm_cxx_abi(b_.module())) is_done = b_.binary(Op::And, is_done, b_.integer(IrType::I8, 1));
   const auto run_once = [&] {
     when(call_library("__cxa_guard_acquire", IrType::I32, {guard}), [&] {
       const u32 depth = push_cleanup({.kind = Cleanup::Kind::AbortGuard, .when = Cleanup::kOnUnwind, .address = guard});

@@ -268,7 +268,7 @@ void complete_class(Sema& s, Record& record) {
     }
     record.virtual_functions = s.arena.copy(virtuals);
     if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
-    if (!lay_out(record, s.arena, true)) s.report(record.loc, Diag::TypeTooLarge, record.type);
+    if (!lay_out(record, s.arena, true, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
   }
   record.is_complete = true;
   record.is_being_defined = false;
