@@ -1,6 +1,7 @@
 // #define and #undef. A definition is only crossed when it is met, and parsed at its first use. Definitions that could
 // be wrong in a way that must be reported, and that are not in a system header, are parsed at once.
 #include "diag/pp_diags.h"
+#include "diag/warn_diags.h"
 #include "pp/core.h"
 
 namespace quern {
@@ -113,6 +114,11 @@ bool DefinitionParser::parse_parameters() {
       return fail(Diag::ExpectedParameterName);
     }
     body_.is_variadic = token_.is(TokenKind::Ellipsis);
+    if (body_.is_variadic && parameters_.back() != core_.va_args_name_) {
+      core_.diags_.report(token_.loc, Diag::VariadicMacroExtension, "a name for a macro's variable arguments");
+    } else if (body_.is_variadic && core_.language_.year < (core_.language_.is_cxx() ? 2011 : 1999)) {
+      core_.diags_.report(token_.loc, Diag::VariadicMacroExtension, "before C99 and C++11, a variadic macro");
+    }
     if (body_.is_variadic) advance();
     if (token_.is(TokenKind::RParen)) break;
     if (body_.is_variadic || !token_.is(TokenKind::Comma)) return fail(Diag::UnclosedParameterList);
