@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 KEYWORDS = ("MODE", "OPTIONS", "LEVELS", "WITH", "WITH-GCC", "COMMAND", "ARGUMENTS", "STATUS", "OUTPUT", "STDERR",
-            "CONTAINS", "LACKS", "SKIP-ENGINE")
+            "CONTAINS", "LACKS", "SKIP-ENGINE", "TARGET")
 DIRECTIVE = re.compile(rf"(?P<opener>\s*(?://|/\*|#|;)) (?P<keyword>{'|'.join(KEYWORDS)}): ?(?P<text>.*)")
 MARKER = re.compile(r"(?://|/\*|#|;) (?P<severity>error|warning|note)(?:@(?P<offset>[-+]\d+|\*))?:")
 

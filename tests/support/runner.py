@@ -11,6 +11,8 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from oracle.target import Target
+
 from .case import Case
 from .checks import DEFAULT_ENGINES, ENGINES, Failure, Settings, Trial
 
@@ -26,6 +28,16 @@ def find_cases(filters: list[str]) -> list[Path]:
             if not filters or any(part in str(name) for part in filters):
                 cases.append(path)
     return cases
+
+
+def is_for(path: Path, target: Target) -> bool:
+    """Another machine's target takes the programs that are run, unless they are written for a different one."""
+    if path.suffix == ".sh":
+        return False
+    case = Case.read(path)
+    if case.words("TARGET"):
+        return case.words("TARGET") == [target.triple]
+    return case.is_program and path.suffix not in (".s", ".S")
 
 
 def run_case(path: Path, settings: Settings) -> str | None:
@@ -65,6 +77,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--engine", action="append", choices=ENGINES,
                         help="run only the programs, and only in this way; may be repeated")
     parser.add_argument("--options", default="", help="more options for every compilation, as in --options=-g")
+    parser.add_argument("--target", type=Target, default=Target(),
+                        help="run the programs for this target under qemu-user, as in --target=aarch64-linux-gnu")
+    parser.add_argument("--sample", type=int, default=1, metavar="N", help="run only every Nth case")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for one command")
     return parser.parse_intermixed_args()
 
@@ -73,13 +88,15 @@ def main() -> int:
     arguments = parse_arguments()
     settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
                         [f"-O{level}" for level in arguments.level], shlex.split(arguments.options),
-                        arguments.engine or DEFAULT_ENGINES)
+                        arguments.engine or DEFAULT_ENGINES, arguments.target)
     if not (settings.build / "bin" / "quern").exists():
         sys.exit(f"{settings.build} holds no bin/quern: build it, or name another folder with --build")
     cases = find_cases([text for text in arguments.filters if text != "unit"]) if arguments.filters != ["unit"] else []
     if arguments.engine:
         cases = [path for path in cases if path.suffix != ".sh" and Case.read(path).is_program]
-    runs_unit_tests = "unit" in arguments.filters or not (arguments.filters or arguments.engine)
+    cases = [path for path in cases if settings.target.is_host or is_for(path, settings.target)][::arguments.sample]
+    runs_all = settings.target.is_host and not (arguments.filters or arguments.engine)
+    runs_unit_tests = "unit" in arguments.filters or runs_all
     passed, failed = run_unit_tests(settings.build) if runs_unit_tests else (0, 0)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         for path, reason in zip(cases, pool.map(lambda path: run_case(path, settings), cases)):
