@@ -110,6 +110,7 @@ Task<long> long_chain() {
   for (int i = 0; i < 300000; ++i) sum += co_await number(1);
   co_return sum;
 }
+Task<int> add_all(auto... numbers) { co_return (co_await number(numbers) + ...); }
 struct Declines : std::suspend_always { bool await_suspend(std::coroutine_handle<>) { return false; } };
 
 int main() {
@@ -130,6 +131,7 @@ int main() {
     assert(seen == "a!b!." && each.handle.done());
   }
   assert(recover().run() == "106negative" && long_chain().run() == 300000);
+  assert(add_all(1, 2, 3).run() == 6);
   const int base = 5;
   auto lambda = [&](auto extra) -> Task<int> {
     alignas(64) int aligned = base;

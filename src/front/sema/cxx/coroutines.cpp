@@ -282,34 +282,31 @@ Stmt* CoroutineBuilder::wrap(Stmt* body) {
   return block({whole, s_.make_stmt<LabelStmt>(StmtKind::Label, loc_, coroutine().final_await), last});
 }
 
-// Whether checking can go on. If not, `result` stands for the expression.
-bool may_suspend(Sema& s, const Expr* operand, SourceLoc loc, Expr*& result) {
+// Null if checking can go on; otherwise what stands for the expression.
+Expr* stand_in_for_await(Sema& s, Expr* operand, bool is_yield, SourceLoc loc) {
   bool is_in_handler = false;
   for (const Region* region = s.function ? s.function->region : nullptr; region; region = region->outer)
     is_in_handler |= region->kind == Region::Kind::Handler;
-  if (!s.function || s.is_unevaluated || is_in_handler) {
-    result = s.error(loc, Diag::AwaitNotAllowed);
-  } else if (s.in_template() || operand->is_dependent()) {
-    result = make_dependent(s, dependent_node(Form::Opaque, loc));
-    if (!s.in_template()) result = s.error(loc, Diag::NotImplemented, "co_await inside a pack expansion");
-    if (s.in_template()) result->traits |= operand->traits & kUnexpandedPack;
-  } else if (!CoroutineBuilder(s, loc).begin() || operand->is_error()) {
-    result = s.make_error(loc);
-  }
-  return !result;
+  if (!s.function || s.is_unevaluated || is_in_handler) return s.error(loc, Diag::AwaitNotAllowed);
+  if (!s.in_template() && !operand->is_dependent())
+    return CoroutineBuilder(s, loc).begin() && !operand->is_error() ? nullptr : s.make_error(loc);
+  DependentExpr node = dependent_node(Form::Unary, loc);
+  node.op = Operator::CoAwait;
+  node.index = is_yield;
+  return make_dependent(s, node, {&operand, 1});
 }
 
 }  // namespace
 
 Expr* build_co_await(Sema& s, Expr* operand, SourceLoc loc) {
-  if (Expr* stand_in = nullptr; !may_suspend(s, operand, loc, stand_in)) return stand_in;
+  if (Expr* stand_in = stand_in_for_await(s, operand, false, loc)) return stand_in;
   CoroutineBuilder builder(s, loc);
   if (builder.promise_has("await_transform")) operand = builder.call_promise("await_transform", {&operand, 1});
   return builder.await(operand, CoroutineBuilder::Point::Ordinary);
 }
 
 Expr* build_co_yield(Sema& s, Expr* operand, SourceLoc loc) {
-  if (Expr* stand_in = nullptr; !may_suspend(s, operand, loc, stand_in)) return stand_in;
+  if (Expr* stand_in = stand_in_for_await(s, operand, true, loc)) return stand_in;
   CoroutineBuilder builder(s, loc);
   return builder.await(builder.call_promise("yield_value", {&operand, 1}), CoroutineBuilder::Point::Ordinary);
 }

@@ -6,6 +6,7 @@
 
 namespace quern {
 
+// With a dependent operand these two give Form::Unary of CoAwait, whose `index` is 1 for `co_yield`.
 Expr* build_co_await(Sema& s, Expr* operand, SourceLoc loc);
 Expr* build_co_yield(Sema& s, Expr* operand, SourceLoc loc);
 // `operand` may be null.

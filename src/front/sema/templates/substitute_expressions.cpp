@@ -1,6 +1,7 @@
 // Substitution in expressions.
 #include "ast/builtins.h"
 #include "diag/templates_diags.h"
+#include "front/sema/cxx/coroutines.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
@@ -194,6 +195,7 @@ Expr* Substituter::build(const DependentExpr& node, std::span<Expr*> operands, N
   case Form::Member: return build_member_access(s_, first, node.op == Operator::Arrow, written_name(node), use);
   case Form::Unary:
   case Form::Binary: {
+    if (node.op == Operator::CoAwait) return (node.index ? build_co_yield : build_co_await)(s_, first, loc);
     const WrittenPosition position(s_, node, !levels_.empty());
     return node.form == Form::Unary ? build_unary(s_, node.op, first, loc)
                                     : build_binary(s_, node.op, first, operands[1], loc);
