@@ -237,6 +237,8 @@ void Assembly::align(u64 alignment, u32 max_skip, std::optional<u64> fill, u32 f
   current_->out.alignment = std::max(current_->out.alignment, alignment);
   const bool is_code = (current_->out.flags & SHF_EXECINSTR) &&
                        (!fill || (machine.arch == Arch::X86_64 && *fill == x86_64::kNop && fill_size == 1));
+  if (is_code && current_->contents == Section::Contents::Data && alignment > machine.instruction_alignment)
+    start_code();
   if (current_->fragments.count() != 0 || current_->parent) {
     return add_fragment({.kind = Fragment::Kind::Align, .limit = max_skip, .amount = static_cast<i64>(alignment)},
                         {.fill = fill.value_or(0),
@@ -262,7 +264,7 @@ void Assembly::add_mapping_symbol(Section::Contents contents, Position position)
 
 void Assembly::start_code() {
   current_->out.alignment = std::max<u64>(current_->out.alignment, machine.instruction_alignment);
-  if (current_->contents == Section::Contents::Data) align(machine.instruction_alignment);
+  if (current_->contents == Section::Contents::Data) align(machine.instruction_alignment, ~0u, 0);
   add_mapping_symbol(Section::Contents::Code, current_->here());
 }
 

@@ -238,7 +238,8 @@ void ObjectBuilder::relocate(Section& section, u64 offset, u32 relocation, const
     // In a section of merged pieces, the symbol says which piece is meant and the addend may point outside it.
     const Section& home = assembly_.section(symbol.section);
     const bool picks_piece =
-        (home.out.flags & SHF_MERGE) && (value.constant != 0 || (is_relative(info.formula) && !info.is_paged()));
+        (home.out.flags & SHF_MERGE) &&
+        (value.constant != 0 || (is_relative(info.formula) && info.field == object::RelocationField::Data));
     // If a group is discarded, a name makes the better message.
     const bool enters_group = home.group && &home != &section && !symbol.is_internal && !symbol.name.starts_with(".L");
     if (!picks_piece && !enters_group) {

@@ -18,8 +18,8 @@ constexpr u32 kLoadMask = 0xffc00000, kRegisterFields = 0x3ff;
 
 bool is_plain_load(u32 word) { return (word & kLoadMask) == kLoad && destination_of(word) != 31; }
 
-bool can_bypass_got(const Linker& linker, const Symbol& symbol) {
-  return linker.options.relax && symbol.section && !symbol.is_preemptible && symbol.type != STT_GNU_IFUNC;
+bool can_bypass_got(const Symbol& symbol) {
+  return symbol.section && !symbol.is_preemptible && symbol.type != STT_GNU_IFUNC;
 }
 
 bool uses_slot(RelocationFormula formula) {
@@ -37,14 +37,15 @@ bool scan_rewritable(Scanner& scanner, const ElfRelocation& relocation, const Re
   const u32 word = load<u32>(scanner.section->data + relocation.offset);
   const bool is_page = info.field == object::RelocationField::Page;
   if (info.formula == RelocationFormula::GotSlotPcRelative) {
-    if (!can_bypass_got(linker, symbol) || !(is_page || is_plain_load(word))) symbol.add_needs(kNeedsGot);
-    return true;
+    // GNU as names a local as its section and an addend, for which there is no slot.
+    const bool may_rewrite = linker.options.relax || relocation.addend != 0;
+    return may_rewrite && can_bypass_got(symbol) && (is_page || is_plain_load(word));
   }
   if (linker.options.is_shared()) return false;
   const bool can_be_move = info.formula == RelocationFormula::TlsDescriptor || is_page ||
                            (is_plain_load(word) && destination_of(word) == base_of(word));
   if (symbol.is_preemptible || !can_be_move) symbol.add_needs(kNeedsThreadOffset);
-  return true;
+  return relocation.addend == 0;
 }
 
 void scan_call(Scanner& scanner, const ElfRelocation& relocation, const RelocationInfo& info) {
@@ -112,7 +113,7 @@ bool Patcher::try_rewriting(const RelocationInfo& info) {
   switch (relocation_.type) {
   case R_AARCH64_ADR_GOT_PAGE:
   case R_AARCH64_LD64_GOT_LO12_NC:
-    if (symbol().needs & kNeedsGot) return false;
+    if ((symbol().needs & kNeedsGot) && relocation_.addend == 0) return false;
     is_page ? fill(R_AARCH64_ADR_PREL_PG_HI21, target() - place_)
             : replace(kAdd | (load<u32>(out_) & kRegisterFields), R_AARCH64_ADD_ABS_LO12_NC, target() - place_);
     return true;
@@ -161,10 +162,11 @@ void scan(Scanner& scanner, Relocations relocations) {
     scanner.check(relocation, relocation.type == R_AARCH64_TLSDESC_CALL ? aarch64_relocation(R_AARCH64_CALL26) : info);
     const bool is_branch = info.formula == RelocationFormula::PltPcRelative;
     if ((is_branch || info.formula == RelocationFormula::PcRelative) && scanner.is_plainly_near(relocation)) continue;
-    if (uses_slot(info.formula) && relocation.addend != 0) scanner.error(relocation, "an addend is not supported here");
     if (is_branch) {
       scan_call(scanner, relocation, info);
     } else if (!scan_rewritable(scanner, relocation, info)) {
+      if (uses_slot(info.formula) && relocation.addend != 0)
+        scanner.error(relocation, "an addend is not supported here");
       scanner.scan(relocation, info);
     }
   }

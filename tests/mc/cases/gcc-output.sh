@@ -31,3 +31,10 @@ for options in '-O0 -fno-pie' '-O2 -g -fPIC' '-Ofast -march=skylake-avx512 -mpre
   quern as sample.s -o quern.o
   "$ROOT/tests/mc/same-object" gnu.o quern.o
 done
+for options in '-O0 -fno-pie -mcmodel=large' '-O2 -g -fPIC' '-O2 -fpic -mtls-dialect=trad -mbranch-protection=pac-ret+b-key' \
+  '-Ofast -march=armv8.2-a+fp16 -mbranch-protection=standard' '-Os -mcmodel=tiny'; do
+  aarch64-linux-gnu-g++ $options -S sample.cpp
+  aarch64-linux-gnu-as sample.s -o gnu.o
+  aarch64-linux-gnu-quern-as sample.s -o quern.o
+  "$ROOT/tests/mc/same-object" gnu.o quern.o
+done

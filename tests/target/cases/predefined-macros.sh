@@ -22,3 +22,9 @@ done <<'END'
 -xc++ -std=gnu++23
 -xassembler-with-cpp
 END
+
+absent+='|__ARM_NEON|__ARM_FP16|__FP_FAST_FMA|__ARM_FEATURE_QRDMX|__FLT(32|64|128)'
+for options in -xc '-xc++ -O2' '-xc -fsigned-char -march=armv8.1-a' '-xc -mcpu=cortex-a72+nocrypto'; do
+  diff <(quern cc --target=aarch64-linux-gnu -dM -E $options /dev/null | grep -Ev "$added|$absent" | sort) \
+    <(aarch64-linux-gnu-gcc -dM -E $options /dev/null | grep -Ev "$absent" | sort)
+done
