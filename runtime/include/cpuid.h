@@ -63,6 +63,25 @@
 #define bit_AVX512VPOPCNTDQ (1U << 14)
 #define bit_RDPID (1U << 22)
 
+/* Leaf 7, edx. */
+#define bit_AVX5124VNNIW (1U << 2)
+#define bit_AVX5124FMAPS (1U << 3)
+#define bit_AVX512VP2INTERSECT (1U << 8)
+#define bit_SERIALIZE (1U << 14)
+#define bit_AMX_BF16 (1U << 22)
+#define bit_AVX512FP16 (1U << 23)
+#define bit_AMX_TILE (1U << 24)
+#define bit_AMX_INT8 (1U << 25)
+
+/* Leaf 7, subleaf 1, eax. */
+#define bit_AVXVNNI (1U << 4)
+#define bit_AVX512BF16 (1U << 5)
+
+/* Leaf 13, subleaf 1, eax. */
+#define bit_XSAVEOPT (1U << 0)
+#define bit_XSAVEC (1U << 1)
+#define bit_XSAVES (1U << 3)
+
 /* Leaf 0x80000001, ecx. */
 #define bit_LAHF_LM (1U << 0)
 #define bit_ABM (1U << 5)
@@ -86,6 +105,9 @@
 #define signature_AMD_ebx 0x68747541
 #define signature_AMD_edx 0x69746e65
 #define signature_AMD_ecx 0x444d4163
+#define signature_CENTAUR_ebx 0x746e6543
+#define signature_CENTAUR_edx 0x48727561
+#define signature_CENTAUR_ecx 0x736c7561
 
 #define __cpuid_count(leaf, subleaf, a, b, c, d) \
   __asm__ __volatile__("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "0"(leaf), "2"(subleaf))

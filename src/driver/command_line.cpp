@@ -10,7 +10,6 @@
 #include "base/response_file.h"
 #include "diag/driver_diags.h"
 #include "driver/aarch64_options.h"
-#include "driver/cpu_features.h"
 #include "driver/option_table.h"
 #include "driver/warning_names.h"
 
@@ -403,12 +402,13 @@ class OptionReader {
     codegen_.unwind_tables = asynchronous_unwind_tables_ || unwind_tables_;
     codegen_.general_registers_only = is_aarch64() ? aarch64_.general_registers_only() : !features_.has("sse2");
     build_.optimizer.vector_registers = !codegen_.general_registers_only;
-    if (!is_aarch64()) build_.lower.target_features = features_.for_generated_code();
     if (is_aarch64() && aarch64_.fixes_cortex_a53_843419()) add_link_setting({"--fix-cortex-a53-843419"});
 
     // The user's -D and -U come after these.
     std::vector<MacroOption> macros;
-    is_aarch64() ? aarch64_.append_macros(macros) : features_.append_macros(macros);
+    if (is_aarch64()) aarch64_.append_macros(macros);
+    for (const X86Features::Macro& macro : features_.macros())
+      macros.push_back({macro.is_defined, std::string(macro.name)});
     if (control_flow_protection_) macros.push_back({true, format("__CET__={}", control_flow_protection_)});
     preprocessor_.macros.insert(preprocessor_.macros.begin(), macros.begin(), macros.end());
   }
@@ -427,7 +427,7 @@ class OptionReader {
   std::array<std::string_view, 2> standards_;  // as given for C and for C++
   Words preprocessor_words_;
   Words assembler_words_;
-  CpuFeatures features_;
+  X86Features& features_ = build_.lower.x86_features;
   AArch64Options aarch64_;
   std::optional<bool> color_;
   std::optional<bool> omit_frame_pointer_;

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "base/heap.h"
 #include "driver/compiler.h"
@@ -58,8 +59,12 @@ std::string usage() {
 }
 
 int start(const Tool& tool, Arguments arguments) {
-  // That one leaves this process's heap to the program.
-  if (tool.run != run_in_memory) use_huge_pages_for_heap();
+  // That one leaves this process's heap and signals to the program.
+  if (tool.run != run_in_memory) {
+    use_huge_pages_for_heap();
+    report_crashes();
+  }
+  const Activity activity("running the tool", tool.name);
   return tool.run(arguments);
 }
 

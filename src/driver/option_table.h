@@ -1,7 +1,7 @@
 // options.def as data, and finding the row for a word of the command line.
 #pragma once
 
-#include "base/common.h"
+#include "base/pieces.h"
 
 namespace quern::driver {
 
@@ -15,17 +15,6 @@ struct OptionRow {
 };
 
 std::span<const OptionRow> option_rows();
-
-// Calls `visit` with each piece of `text`, empty ones too.
-template <class Visit>
-constexpr void for_each_piece(std::string_view text, char separator, const Visit& visit) {
-  std::size_t start = 0;
-  for (std::size_t end = 0; end <= text.size(); ++end) {
-    if (end < text.size() && text[end] != separator) continue;
-    visit(text.substr(start, end - start));
-    start = end + 1;
-  }
-}
 
 // One way of writing an option, taken apart.
 struct Spelling {

@@ -3,6 +3,7 @@
 
 #include "ast/sink.h"
 #include "target/language.h"
+#include "target/x86_features.h"
 
 namespace quern {
 class Diagnostics;
@@ -27,7 +28,8 @@ struct Options {
   bool unique_objects = true;                   // off with -fno-gnu-unique
   bool debug_info = false;                      // -g
   bool lines_only = false;  // with debug_info: no variables or types, and exactly the code that is made without it
-  u64 target_features = 0;  // a set of ir::Feature bits
+  X86Features x86_features;
+  u64 target_features = 0;
 
   // For debug information.
   const SourceManager* sources = nullptr;

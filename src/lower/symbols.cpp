@@ -1,6 +1,7 @@
 // The globals that stand for functions and variables: their names, linkage, visibility and attributes.
 #include "ast/builtins.h"
 #include "ast/template_decl.h"
+#include "base/format.h"
 #include "lower/unit.h"
 
 namespace quern::lower {
@@ -26,18 +27,17 @@ constexpr AttributePair kAttributes[] = {
     {Attr::WeakRef, ir::kAttrWeakRef},
 };
 
-struct FeatureName {
-  std::string_view name;
-  u64 features;  // with those that it implies
+constexpr std::pair<CodeAttr, u32> kCodeAttributes[] = {
+    {CodeAttr::Naked, ir::kAttrNaked | ir::kAttrNoInline},
+    {CodeAttr::NoIpa, ir::kAttrNoIpa | ir::kAttrNoInline},
+    {CodeAttr::RealignStack, ir::kAttrRealignStack},
+    {CodeAttr::StackProtect, ir::kAttrStackProtect},
 };
 
-constexpr u64 kUpToSsse3 = ir::kSse3 | ir::kSsse3;
-constexpr u64 kUpToSse42 = kUpToSsse3 | ir::kSse41 | ir::kSse42 | ir::kPopcnt;
-constexpr FeatureName kFeatureNames[] = {
-    {"sse3", ir::kSse3},     {"ssse3", kUpToSsse3}, {"sse4.1", kUpToSsse3 | ir::kSse41},
-    {"sse4.2", kUpToSse42},  {"sse4", kUpToSse42},  {"avx", kUpToSse42},
-    {"avx2", kUpToSse42},    {"bmi", ir::kBmi},     {"bmi2", ir::kBmi2},
-    {"popcnt", ir::kPopcnt}, {"lzcnt", ir::kLzcnt},
+// The extensions that the code generator has a use for.
+constexpr std::pair<std::string_view, ir::Feature> kUsedFeatures[] = {
+    {"sse3", ir::kSse3},     {"ssse3", ir::kSsse3}, {"sse4.1", ir::kSse41}, {"sse4.2", ir::kSse42},
+    {"popcnt", ir::kPopcnt}, {"lzcnt", ir::kLzcnt}, {"bmi", ir::kBmi},      {"bmi2", ir::kBmi2},
 };
 
 // Whether the object must have a Vague definition even if nothing in it refers to that.
@@ -91,6 +91,8 @@ GlobalId Unit::declare(const Function& function, Variant variant) {
   }
   describe(function, global);
   const GlobalId id = symbol_of(function).variants[static_cast<u8>(variant)] = module.add_global(global);
+  function_of_global_.resize(id.index + 1);
+  function_of_global_[id.index] = &function;
   if (function.has(Attr::WeakRef)) add_alias(id, function);
   return id;
 }
@@ -112,6 +114,10 @@ void Unit::describe_common(const Decl& decl, Linkage linkage, bool is_defined, i
   const AttrValues& values = *decl.attr_values;
   if (!values.asm_label.empty()) global.name = keep(values.asm_label);
   if (!values.section.empty()) global.section = keep(values.section);
+  if (values.code_attrs != 0) {
+    for (const auto& [source, lowered] : kCodeAttributes) global.attributes |= values.has(source) ? lowered : 0;
+  }
+  if (!values.symbol_versions.empty()) global.attributes |= ir::kAttrUsed;
   if (!values.ifunc.empty()) global.attributes |= ir::kAttrIfunc;
 }
 
@@ -139,18 +145,34 @@ u8 Unit::call_flags(const Function& function) const {
   return flags;
 }
 
-// Extensions that the code generator has no use for are left out.
-u64 Unit::target_features(const Function& function) const {
-  u64 features = options.target_features;
-  for (std::string_view rest = function.attr_values->target; !rest.empty();) {
-    const std::string_view name = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(rest.size(), name.size() + 1));
-    for (const FeatureName& entry : kFeatureNames) {
-      if (name == entry.name) features |= entry.features;
-      if (name.starts_with("no-") && name.substr(3) == entry.name) features &= ~entry.features;
-    }
+InstructionSet::InstructionSet(const X86Features& features)
+    : vector_register_size(features.has("avx512f") ? 64
+                           : features.has("avx")   ? 32
+                                                   : kVectorRegisterSize) {
+  for (const auto& [name, bit] : kUsedFeatures) ir_features |= features.has(name) ? u64{bit} : 0;
+}
+
+InstructionSet Unit::instruction_set_of(const Function& function) const {
+  if (function.attr_values->target.empty() || module.arch != Arch::X86_64) return instruction_set;
+  X86Features features = options.x86_features;
+  features.apply_target(function.attr_values->target);
+  return InstructionSet(features);
+}
+
+// gcc goes by the caller alone, and a program that works with gcc agrees with that. But the intrinsics have no `target`
+// attribute here, and a prototype need not repeat its definition's.
+u32 Unit::vector_register_size(Value callee, u32 callers_size) const {
+  const bool is_known = callee.is_global() && callee.global().index < function_of_global_.size();
+  const Function* function = is_known ? function_of_global_[callee.global().index] : nullptr;
+  if (!function) return callers_size;
+  const u32 own = instruction_set_of(*function).vector_register_size;
+  return function->is_defined ? own : std::max(own, callers_size);
+}
+
+void Unit::add_symbol_versions(const Decl& decl, GlobalId global) {
+  for (const std::string_view version : decl.attr_values->symbol_versions) {
+    assemble(keep(format(".symver \"{}\", {}", module[global].name, version)), decl.loc);
   }
-  return features;
 }
 
 GlobalId Unit::request(const Variable& variable) {

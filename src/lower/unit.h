@@ -31,6 +31,14 @@ inline Hidden hidden_parameters(const Function& function, Variant variant) {
   return function.has_this || is_structor(function) ? Hidden::This : Hidden::None;
 }
 
+// What the options and its `target` attribute allow a function.
+struct InstructionSet {
+  explicit InstructionSet(const X86Features& features);
+
+  u32 vector_register_size;  // the widest vector that calls pass in a register
+  u64 ir_features = 0;
+};
+
 class Unit final : public Sink {
  public:
   Unit(const LanguageOptions& language, const Options& options, Diagnostics& diagnostics, ir::Module& module,
@@ -56,7 +64,10 @@ class Unit final : public Sink {
     return variable.lowered != 0 && variable.is_needed ? GlobalId(variable.lowered - 1) : request(variable);
   }
   u8 call_flags(const Function& function) const;
-  u64 target_features(const Function& function) const;
+  // The size of the vector registers for a call of `callee` from a function that has those of `callers_size`.
+  u32 vector_register_size(Value callee, u32 callers_size) const;
+  InstructionSet instruction_set_of(const Function& function) const;
+  u64 target_features(const Function& function) const { return instruction_set_of(function).ir_features; }
   ir::TlsModel tls_model(const Variable& variable) const;
   GlobalId library_function(std::string_view name) { return named_global(name, ir::GlobalKind::Function); }
   GlobalId named_global(std::string_view name, ir::GlobalKind kind = ir::GlobalKind::Variable);
@@ -85,6 +96,7 @@ class Unit final : public Sink {
 
   const LanguageOptions language;
   const Options options;
+  const InstructionSet instruction_set{options.x86_features};
   ir::Module& module;
   ir::Sink& output;
   TypeLowering types;
@@ -123,6 +135,7 @@ class Unit final : public Sink {
   // unit.cpp
   void add_alias(GlobalId global, const Decl& decl);
   void resolve_aliases();
+  void add_symbol_versions(const Decl& decl, GlobalId global);
   void add_initializers(const Function& function, GlobalId global);
 
   // symbols.cpp
@@ -172,6 +185,7 @@ class Unit final : public Sink {
   Visibilities visibilities_;
 
   FlatVector<FunctionSymbol> functions_;
+  FlatVector<const Function*> function_of_global_;
   GlobalTable strings_[3];  // by the log2 of the size of a character
   GlobalTable named_;
   FlatVector<Alias> aliases_;

@@ -10,7 +10,8 @@ from pathlib import Path
 
 PROTOTYPE = re.compile(r"extern\s+__inline\s+([\w\s]+?)\s*__attribute__\s*\(\([^)]*\)\)\s*(\w+)\s*\(([^)]*)\)")
 # Their results vary from run to run, are partly undefined, or change the state of the processor.
-UNTESTABLE = re.compile(r"undefined|cast\w+(128|256)_\w+(256|512)|rdtsc|rdpmc|rdrand|rdseed|csr|_MM_|prefetch|xgetbv")
+UNTESTABLE = re.compile(r"undefined|cast\w+(128|256)_\w+(256|512)|rdtsc|rdpmc|rdrand|rdseed|csr|_MM_|prefetch|xgetbv|"
+                        r"xsave|xrstor")
 # The number of bits in an immediate that gcc does not allow to be any byte.
 IMMEDIATE_BITS = [(r"[fi]128$|[fi]128_|i64x4|i32x8|_mm256_.*(extract|insert)i|_mm_(extract|insert)_epi64", 1),
                   (r"(extract|insert)i|_mm256_.*shuffle_i|sha1rnds|(extract|insert)_pi|_m_p(extr|insr)", 2),

@@ -90,7 +90,15 @@ Expr* LiteralBuilder::floating(const NumberLiteral& number, SourceLoc loc, Arena
   QUERN_CHECK(value.has_value());
   if (status.overflow) diags_.report(loc, Diag::FloatingLiteralOverflow, type_to_string(type, language_.is_cxx()));
   if (status.underflow) diags_.report(loc, Diag::FloatingLiteralUnderflow);
-  return make_floating(*value, type, loc, arena);
+  if (type->kind != TypeKind::Float16 || language_.is_cxx()) return make_floating(*value, type, loc, arena);
+
+  // See has_excess_precision().
+  const QualType precise = types_.basic(TypeKind::Float);
+  auto* rounded = make_node<ConvertExpr>(ExprKind::Convert, loc, type, arena);
+  rounded->conversion = Conversion::Arithmetic;
+  rounded->operand =
+      make_floating(*Real::parse(types_.float_format(precise), number.digits, &status), precise, loc, arena);
+  return rounded;
 }
 
 QualType LiteralBuilder::character_type(LiteralEncoding encoding) const {

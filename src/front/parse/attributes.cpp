@@ -1,12 +1,15 @@
 // GNU and standard attributes, alignment specifiers and asm labels.
 #include "front/sema/attributes.h"
 
+#include <cctype>
+
 #include "diag/front_diags.h"
 #include "front/literals/literals.h"
 #include "front/parse/parser.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
 #include "front/warn/extensions.h"
+#include "target/x86_features.h"
 
 namespace quern {
 
@@ -31,10 +34,48 @@ std::optional<Attr> flag_of(AttributeAction action) {
   switch (action) {
   case AttributeAction::Constructor: return Attr::Constructor;
   case AttributeAction::Destructor: return Attr::Destructor;
-  case AttributeAction::Deprecated: return Attr::Deprecated;
+  case AttributeAction::Deprecated:
+  case AttributeAction::Unavailable: return Attr::Deprecated;
   case AttributeAction::WeakRef: return Attr::WeakRef;
   default: return std::nullopt;
   }
+}
+
+std::optional<CodeAttr> code_attr_of(AttributeAction action) {
+  switch (action) {
+  case AttributeAction::Naked: return CodeAttr::Naked;
+  case AttributeAction::NoIpa: return CodeAttr::NoIpa;
+  case AttributeAction::RealignStack: return CodeAttr::RealignStack;
+  case AttributeAction::StackProtect: return CodeAttr::StackProtect;
+  case AttributeAction::Unavailable: return CodeAttr::Unavailable;
+  default: return std::nullopt;
+  }
+}
+
+// `copy` takes what describes a function or variable, and not what concerns its symbol or its inlining.
+void copy_attributes(Sema& s, Attributes& attributes, const Expr* source) {
+  constexpr u32 kCopied = attr_bit(Attr::Cold) | attr_bit(Attr::Hot) | attr_bit(Attr::Const) | attr_bit(Attr::Pure) |
+                          attr_bit(Attr::Malloc) | attr_bit(Attr::NoReturn) | attr_bit(Attr::NoThrow) |
+                          attr_bit(Attr::ReturnsTwice) | attr_bit(Attr::NoDiscard) | attr_bit(Attr::Packed) |
+                          attr_bit(Attr::Used) | attr_bit(Attr::Unused) | attr_bit(Attr::NoStackProtector);
+  if (source->kind == ExprKind::AddressOf) source = source->as<UnaryExpr>().operand;
+  const Decl* decl = nullptr;
+  if (source->kind == ExprKind::Function) decl = source->as<FunctionExpr>().function;
+  if (source->kind == ExprKind::Variable) decl = source->as<VariableExpr>().variable;
+  if (!decl) {
+    if (!source->is_error()) s.report(source->loc, Diag::NotImplemented, "copying the attributes of a type");
+    return;
+  }
+  attributes.flags |= decl->attrs & kCopied;
+  AttrValues& values = values_of(s, attributes);
+  values.alignment = std::max(values.alignment, decl->attr_values->own_alignment);
+  if (values.section.empty()) values.section = decl->attr_values->section;
+}
+
+// NAME@VERSION or NAME@@VERSION, in characters that mean nothing else to the assembler.
+bool is_versioned_name(std::string_view text) {
+  const auto is_plain = [](char c) { return std::isalnum(static_cast<u8>(c)) || c == '_' || c == '.' || c == '@'; };
+  return text.find('@', 1) != std::string_view::npos && std::ranges::all_of(text, is_plain);
 }
 
 }  // namespace
@@ -101,6 +142,8 @@ void Parser::parse_attribute(Attributes& attributes, Name* name, SourceLoc where
   }
   const std::optional<Attr> flag = flag_of(info.action);
   if (flag) attributes.flags |= attr_bit(*flag);
+  const std::optional<CodeAttr> code_attr = code_attr_of(info.action);
+  if (code_attr) values_of(s, attributes).code_attrs |= 1 << static_cast<u8>(*code_attr);
   if (is(TokenKind::LParen) && !peek().is(TokenKind::RParen)) {
     advance();
     parse_attribute_arguments(attributes, info);
@@ -112,7 +155,7 @@ void Parser::parse_attribute(Attributes& attributes, Name* name, SourceLoc where
     request_alignment(s, attributes, s.make_integer(s.types.int_type(), s.target.biggest_alignment, where));
   } else if (info.action == AttributeAction::AbiTag) {
     attributes.has_bare_abi_tag = true;
-  } else if (!flag) {
+  } else if (!flag && !code_attr) {
     s.report(where, Diag::AttributeNeedsArgument, info.name);
   }
 }
@@ -133,6 +176,8 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
   case AttributeAction::Constructor:
   case AttributeAction::InitPriority: values().constructor_priority = parse_priority(); break;
   case AttributeAction::Destructor: values().destructor_priority = parse_priority(); break;
+  case AttributeAction::Copy: return copy_attributes(s, attributes, parse_assignment());
+  case AttributeAction::Unavailable:
   case AttributeAction::Deprecated: values().message = parse_text(); break;
   case AttributeAction::Format: {
     FormatAttribute format{at_->is_word() ? format_kind(strip_underscores(at_->spelling()))
@@ -170,6 +215,16 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
     std::string features(parse_text());
     while (accept(TokenKind::Comma)) (features += ',') += parse_text();
     values().target = s.arena.copy_string(features);
+    const std::string_view unknown = s.target.arch == Arch::X86_64 ? X86Features().apply_target(features) : "";
+    if (!unknown.empty()) s.report(where, Diag::BadAttributeArgument, unknown, info.name);
+    break;
+  }
+  case AttributeAction::SymbolVersion: {
+    SmallVector<std::string_view, 2> versions(values().symbol_versions);
+    if (!is_versioned_name(versions.push_back(parse_text()))) {
+      s.report(where, Diag::BadAttributeArgument, versions.back(), info.name);
+    }
+    values().symbol_versions = s.arena.copy(versions);
     break;
   }
   case AttributeAction::AbiTag: {
@@ -179,7 +234,7 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
     values().abi_tags = s.arena.copy(tags);
     break;
   }
-  default: QUERN_UNREACHABLE("attribute without arguments");
+  default: s.report(where, Diag::BadAttributeArgument, at_->spelling(), info.name);
   }
 }
 

@@ -85,7 +85,7 @@ void Parser::parse_function_definition(const DeclSpec& spec, Declarator& declara
     is_recovering_ = false;
     return;
   }
-  decl->attrs |= pragma_state().function_attrs;
+  s.pragmas->apply_options(decl->as<Function>(), pragma_state());
   DeclaratorPart& part = *declarator.function_part();
   FunctionState state;
   const u32 first = s.statements.size();

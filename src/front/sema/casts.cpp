@@ -48,8 +48,9 @@ Expr* cast_scalar(Sema& s, QualType type, Expr* value, SourceLoc loc) {
       type.pointee()->is_function() != from.pointee()->is_function() && !is_null_pointer_constant(s, value)) {
     note_feature(s, loc, "a cast between pointers to code and to data", kNever);
   }
-  // A cast hides a bit-field from the promotions.
-  if (from == type && bit_field_of(value)) return s.make_convert(Conversion::NoOp, value, type);
+  // A cast hides a bit-field from the promotions, and ends excess precision.
+  if (from == type && (bit_field_of(value) || has_excess_precision(s, type)))
+    return s.make_convert(Conversion::NoOp, value, type);
   Expr* converted = convert_scalar(s, value, type);
   if (converted != value && converted->kind == ExprKind::Convert) converted->is_explicit = true;
   return converted;

@@ -32,6 +32,12 @@ Expr* build_c_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_fals
   if_true = promote(s, if_true);
   if_false = promote(s, if_false);
   const QualType a = if_true->type, b = if_false->type;
+  if (a->is_real() && b->is_real() && has_excess_precision(s, common_arithmetic_type(s, a, b))) {
+    const QualType precise = s.types.basic(TypeKind::Float);
+    Expr* choice = build_c_conditional(s, condition, convert_scalar(s, if_true, precise),
+                                       convert_scalar(s, if_false, precise), loc);
+    return convert_scalar(s, choice, common_arithmetic_type(s, a, b));
+  }
   QualType type;
   if (a->is_void() || b->is_void()) {
     type = s.types.void_type();

@@ -259,6 +259,10 @@ Expr* convert_scalar(Sema& s, Expr* value, QualType to) {
     if (to->is_integer()) return s.make_integer(to, integer_format(to).wrap(number), value->loc);
     if (to->is_pointer() && number == 0) return s.make_integer(to, 0, value->loc);
   }
+  if (has_excess_precision(s, from) && value->kind == ExprKind::Convert && !value->is_explicit &&
+      value->as<ConvertExpr>().operand->type->kind == TypeKind::Float) {
+    return convert_scalar(s, value->as<ConvertExpr>().operand, to);
+  }
   if (!s.cxx && from->is_floating() && to->is_integer() && !to_bool) {
     if (Expr* limit = saturated_constant(s, *value, to)) return limit;
   }

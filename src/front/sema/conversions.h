@@ -23,6 +23,9 @@ Expr* promote_argument(Sema& s, Expr* expr);
 QualType common_arithmetic_type(Sema& s, QualType left, QualType right);
 
 // Converts a prvalue between scalar types. The caller has checked that this is allowed.
+// As gcc does in C, an expression of type _Float16 keeps the precision of float until it is cast or stored. It is then
+// a float under a conversion that is not explicit, which convert_scalar() takes off again.
+inline bool has_excess_precision(const Sema& s, QualType type) { return type->kind == TypeKind::Float16 && !s.cxx; }
 Expr* convert_scalar(Sema& s, Expr* value, QualType to);
 bool is_null_pointer_constant(Sema& s, const Expr* expr);
 

@@ -33,10 +33,12 @@ Expr* refer_to_function(Sema& s, Function& function, SourceLoc loc) {
 
 void warn_if_deprecated(Sema& s, const Decl& decl, SourceLoc loc) {
   if (!decl.has(Attr::Deprecated)) return;
+  const bool is_unavailable = decl.attr_values->has(CodeAttr::Unavailable);
   for (const Decl* user = s.context(); user; user = user->parent) {
-    if (user->has(Attr::Deprecated)) return;
+    if (is_unavailable ? user->attr_values->has(CodeAttr::Unavailable) : user->has(Attr::Deprecated)) return;
   }
   const std::string_view message = decl.attr_values->message;
+  if (is_unavailable) return void(s.report(loc, Diag::Unavailable, decl, message.empty() ? "" : ": ", message));
   s.report(loc, message.empty() ? Diag::Deprecated : Diag::DeprecatedBecause, decl, message);
 }
 

@@ -44,6 +44,12 @@ Expr* build_pointer_difference(Sema& s, Expr* left, Expr* right, SourceLoc loc) 
   return s.make_binary(ExprKind::PointerDiff, Operator::Sub, s.types.ptrdiff_type(), loc, left, right);
 }
 
+// The type in which an operation on two numbers is done.
+QualType evaluation_type(Sema& s, QualType a, QualType b) {
+  const QualType common = common_arithmetic_type(s, a, b);
+  return has_excess_precision(s, common) ? s.types.basic(TypeKind::Float) : common;
+}
+
 // Converts promoted operands for Mul to BitOr, except the left one if it is not a vector, and returns the type of the
 // operation. Null if they do not fit.
 QualType prepare_arithmetic(Sema& s, Operator op, Expr*& left, Expr*& right) {
@@ -54,7 +60,7 @@ QualType prepare_arithmetic(Sema& s, Operator op, Expr*& left, Expr*& right) {
   }
   if (needs_integers(op) ? !is_integral(a) || !is_integral(b) : !is_arithmetic(a) || !is_arithmetic(b)) return {};
   if (is_shift(op)) return a;
-  const QualType common = common_arithmetic_type(s, a, b);
+  const QualType common = evaluation_type(s, a, b);
   right = convert_scalar(s, right, common->is_complex() && !b->is_complex() ? common.pointee() : common);
   if ((op == Operator::Div || op == Operator::Rem) && right->kind == ExprKind::Integer &&
       right->as<IntegerExpr>().value() == 0 && !s.is_unevaluated) {
@@ -76,7 +82,8 @@ Expr* build_arithmetic(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
   if (!type) return s.error(loc, Diag::InvalidOperands, spelling(op), a, b);
   if (!type->is_vector())
     left = convert_scalar(s, left, type->is_complex() && !a->is_complex() ? type.pointee() : type);
-  return s.make_binary(ExprKind::Arithmetic, op, type, loc, left, right);
+  Expr* result = s.make_binary(ExprKind::Arithmetic, op, type, loc, left, right);
+  return type->kind == TypeKind::Float ? convert_scalar(s, result, common_arithmetic_type(s, a, b)) : result;
 }
 
 // The type in which C compares two operands of which one is a pointer. Null if it does not.
@@ -118,7 +125,7 @@ Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
   const QualType a = left->type, b = right->type;
   QualType common;
   if (is_arithmetic(a) && is_arithmetic(b)) {
-    common = common_arithmetic_type(s, a, b);
+    common = evaluation_type(s, a, b);
     if (common->is_complex() && !is_equality(op)) common = {};
   } else if (a->is_vector() || b->is_vector()) {
     const QualType vector = unify_vectors(s, left, right);
@@ -268,6 +275,10 @@ Expr* build_sign_or_complement(Sema& s, Operator op, Expr* operand, SourceLoc lo
                         : is_arithmetic(scalar) || (s.cxx && op == Operator::Plus && scalar->is_pointer());
   if (!fits) return s.error(loc, Diag::InvalidOperand, spelling(op), type);
   if (op == Operator::BitNot && scalar->is_complex() && !s.cxx) note_extension(s, loc, "'~' of a complex number");
+  if (has_excess_precision(s, type)) {
+    Expr* precise = convert_scalar(s, operand, s.types.basic(TypeKind::Float));
+    return convert_scalar(s, build_sign_or_complement(s, op, precise, loc), type);
+  }
   if (op == Operator::Plus) return s.make_convert(Conversion::NoOp, operand, type);
   if (op == Operator::Negate && operand->kind == ExprKind::Integer) {
     const IntegerResult negated = integer_format(type).negate(operand->as<IntegerExpr>().value());

@@ -15,6 +15,10 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+std::string_view join_targets(Sema& s, std::string_view first, std::string_view second) {
+  return s.arena.copy_string(std::string(first).append(first.empty() || second.empty() ? "" : ",").append(second));
+}
+
 }  // namespace
 
 void Pragmas::handle(std::span<const Token> tokens, u64 position) {
@@ -28,7 +32,8 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
   } else if (first == "GCC" && second == "visibility") {
     is_well_formed = handle_visibility(at + 2);
     changes_.push_back({position, state_});
-  } else if (first == "GCC" && is_one_of(second, {"optimize", "push_options", "pop_options", "reset_options"})) {
+  } else if (first == "GCC" &&
+             is_one_of(second, {"optimize", "target", "push_options", "pop_options", "reset_options"})) {
     handle_options(second, at + 2);
     changes_.push_back({position, state_});
   } else if (first == "weak" || first == "redefine_extname") {
@@ -41,7 +46,7 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
     if (is_well_formed) s_.report(loc, Diag::PragmaMessage, s_.literals->text({text, end}));
   } else if (first == "scalar_storage_order" && second != "default" && second != "little") {
     s_.report(loc, Diag::NotImplemented, "#pragma scalar_storage_order");
-  } else if (first == "GCC" ? !is_one_of(second, {"target", "ivdep", "unroll"})
+  } else if (first == "GCC" ? !is_one_of(second, {"ivdep", "unroll"})
                             : !is_one_of(first, {"", "STDC", "scalar_storage_order"})) {
     s_.report(loc, Diag::UnknownPragma, first);
   }
@@ -49,10 +54,25 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
 }
 
 void Pragmas::handle_options(std::string_view action, const Token* at) {
-  if (action == "push_options") saved_options_.push_back(state_.function_attrs);
-  if (action == "pop_options" && !saved_options_.empty()) state_.function_attrs = saved_options_.pop_back();
-  if (action == "reset_options") state_.function_attrs = 0;
-  for (; !at->is(TokenKind::PragmaEnd); ++at) state_.function_attrs |= parse_optimize_options(at->spelling());
+  if (action == "push_options") saved_options_.push_back(state_);
+  if (action == "reset_options" || (action == "pop_options" && !saved_options_.empty())) {
+    const State restored = action == "pop_options" ? saved_options_.pop_back() : State();
+    state_.function_attrs = restored.function_attrs;
+    state_.function_target = restored.function_target;
+  }
+  for (; !at->is(TokenKind::PragmaEnd); ++at) {
+    if (action == "optimize") state_.function_attrs |= parse_optimize_options(at->spelling());
+    if (action == "target" && at->is(TokenKind::StringLiteral)) {
+      state_.function_target = join_targets(s_, state_.function_target, s_.literals->text({at, 1}));
+    }
+  }
+}
+
+void Pragmas::apply_options(Function& function, const State& state) {
+  function.attrs |= state.function_attrs;
+  if (state.function_target.empty()) return;
+  AttrValues& values = edit_values(s_, function);
+  values.target = join_targets(s_, state.function_target, values.target);
 }
 
 bool Pragmas::handle_pack(const Token* at) {

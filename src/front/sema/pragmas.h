@@ -10,7 +10,8 @@ namespace quern {
 class Pragmas {
  public:
   struct State {
-    u32 function_attrs = 0;  // from `GCC optimize`
+    u32 function_attrs = 0;            // from `GCC optimize`
+    std::string_view function_target;  // from `GCC target`
     u8 pack = 0;
     Visibility visibility = Visibility::Unspecified;
   };
@@ -20,6 +21,8 @@ class Pragmas {
   // `tokens` follow `#pragma` and end with PragmaEnd. `position` is that of the first token after the pragma.
   void handle(std::span<const Token> tokens, u64 position);
   State state_at(u64 position) const { return changes_.empty() ? State() : search(position); }
+  // Gives a function what the pragmas before its body ask for.
+  void apply_options(Function& function, const State& state);
   // Obeys `#pragma weak` and `#pragma redefine_extname`.
   void finish();
 
@@ -49,7 +52,7 @@ class Pragmas {
   Sema& s_;
   State state_;
   FlatVector<Change> changes_;
-  FlatVector<u32> saved_options_;
+  FlatVector<State> saved_options_;
   FlatVector<SavedPack> saved_packs_;
   FlatVector<Visibility> saved_visibilities_;
   FlatVector<SymbolPragma> symbol_pragmas_;

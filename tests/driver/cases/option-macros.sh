@@ -18,8 +18,8 @@ macros -DA=1 -UA -Wp,-DB=2 | grep -E ' [AB] ' | diff - <(echo '#define B 2')
 echo '??=' | quern cpp -w -P -trigraphs -std=gnu11 | lacks '\?'
 
 # The extensions that each choice implies are the ones that gcc gives it.
-extensions() { grep -oE '__(S?SSE[0-9_]*[0-9]|AVX2?|AVX512(F|BW)|FMA|BMI2?|POPCNT|LZCNT|AES|PCLMUL)__' | sort; }
+extensions() { grep -oE '__(S?SSE[0-9_]*[0-9]|AVX2?|AVX512(F|BW|VBMI2?|VNNI)|VAES|CLWB|PRFCHW|FMA|BMI2?|POPCNT|LZCNT|AES|PCLMUL)__' | sort; }
 for choice in -msse4 -mavx2 '-mavx2 -mno-sse4.1' '-mno-avx -march=haswell' -march=x86-64-v{2,3,4} -march=skylake \
-  -march=znver2 -march=native; do
+  -march={znver2,icelake-client,goldmont,bdver2} -march=native; do
   diff <(macros $choice | extensions) <(gcc -dM -E $choice - </dev/null | extensions)
 done

@@ -1,14 +1,13 @@
 // Sets of features, closed over what each one needs.
-#include "driver/cpu_features.h"
+#include "target/x86_features.h"
 
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
 
-#include "driver/option_table.h"
-#include "ir/module.h"
+#include "base/pieces.h"
 
-namespace quern::driver {
+namespace quern {
 namespace {
 
 struct CpuidWord {
@@ -16,13 +15,13 @@ struct CpuidWord {
   u8 index;  // of eax, ebx, ecx, edx
 };
 
-constexpr CpuidWord kBasicEcx{1, 2}, kBasicEdx{1, 3}, kStructuredEbx{7, 1}, kExtendedEcx{0x80000001, 2};
+constexpr CpuidWord kBasicEcx{1, 2}, kBasicEdx{1, 3}, kStructuredEbx{7, 1}, kStructuredEcx{7, 2},
+    kExtendedEcx{0x80000001, 2};
 
 struct Feature {
   std::string_view name;
   std::string_view macro;
   std::string_view needs;
-  u64 ir_feature;
   CpuidWord word;
   u8 bit;
 };
@@ -32,10 +31,12 @@ struct Processor {
   std::string_view features;
 };
 
+#define DETECTED(names)
+
 constexpr Feature kFeatures[] = {
 #define FEATURE(...) {__VA_ARGS__},
 #define PROCESSOR(...)
-#include "driver/cpu_features.def"
+#include "target/x86_features.def"
 #undef FEATURE
 #undef PROCESSOR
 };
@@ -44,10 +45,34 @@ static_assert(std::size(kFeatures) <= 64);
 constexpr Processor kProcessors[] = {
 #define FEATURE(...)
 #define PROCESSOR(...) {__VA_ARGS__},
-#include "driver/cpu_features.def"
+#include "target/x86_features.def"
 #undef FEATURE
 #undef PROCESSOR
 };
+
+#undef DETECTED
+
+constexpr std::string_view kDetected =
+#define FEATURE(...)
+#define PROCESSOR(...)
+#define DETECTED(names) names;
+#include "target/x86_features.def"
+#undef FEATURE
+#undef PROCESSOR
+#undef DETECTED
+
+    // What else a `target` attribute may say. None of it matters to Quern's code.
+    constexpr std::string_view kTargetHints[] = {"3dnowa",
+                                                 "align-stringops",
+                                                 "cld",
+                                                 "default",
+                                                 "fancy-math-387",
+                                                 "general-regs-only",
+                                                 "ieee-fp",
+                                                 "inline-all-stringops",
+                                                 "inline-stringops-dynamically",
+                                                 "mwait",
+                                                 "recip"};
 
 constexpr u64 bit_of(const Feature& feature) { return u64{1} << (&feature - kFeatures); }
 
@@ -105,40 +130,62 @@ u64 native_features() {
 
 }  // namespace
 
-bool CpuFeatures::select_processor(std::string_view name) {
+bool X86Features::select_processor(std::string_view name) {
   of_processor_ = name == "native" ? native_features() : closure(name);
   return of_processor_ && !bit_named(name);
 }
 
-bool CpuFeatures::request(std::string_view feature, bool on) {
+bool X86Features::request(std::string_view feature, bool on) {
   const u64 bit = bit_named(feature);
-  const u64 changed = on ? closure(feature) : with_dependants(bit);
+  const u64 changed = bit == 0 ? 0 : on ? closure(feature) : with_dependants(bit);
   (on ? turned_on_ : turned_off_) |= changed;
   (on ? turned_off_ : turned_on_) &= ~changed;
-  return bit != 0;
+  // An extension that Quern never uses is off already.
+  return bit != 0 || (!on && find_detected_feature(feature));
 }
 
-u64 CpuFeatures::selected() const {
+std::string_view X86Features::apply_target(std::string_view list) {
+  std::string_view unknown;
+  for_each_piece(list, ',', [&](std::string_view item) {
+    const bool on = !item.starts_with("no-");
+    const std::string_view name = on ? item : item.substr(3);
+    const bool is_known = name.starts_with("arch=")
+                              ? select_processor(name.substr(5))
+                              : name.find('=') != name.npos || request(name, on) || find_detected_feature(name) ||
+                                    std::ranges::find(kTargetHints, name) != std::end(kTargetHints);
+    if (!is_known && unknown.empty()) unknown = item;
+  });
+  return unknown;
+}
+
+u64 X86Features::selected() const {
   // SSE4.2 brings these along, but does not need them.
   constexpr u64 kSse42 = bit_named("sse4.2"), kCompanions = closure("popcnt crc32");
   const u64 set = (kBaseline | of_processor_ | turned_on_) & ~turned_off_;
   return set & kSse42 ? set | (kCompanions & ~turned_off_) : set;
 }
 
-bool CpuFeatures::has(std::string_view feature) const { return (selected() & bit_named(feature)) != 0; }
+bool X86Features::has(std::string_view feature) const { return (selected() & bit_named(feature)) != 0; }
 
-u64 CpuFeatures::for_generated_code() const {
-  u64 features = 0;
-  for (const Feature& feature : kFeatures) features |= selected() & bit_of(feature) ? feature.ir_feature : 0;
-  return features;
-}
-
-void CpuFeatures::append_macros(std::vector<MacroOption>& macros) const {
+std::vector<X86Features::Macro> X86Features::macros() const {
+  std::vector<Macro> result;
+  const u64 set = selected();
   for (const Feature& feature : kFeatures) {
-    if (((selected() ^ kBaseline) & bit_of(feature)) && !feature.macro.empty()) {
-      macros.push_back({(selected() & bit_of(feature)) != 0, std::string(feature.macro)});
+    if (((set ^ kBaseline) & bit_of(feature)) && !feature.macro.empty()) {
+      result.push_back({feature.macro, (set & bit_of(feature)) != 0});
     }
   }
+  return result;
 }
 
-}  // namespace quern::driver
+std::optional<u32> find_detected_feature(std::string_view name) {
+  std::optional<u32> found;
+  u32 bit = 0;
+  for_each_piece(kDetected, ' ', [&](std::string_view known) {
+    if (known == name && name != "-") found = bit;
+    ++bit;
+  });
+  return found;
+}
+
+}  // namespace quern
