@@ -40,8 +40,8 @@ Point DebugRecorder::here() {
 }
 
 void DebugRecorder::enter(ir::LocationIndex index) {
-  // Inlined code whose call has no number counts as the call.
-  while (function_->locations[index].inlined_at != 0 && call_of(function_->locations[index]) == 0)
+  // Until the parameters of an inlined call have their values, it has not been entered.
+  while (function_->locations[index].is_prologue && function_->locations[index].inlined_at != 0)
     index = function_->locations[index].inlined_at;
   location_ = index;
   const ir::Location& location = function_->locations[index];
@@ -54,7 +54,7 @@ void DebugRecorder::enter(ir::LocationIndex index) {
     note_calls(location.inlined_at);
   }
   // The second row ends the prologue, even if it is on the line of the first.
-  const bool is_in_prologue = row_count_ == 1 && location.is_prologue && call == 0;
+  const bool is_in_prologue = row_count_ == 1 && location.is_prologue;
   const bool is_same = row_count_ > 1 && !is_other_call && location.line == row_.line && location.file == row_.file;
   if (location.line == 0 || is_in_prologue || is_same) return;
   row_ = {.file = location.file, .line = location.line, .ends_prologue = ++row_count_ == 2};

@@ -1,4 +1,3 @@
-// The offset of a list must be known at once, so only a function whose own offsets are gets the short form of entries.
 #include "codegen/dwarf_lists.h"
 
 namespace quern::codegen {
@@ -28,32 +27,9 @@ enum Operation : u8 {
 };
 
 // DW_RLE_* and DW_LLE_*
-struct ListCodes {
-  u8 offset_pair;
-  u8 base_address;
-  u8 start_end;
-};
-constexpr ListCodes kRangeCodes{4, 5, 6}, kLocationCodes{4, 6, 7};
-constexpr u8 kEndOfList = 0;
+enum ListEntry : u8 { kEndOfList, kLocationOffsets = 4, kRangeStartEnd = 6, kLocationBase = 6, kLocationStartEnd };
+
 constexpr u32 kHeaderSize = 12;
-
-void begin_list(DwarfSection& out, ListCodes codes, const CodeMap& code) {
-  if (!code.labels.empty()) return;
-  out.put(codes.base_address);
-  out.put_address(code, 0);
-}
-
-void put_bounds(DwarfSection& out, ListCodes codes, const CodeMap& code, PointRange range, u32 beyond = 0) {
-  if (code.labels.empty()) {
-    out.put(codes.offset_pair);
-    out.put_unsigned(code.offsets[range.start]);
-    out.put_unsigned(code.offsets[range.end] + beyond);
-  } else {
-    out.put(codes.start_end);
-    out.put_address(code, range.start);
-    out.put_address(code, range.end, beyond);
-  }
-}
 
 void put_register(DwarfSection& out, Operation first, Operation extended, u32 number) {
   out.put(number < 32 ? first + number : u32{extended});
@@ -79,30 +55,44 @@ DwarfLists::DwarfLists(std::span<const bool> is_emitted) : is_emitted_(is_emitte
   }
 }
 
+// Both ends are addresses, so that the range is empty if the linker drops the function.
+void DwarfLists::put_range(const CodeMap& code, PointRange range) {
+  ranges_.put(kRangeStartEnd);
+  ranges_.put_address(code, range.start);
+  ranges_.put_address(code, range.end);
+}
+
 u32 DwarfLists::add_unit_ranges(std::span<const CodeMap* const> functions) {
   const u32 list = ranges_.size();
-  for (const CodeMap* code : functions) {
-    ranges_.put(kRangeCodes.start_end);
-    ranges_.put_address(*code, 0);
-    ranges_.put_address(*code, code->end());
-  }
+  for (const CodeMap* code : functions) put_range(*code, {0, code->end()});
   ranges_.put(kEndOfList);
   return list;
 }
 
 u32 DwarfLists::add_ranges(const CodeMap& code, std::span<const PointRange> ranges) {
   const u32 list = ranges_.size();
-  begin_list(ranges_, kRangeCodes, code);
-  for (const PointRange range : ranges) put_bounds(ranges_, kRangeCodes, code, range);
+  for (const PointRange range : ranges) put_range(code, range);
   ranges_.put(kEndOfList);
   return list;
 }
 
+// The size of a list must be known at once, so a function that is text cannot have the short form of entries.
 u32 DwarfLists::add_locations(const CodeMap& code, std::span<const debug::VariableRange> ranges) {
   const u32 list = locations_.size();
-  begin_list(locations_, kLocationCodes, code);
+  if (code.labels.empty()) {
+    locations_.put(kLocationBase);
+    locations_.put_address(code, 0);
+  }
   for (const debug::VariableRange& range : ranges) {
-    put_bounds(locations_, kLocationCodes, code, {range.start, range.end}, range.includes_end);
+    if (code.labels.empty()) {
+      locations_.put(kLocationOffsets);
+      locations_.put_unsigned(code.offsets[range.start]);
+      locations_.put_unsigned(code.offsets[range.end] + range.includes_end);
+    } else {
+      locations_.put(kLocationStartEnd);
+      locations_.put_address(code, range.start);
+      locations_.put_address(code, range.end, range.includes_end);
+    }
     put_location(locations_, code.pieces.subspan(range.first_piece, range.piece_count));
   }
   locations_.put(kEndOfList);

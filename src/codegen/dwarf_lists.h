@@ -27,6 +27,7 @@ class DwarfLists {
   void write(mc::Module& out, const debug::Unit& unit);
 
  private:
+  void put_range(const debug::CodeMap& code, PointRange range);
   void put_piece(DwarfSection& out, const debug::Piece& piece) const;
 
   std::span<const bool> is_emitted_;

@@ -1,6 +1,7 @@
 #include "lower/debug_info.h"
 
 #include "ast/type_printer.h"
+#include "base/format.h"
 #include "base/name.h"
 #include "lower/unit.h"
 
@@ -78,11 +79,14 @@ std::string function_name(const Function& function) {
   }
 }
 
+// Calls visit(argument, name of its parameter), with packs expanded.
 template <class Visit>
-void for_each_argument(TemplateArgs args, Visit visit) {
-  for (const TemplateArg argument : args->elements) {
+void for_each_argument(const Instance& instance, Visit visit) {
+  for (u32 index = 0; index < instance.args->elements.size(); ++index) {
+    const TemplateArg argument = instance.args->elements[index];
     const auto* pack = argument->try_as<PackType>();
-    std::for_each_n(pack ? pack->elements.data() : &argument, pack ? pack->elements.size() : 1, std::ref(visit));
+    if (!pack) visit(argument, spelling_of(*instance.primary->params[index]));
+    for (const TemplateArg element : pack ? pack->elements : std::span<const TemplateArg>()) visit(element, "");
   }
 }
 
@@ -139,7 +143,6 @@ EntryId DebugInfo::scope_of(const Decl& decl) {
 }
 
 EntryId DebugInfo::add_function(GlobalId global, const Function* function, SourceLoc loc) {
-  source = function;
   bounds_.clear();
   function_ = kRoot;
   const std::string_view symbol = unit_.module[global].name;
@@ -190,17 +193,19 @@ void DebugInfo::add_static(const Variable& variable, GlobalId global, EntryId sc
   // A debugger finds a static member through its symbol.
   const bool is_member = variable.parent->is<Record>();
   const EntryId type = type_entry(variable.type, variable.written_with);
-  const Kind location = is_member                             ? Kind::Absent
+  // AArch64 has no relocation for a thread-local variable's offset here, so the same goes for those.
+  const bool goes_by_symbol = is_member || (variable.storage == Storage::Thread && unit_.module.arch == Arch::AArch64);
+  const Kind location = goes_by_symbol                        ? Kind::Absent
                         : variable.storage == Storage::Thread ? Kind::ThreadLocal
                                                               : Kind::Static;
   const EntryId entry = records_.add(scope ? scope : scope_of(variable), debug::Tag::Variable,
                                      {text(Key::Name, keep(name)),
-                                      text(Key::LinkageName, is_member ? symbol : ""),
+                                      text(Key::LinkageName, goes_by_symbol ? symbol : ""),
                                       number_if(place.line, Key::File, place.file),
                                       number_if(place.line, Key::Line, place.line),
                                       reference(Key::Type, type),
                                       flag(Key::External, !scope && !unit_.module[global].is_local()),
-                                      flag(Key::Declaration, is_member),
+                                      flag(Key::Declaration, goes_by_symbol),
                                       {Key::Location, location}});
   records_[entry].symbol = global.index;
 }
@@ -430,13 +435,15 @@ void DebugInfo::add_field(EntryId owner, const Field& field, std::span<const Typ
 
 void DebugInfo::add_template_arguments(EntryId owner, const Instance* instance) {
   if (!instance || !instance->primary) return;
-  for_each_argument(instance->args, [&](TemplateArg argument) {
+  for_each_argument(*instance, [&](TemplateArg argument, std::string_view name) {
     if (const auto* value = argument->try_as<ValueType>()) {
       const Attribute known =
           value->type->is_integer() ? constant_value(value->type, value->value) : Attribute{Key::ConstValue};
-      records_.add(owner, debug::Tag::TemplateValue, {reference(Key::Type, type_entry(value->type)), known});
+      records_.add(owner, debug::Tag::TemplateValue,
+                   {text(Key::Name, name), reference(Key::Type, type_entry(value->type)), known});
     } else if (argument->kind <= TypeKind::RValueRef) {
-      records_.add(owner, debug::Tag::TemplateType, {reference(Key::Type, type_entry(argument))});
+      records_.add(owner, debug::Tag::TemplateType,
+                   {text(Key::Name, name), reference(Key::Type, type_entry(argument))});
     }
   });
 }
@@ -472,6 +479,9 @@ void DebugInfo::append_type(std::string& out, QualType type) {
     out += type.is_const() ? "const " : "";
     out += type.is_volatile() ? "volatile " : "";
     append_name(out, type->is_record() ? static_cast<const Tag&>(*type.record()) : *type.enumeration());
+  } else if (const auto* value = type->try_as<ValueType>(); value && value->type->is_enum()) {
+    append_type(out += '(', value->type);
+    append_format(out, "){}", static_cast<i64>(value->value));
   } else {
     out += type_to_string(type, true);
   }
@@ -481,7 +491,7 @@ void DebugInfo::append_arguments(std::string& out, const Instance* instance) {
   if (!instance || !instance->primary) return;
   out += out.ends_with('<') ? " <" : "<";
   const std::size_t start = out.size();
-  for_each_argument(instance->args, [&](TemplateArg argument) {
+  for_each_argument(*instance, [&](TemplateArg argument, std::string_view) {
     if (out.size() > kLongestName) return;
     if (out.size() != start) out += ", ";
     append_type(out, argument);

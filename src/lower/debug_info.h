@@ -36,7 +36,6 @@ class DebugInfo {
   std::span<const Bound> bounds() const { return bounds_; }
 
   DebugScopes scopes;
-  const Function* source = nullptr;  // of the latest function
 
  private:
   using EntryId = debug::EntryId;

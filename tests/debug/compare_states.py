@@ -8,7 +8,7 @@ from typing import Any, Iterator
 
 import gdb  # type: ignore
 
-MOST_STOPS = 150
+MOST_STOPS = 40
 MOST_ELEMENTS = 8
 
 Frame = tuple[str, int, dict[str, str]]
