@@ -1,4 +1,5 @@
 // C++ function bodies and lambdas, and the text that waits to be parsed.
+#include "base/activity.h"
 #include "diag/cxx_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/attributes.h"
@@ -118,7 +119,7 @@ void Parser::finish_outermost_class(u32 first_text, u32 first_member) {
 }
 
 void Parser::parse_function_body(Function& function) {
-  function.attrs |= pragma_state().function_attrs;
+  s.pragmas->apply_options(function, pragma_state());
   FunctionState state;
   begin_cxx_function(s, state, function);
   TryStmt* handlers = is(TokenKind::KwTry) ? s.make_stmt<TryStmt>(StmtKind::Try, advance()) : nullptr;
@@ -284,6 +285,8 @@ auto DeferredParser::parse(const Deferred& text, Parse parse) {
     return std::any_of(text.begin, text.end, [&](const Token& token) { return token.is(kind); });
   };
   parser.may_expand_lambdas_ = parser.is_instantiating_ && has(TokenKind::Ellipsis) && has(TokenKind::LBracket);
+  const auto place = [&] { return parser.describe_position(); };
+  const Activity activity("parsing at", &place);
   return parse(parser);
 }
 

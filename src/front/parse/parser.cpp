@@ -1,6 +1,7 @@
 // The translation unit, syntax errors and recovery from them.
 #include "front/parse/parser.h"
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "diag/front_diags.h"
 #include "front/sema/definitions.h"
@@ -27,6 +28,8 @@ bool is_closing(TokenKind kind) {
 void Parser::parse_unit() {
   at_ = stream_.start();
   limit_ = stream_.limit();
+  const auto place = [this] { return describe_position(); };
+  const Activity activity("parsing at", &place);
   while (!is(TokenKind::Eof)) {
     const Arena::Mark mark = s.nodes.mark();
     s.nodes_are_kept = s.cxx;
@@ -34,6 +37,11 @@ void Parser::parse_unit() {
     s.definitions->flush();
     if (!s.nodes_are_kept) s.nodes.release(mark);
   }
+}
+
+std::string Parser::describe_position() const {
+  const PresumedLoc place = s.sources.presumed(at_->loc);
+  return format("{}:{}:{}", place.file, place.line, place.column);
 }
 
 void Parser::refill() {

@@ -75,6 +75,7 @@ class Parser {
   Name* expect_identifier();
   Pragmas::State pragma_state() const { return s.pragmas->state_at(stream_.position(at_)); }
 
+  std::string describe_position() const;
   void refill();
   bool report_missing(TokenKind expected);
   // `what` is like "an expression".

@@ -1,5 +1,5 @@
-// Calls of builtins, apart from those on numbers and the atomic ones. Each becomes one of the operations at the top of
-// builtins.def, or ordinary nodes.
+// Calls of builtins, apart from those on numbers, the atomic ones and those about the processor. Each becomes one of
+// the operations at the top of builtins.def, or ordinary nodes.
 #include "front/eval/evaluator.h"
 #include "front/sema/builtin_call.h"
 #include "front/sema/cxx/state.h"
@@ -108,58 +108,6 @@ Expr* describe_source(BuiltinCall& call) {
   return call.builtin == Builtin::SourceLine ? call.integer(place.line) : call.string(place.file);
 }
 
-// libgcc's `__cpu_model` is three words that name the processor, then one bit for each of these.
-Expr* check_cpu_supports(BuiltinCall& call) {
-  constexpr std::string_view kFeatures[] = {"cmov",
-                                            "mmx",
-                                            "popcnt",
-                                            "sse",
-                                            "sse2",
-                                            "sse3",
-                                            "ssse3",
-                                            "sse4.1",
-                                            "sse4.2",
-                                            "avx",
-                                            "avx2",
-                                            "sse4a",
-                                            "fma4",
-                                            "xop",
-                                            "fma",
-                                            "avx512f",
-                                            "bmi",
-                                            "bmi2",
-                                            "aes",
-                                            "pclmul",
-                                            "avx512vl",
-                                            "avx512bw",
-                                            "avx512dq",
-                                            "avx512cd",
-                                            "avx512er",
-                                            "avx512pf",
-                                            "avx512vbmi",
-                                            "avx512ifma",
-                                            "avx5124vnniw",
-                                            "avx5124fmaps",
-                                            "avx512vpopcntdq",
-                                            "avx512vbmi2"};
-  constexpr int kFeatureWord = 3;
-  Sema& s = call.s;
-  const std::optional<std::string> name = s.evaluator->fold_string(*call.args[0]);
-  if (!name) return call.wrong_argument(0, "a string literal");
-  const auto* feature = std::find(std::begin(kFeatures), std::end(kFeatures), *name);
-  if (feature == std::end(kFeatures)) return s.error(call.loc, Diag::UnknownCpuFeature, *name);
-
-  Variable& model = s.make_decl<Variable>(s.names.intern("__cpu_model"), call.loc, s.global);
-  model.type = s.types.array_of(s.types.basic(TypeKind::UInt), kFeatureWord + 1);
-  model.storage = Storage::Static;
-  model.linkage = Linkage::External;
-  model.has_c_linkage = true;
-  model.is_templated = false;
-  Expr* word = call.binary(Operator::Subscript, refer_to_variable(s, model, call.loc), call.integer(kFeatureWord));
-  Expr* shifted = call.binary(Operator::Shr, word, call.integer(feature - kFeatures));
-  return convert_scalar(s, call.binary(Operator::BitAnd, shifted, call.integer(1)), call.result_type);
-}
-
 u64 lane_count(const Expr* vector) { return vector->type->as<ArrayType>().count; }
 
 Expr* check_shuffle(BuiltinCall& call) {
@@ -239,8 +187,6 @@ Expr* check_intrinsic(BuiltinCall& call) {
   case Builtin::SourceLine:
   case Builtin::SourceFileName:
   case Builtin::SourceFunction: return describe_source(call);
-  case Builtin::CpuInit: return call.to_void(call.call_runtime("__cpu_indicator_init", s.types.int_type(), {}));
-  case Builtin::CpuSupports: return check_cpu_supports(call);
   case Builtin::Shuffle: return check_shuffle(call);
   case Builtin::ShuffleVector: return check_shuffle_vector(call);
   case Builtin::Addressof: return call.takes(1) ? call.unary(Operator::AddressOf, args[0]) : call.failed();
@@ -251,6 +197,7 @@ Expr* check_intrinsic(BuiltinCall& call) {
   if (Expr* result = check_numeric_builtin(call)) return result;
   if (Expr* result = check_atomic_builtin(call)) return result;
   if (Expr* result = check_library_support_builtin(call)) return result;
+  if (Expr* result = check_machine_builtin(call)) return result;
   QUERN_CHECK(builtin_info(operation).kind == BuiltinKind::Operation);
   return call.operation(operation, call.result_type, args);
 }
