@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "base/output_file.h"
 #include "base/thread_pool.h"
@@ -151,6 +152,7 @@ class Build {
     link::Observer* const observer = options_.observer ? options_.observer->link() : nullptr;
     if (options_.observer && !observer) return true;
     StageClock clock(options_.time_report);
+    const Activity activity("linking");
     if (!prepare_link()) return false;
     if (options_.dry_run) return true;
     SourceAwareSink streams = program_.message_sink();

@@ -2,6 +2,7 @@
 // finished definition through lowering and the optimizer into the code generator.
 #include "pipeline/job.h"
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
@@ -118,6 +119,7 @@ class StepRunner {
 
   // Appends its messages to the result, and leaves there what it made in memory.
   bool run(JobResult& result) {
+    const Activity activity("compiling", input_name());
     if (observer_) observer_->begin_step(sources_, diagnostics_);
     try {
       if (step_.kind == FileKind::Assembly) {
