@@ -60,8 +60,10 @@ void prepare(pipeline::BuildOptions& options, View view) {
   options.goal = stops_early ? pipeline::Product::Nothing : pipeline::Product::Image;
   options.save_temps = pipeline::SaveTemps::No;
   options.dependencies_as_side_effect = false;
-  options.lower.lines_only |= !options.lower.debug_info;
-  options.lower.debug_info = true;
+  if (!std::exchange(options.lower.debug_info, true)) {
+    options.lower.lines_only = true;
+    options.codegen.keeps_located_jumps = false;
+  }
   options.lower.prefix_map.clear();
 }
 

@@ -15,12 +15,6 @@ using State = LinkedSymbol::State;
 
 bool is_placed(const InputSection* section) { return section && section->is_live && section->output; }
 
-bool is_listed_local(const ObjectFile& file, const object::ElfSymbol& entry) {
-  const std::string_view name = file.table.name(entry);
-  return entry.is_in_section() && entry.type() != STT_SECTION && !name.empty() && !name.starts_with(".L") &&
-         !(entry.type() == STT_NOTYPE && name.starts_with('$'));
-}
-
 }  // namespace
 
 u32 LinkRecorder::file_number(const link::InputFile& file) {
@@ -86,7 +80,8 @@ void LinkRecorder::resolved(const link::Linker& linker) {
       if (!file->is_local(index)) {
         LinkedSymbol& symbol = global(file->global(index));
         if (entry.is_undefined()) symbol.users.push_back(number);
-      } else if (!files_[number].is_system && is_listed_local(*file, entry)) {
+      } else if (!files_[number].is_system && entry.is_in_section() &&
+                 is_listed(file->elf, {entry, file->table.name(entry)})) {
         add_defined(*file, index, nullptr);
       }
     }

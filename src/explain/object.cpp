@@ -5,7 +5,7 @@
 #include "explain/symbols.h"
 #include "inspect/symbols.h"
 #include "link/explain/debug_info.h"
-#include "mc/x86_64/disassembler.h"
+#include "mc/disassembler.h"
 #include "object/relocation.h"
 
 namespace quern::explain {
@@ -24,7 +24,12 @@ class ObjectWriter {
  public:
   ObjectWriter(Json& json, std::span<const u8> bytes, const DefinitionRecorder& definitions,
                const ObjectOptions& options)
-      : json_(json), file_(bytes), definitions_(definitions), options_(options), disassembler_(options.syntax) {}
+      : json_(json),
+        file_(bytes),
+        definitions_(definitions),
+        options_(options),
+        machine_(file_.header().e_machine),
+        disassembler_(mc::make_disassembler(machine_, options.syntax)) {}
 
   void write();
 
@@ -38,7 +43,8 @@ class ObjectWriter {
   const object::ElfFile file_;
   const DefinitionRecorder& definitions_;
   const ObjectOptions& options_;
-  const mc::x86_64::Disassembler disassembler_;
+  const u16 machine_;
+  const std::unique_ptr<mc::Disassembler> disassembler_;
   FlatVector<LineRow> rows_;  // sorted
   u32 next_row_ = 0;
   Strings strings_;
@@ -67,7 +73,7 @@ void ObjectWriter::write_code(u32 index) {
       place = rows_[next_row_].place;
     }
     text.clear();
-    const u32 length = disassembler_.disassemble(code.subspan(offset), offset, text).length;
+    const u32 length = disassembler_->disassemble(code.subspan(offset), offset, text).length;
     json_.number(length).number(strings_.intern(text)).number(place - before);
     offset += length;
   }
@@ -85,7 +91,7 @@ void ObjectWriter::write_section(u32 index, const ElfSection* relocations) {
   for (const ElfRelocation relocation :
        relocations ? file_.table<ElfRelocation>(*relocations) : std::span<const ElfRelocation>()) {
     if (relocation.offset >= shown.size()) continue;
-    const object::RelocationInfo& info = object::x86_64_relocation(relocation.type);
+    const object::RelocationInfo& info = object::relocation_info(machine_, relocation.type);
     json_.number(relocation.offset).number(info.size).number(strings_.intern(info.name));
     json_.number(relocation.symbol).number(relocation.addend);
   }
@@ -98,12 +104,9 @@ void ObjectWriter::write_section(u32 index, const ElfSection* relocations) {
 void ObjectWriter::write_symbols() {
   json_.open_array("symbols");
   for (const inspect::ListedSymbol& symbol : inspect::list_symbols(file_, file_.find_section(SHT_SYMTAB))) {
-    const u8 type = symbol.entry.type();
-    const bool is_listed = !symbol.name.empty() && type != STT_SECTION && type != STT_FILE &&
-                           !symbol.name.starts_with(".L") && (type != STT_NOTYPE || !symbol.name.starts_with('$'));
     const DefinitionRecorder::Origin origin = definitions_.origin_of(symbol.name);
     write_symbol_name(json_.open_object(), symbol.name);
-    json_.string("letter", std::string(is_listed, inspect::letter_of(file_, symbol)));
+    json_.string("letter", std::string(is_listed(file_, symbol), inspect::letter_of(file_, symbol)));
     json_.number("section", symbol.section ? symbol.section - file_.sections().data() : 0);
     json_.number("offset", symbol.entry.value).number("size", symbol.entry.size);
     json_.number("place", origin.place).number("definition", origin.definition).close_object();

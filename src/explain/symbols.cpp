@@ -36,6 +36,12 @@ void write_symbol_name(Json& json, std::string_view name) {
   if (const std::string demangled = object::demangle(name); demangled != name) json.string("demangled", demangled);
 }
 
+bool is_listed(const object::ElfFile& file, const inspect::ListedSymbol& symbol) {
+  const u8 type = symbol.entry.type();
+  return !symbol.name.empty() && type != STT_SECTION && type != STT_FILE && !symbol.name.starts_with(".L") &&
+         !inspect::is_mapping_symbol(file, symbol);
+}
+
 std::string_view spell_out(char letter) {
   for (const auto& [known, meaning] : kLetters) {
     if (known == letter) return meaning;

@@ -17,28 +17,31 @@ std::string_view kind_of(const Decl& decl) {
 
 }  // namespace
 
-void TemplateRecorder::begin_instantiating(const Decl& what, SourceLoc point) {
+u32 TemplateRecorder::entry_of(const Decl& what) {
   u32& number = numbers_[&what];
   if (number == KeyMap::kAbsent) {
     number = entries_.size();
-    entries_.push_back({&what, point, frames_.empty() ? KeyMap::kAbsent : frames_.back().entry});
+    entries_.push_back({&what, {}, frames_.empty() ? KeyMap::kAbsent : frames_.back().entry});
   }
+  return number;
+}
+
+void TemplateRecorder::begin_instantiating(const Decl& what, SourceLoc point) {
+  const u32 number = entry_of(what);
   Entry& entry = entries_[number];
+  if (!entry.point) entry.point = point;
   // A use by the user says more than an earlier one in a library.
   const SourceManager& sources = places_.sources();
   if (frames_.empty() && point && sources.is_system_header(entry.point) && !sources.is_system_header(point)) {
     entry.point = point;
   }
-  ++entry.open_count;
   frames_.push_back({number, clock_.now()});
 }
 
 void TemplateRecorder::end_instantiating() {
   const Frame frame = frames_.pop_back();
   const u64 time = clock_.now() - frame.start;
-  Entry& entry = entries_[frame.entry];
-  entry.own_time += time - frame.inner_time;
-  if (--entry.open_count == 0) entry.time += time;
+  entries_[frame.entry].own_time += time - frame.inner_time;
   if (!frames_.empty()) frames_.back().inner_time += time;
 }
 
@@ -54,8 +57,12 @@ Place TemplateRecorder::users_place(u32 entry) {
 void TemplateRecorder::write(Json& json) {
   FlatVector<u32> order;
   u64 time = 0;
-  for (u32 index = 0; index < entries_.size(); ++index) {
-    if (!kind_of(*entries_[index].what).empty()) time += entries_[order.push_back(index)].own_time;
+  for (u32 index = entries_.size(); index-- > 0;) {
+    Entry& entry = entries_[index];
+    entry.time += entry.own_time;
+    if (entry.parent != KeyMap::kAbsent) entries_[entry.parent].time += entry.time;
+    // One that was only asked for has taken no time.
+    if (entry.own_time != 0 && !kind_of(*entry.what).empty()) time += entries_[order.push_back(index)].own_time;
   }
   std::sort(order.begin(), order.end(), [&](u32 a, u32 b) { return entries_[a].time > entries_[b].time; });
   json.number("templateCount", order.size()).number("templateTime", time).open_array("templates");

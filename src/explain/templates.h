@@ -12,7 +12,7 @@ class TemplateRecorder final : public FrontObserver {
   // Only the costliest are named: a name can take longer to spell than its instance took to make.
   static constexpr u32 kMostListed = 3000;
 
-  TemplateRecorder(Places& places, const Clock& clock) : places_(places), clock_(clock) {}
+  TemplateRecorder(Places& places, Clock& clock) : places_(places), clock_(clock) {}
 
   // As members of an object. The tree must still be there.
   void write(Json& json);
@@ -21,10 +21,9 @@ class TemplateRecorder final : public FrontObserver {
   struct Entry {
     const Decl* what;
     SourceLoc point;
-    u32 parent;  // what first needed it
-    u32 open_count = 0;
+    u32 parent;  // what first needed it, which is an earlier entry
     u64 own_time = 0;
-    u64 time = 0;
+    u64 time = 0;  // with that of all that it was the first to need
   };
   struct Frame {
     u32 entry;
@@ -34,10 +33,12 @@ class TemplateRecorder final : public FrontObserver {
 
   void begin_instantiating(const Decl& what, SourceLoc point) override;
   void end_instantiating() override;
+  void requested(const Decl& instance) override { entry_of(instance); }
+  u32 entry_of(const Decl& what);
   Place users_place(u32 entry);
 
   Places& places_;
-  const Clock& clock_;
+  Clock& clock_;
   FlatVector<Entry> entries_;
   KeyMap numbers_;
   FlatVector<Frame> frames_;

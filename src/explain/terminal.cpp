@@ -47,10 +47,15 @@ void show_use(std::string& out, const MacroUse& use, const Unit& unit) {
 
 bool is_named(const LinkedSymbol& symbol, std::string_view name) {
   if (symbol.name == name) return true;
-  // A static local has a number after its name.
+  // A template's name comes after its result type, and a static local has a number after it.
   const std::string shown = object::demangle(symbol.name);
-  return shown == name ||
-         (shown.starts_with(name) && std::string_view("(.[").find(shown[name.size()]) != std::string_view::npos);
+  for (std::size_t at = 0, depth = 0; at < shown.size() && shown[at] != '('; ++at) {
+    const bool starts_word = depth == 0 && (at == 0 || shown[at - 1] == ' ');
+    if (starts_word && shown.compare(at, name.size(), name) == 0 && std::strchr("(<[.", shown[at + name.size()]))
+      return true;
+    depth += (shown[at] == '<') - (shown[at] == '>');
+  }
+  return false;
 }
 
 std::string file_names(std::span<const LinkedFile> files, std::span<const u32> numbers) {

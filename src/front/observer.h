@@ -13,6 +13,8 @@ class FrontObserver {
   // worked out. The same one may come many times.
   virtual void begin_instantiating(const Decl& what, SourceLoc point) = 0;
   virtual void end_instantiating() = 0;
+  // What is being instantiated needs this one, which will be defined later.
+  virtual void requested(const Decl& instance) = 0;
 
  protected:
   ~FrontObserver() = default;

@@ -13,7 +13,7 @@ const SECTION_MEANINGS = [
   [/^\.init$/, "code that runs at start-up"], [/^\.fini$/, "code that runs at exit"],
   [/^\.plt/, "stubs for calls into shared libraries"], [/^\.got/, "addresses that the loader fills in"],
   [/^\.interp/, "the dynamic linker's path"], [/^\.dynamic/, "directions for the dynamic linker"],
-  [/^\.dyn(sym|str)/, "symbols for the dynamic linker"], [/^\.(gnu\.)?hash/, "an index of those symbols"],
+  [/^\.dyn(sym|str)/, "symbols for the dynamic linker"], [/^\.(gnu\.)?hash/, "an index of the dynamic symbols"],
   [/^\.gnu\.version/, "the versions that are needed"], [/^\.rela/, "fields for the loader to patch"],
   [/^\.note\.GNU-stack/, "says that the stack need not be executable"], [/^\.note/, "notes for the system"],
   [/^\.debug/, "for a debugger"], [/^\.comment/, "who made the file"],
@@ -27,14 +27,14 @@ function sectionMeaning(name) {
 /** @param {Relocation} relocation */
 function targetName({ symbol }) {
   const section = symbol.letter ? undefined : sectionsOf(chosen.unit).find(({ data }) => data.index === symbol.section);
-  return section?.data.name ?? shownName(symbol);
+  return section?.data.name ?? briefName(symbol);
 }
 
 /** A branch shows its target by name where it has one. @param {Instruction} instruction */
 function assemblyText({ text, relocations, section }) {
   const [, mnemonic, digits] = /^(call\w?|jmp\w?|bl?)\t(?:0x)?([0-9a-f]+)$/.exec(text) ?? [];
   const callee = digits && section.symbols.find((symbol) => symbol.offset === parseInt(digits, 16));
-  const target = digits && relocations.length ? targetName(relocations[0]) : callee && shownName(callee);
+  const target = digits && relocations.length ? targetName(relocations[0]) : callee && briefName(callee);
   return (target ? `${mnemonic}\t${target}` : text).replace(/^([^\t]*)\t/, (_, word) => `${word.padEnd(7)} `);
 }
 
@@ -108,7 +108,7 @@ function drawAssembly() {
       id: "assembly", label: "Instructions", subject: unit, rows: unfolded(assemblyRows(unit), isOpen), empty: "This object has no code.",
       columns: [[" Line", "38px"], [" Offset", "46px"], [" Address", "58px"], ["Bytes", "216px"], ["Instruction", "minmax(0, 1fr)"]],
       draw: (row) => row.depth ? drawInstruction(row.instruction)
-        : [h("span.wide.code", twig(0, isOpen(row)), h("b", clip(row.owner ? shownName(row.owner) : row.instruction.section.data.name, 300)))],
+        : [h("span.wide.code", twig(0, isOpen(row)), h("b", row.owner ? nameCell(row.owner) : row.instruction.section.data.name))],
       mark: (row) => row.depth ? markInstruction(row.instruction) : chosen.isBySymbol && row.owner?.name === chosen.symbol ? "chosen" : "",
       classes: (row) => row.depth ? "" : "heading",
       pick: (row) => row.depth || !row.owner ? chooseInstruction(row.instruction) : chooseSymbol(unit, row.owner.name),
@@ -145,13 +145,15 @@ function drawHex(section) {
     return [h("span.gutter", start.toString(16)), h("span.bytes", ...bytes), h("span.dim", characters.join(""))];
   };
   let clicked = -1;
-  return list({
-    id: "hex", label: `The bytes of ${section.data.name}`, subject: section, draw: drawRow,
-    rows: Array.from({ length: Math.ceil(digits.length / 2 / BYTES_PER_ROW) }, (_, index) => index * BYTES_PER_ROW),
+  const rows = Array.from({ length: Math.ceil(digits.length / 2 / BYTES_PER_ROW) }, (_, index) => index * BYTES_PER_ROW);
+  const view = list({
+    id: "hex", label: `The bytes of ${section.data.name}`, subject: section, draw: drawRow, rows,
     empty: section.data.size ? `Its ${counted(section.data.size, "byte")} are all zero, so the file does not hold them.` : "This section is empty.",
     mark: (start) => overlaps(start, start + BYTES_PER_ROW) ? "related" : "",
     pick: (start) => chooseByte(section, clicked >= start && clicked < start + BYTES_PER_ROW ? clicked : start),
   });
+  if (rows.length) Object.assign(view.style, { flexGrow: 3, maxHeight: `${rows.length * ROW_HEIGHT + 14}px` });
+  return view;
 }
 
 /** @param {Section} section */
@@ -165,7 +167,7 @@ function drawRelocations(section) {
     mark: (item) => ranges.some(([start, end]) => start <= item.offset && item.offset < end) ? "chosen" : "",
     pick: (item) => chooseByte(section, item.offset),
   });
-  relocations.style.flex = `0 1 ${Math.min(section.relocations.length, 7) * ROW_HEIGHT + 30}px`;
+  relocations.style.flex = `1 1 ${Math.min(section.relocations.length, 4) * ROW_HEIGHT + 30}px`;
   return relocations;
 }
 
@@ -213,8 +215,8 @@ function drawSymbols(object) {
     rows: [...listed.filter((symbol) => !isFromSystem(unit, symbol)), ...system.length ? [null] : [], ...isOpen ? system : []],
     columns: [["Symbol", "minmax(0, 4fr)"], ["nm", "22px"], ["Meaning", "minmax(0, 5fr)"], ["Section and offset", "minmax(0, 2.4fr)"], [" Bytes", "48px"]],
     draw: (symbol) => !symbol ? [h("span.wide", twig(0, isOpen), `${counted(system.length, "symbol")} from system headers`)] : [
-      cell(".code", clip(shownName(symbol), 1000)), h("span", letterBadge(symbol.letter)), cell("", report.letters[symbol.letter] ?? ""),
-      cell(".code.dim", symbol.section ? `${names.get(symbol.section)}+${hex(symbol.offset)}` : ""), h("span.number.dim", symbol.section ? String(symbol.size) : "")],
+      nameCell(symbol), h("span", letterBadge(symbol.letter)), cell("", report.letters[symbol.letter] ?? ""),
+      cell(".code.dim", symbol.section ? `${clip(names.get(symbol.section) ?? "", 12)}+${hex(symbol.offset)}` : ""), h("span.number.dim", symbol.section ? String(symbol.size) : "")],
     mark: (symbol) => symbol ? markSymbol(symbol.name) : "",
     pick: (symbol) => symbol && chooseSymbol(unit, symbol.name),
     fold: (symbol, open) => symbol || setFolding(object, isOpen, open),

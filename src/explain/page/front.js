@@ -8,11 +8,13 @@ const treeOf = remembered((/** @type {FrontData} */ front) => remembered((/** @t
 /** @param {TreeNode} node @returns {Child[]} */
 function drawNode(node) {
   const isImplicit = node.kind === "implicit conversion";
+  // Nearly every variable is read, so those would drown the conversions that change a value.
+  const isRead = isImplicit && node.detail === "read the value";
   return [
     h("span.gutter", isUsers(chosen.unit, node.place) ? String(locate(chosen.unit, node.place)?.line) : ""),
     twig(node.depth, node.hasChildren ? foldings.get(node) ?? true : null),
-    h(isImplicit ? "span.kind.implicit" : "span.kind", node.kind),
-    node.detail && h(isImplicit || node.kind === "cast" ? "span.prose" : "b", clip(node.detail, 200)),
+    h(isRead ? "span.kind.read" : isImplicit ? "span.kind.implicit" : "span.kind", isRead ? "implicit read" : node.kind),
+    node.detail && !isRead && h(isImplicit || node.kind === "cast" ? "span.prose" : "b", clip(node.detail, 200)),
     node.type && h("span.type", clip(node.type, 300)),
   ];
 }
@@ -46,12 +48,12 @@ let showsAllTemplates = false;
 function drawTemplates({ templates, templateCount, templateTime }) {
   const { unit } = chosen;
   if (!templateCount) return [notice("This unit instantiates no template.")];
-  const own = templates.filter((item) => isUsers(unit, item.usedAt));
+  const own = templates.filter((item) => isUsers(unit, item.usedAt) && item.kind !== "deduction");
   const rows = showsAllTemplates ? templates : own;
   const cut = templates.length < templateCount ? ` The ${templates.length.toLocaleString("en")} costliest are listed.` : "";
   return [
-    h(".toolbar", h("span", `${counted(templateCount, "instantiation")} took ${milliseconds(templateTime)}; your lines led to ${own.length.toLocaleString("en")}.${cut}`),
-      checkbox("all-templates", "Also those that system headers need for themselves", showsAllTemplates, (isOn) => {
+    h(".toolbar", h("span", `Templates took ${milliseconds(templateTime)}. Your lines led to ${counted(own.length, "instance")}.${cut}`),
+      checkbox("all-templates", "Also deductions, and the system headers' own", showsAllTemplates, (isOn) => {
         showsAllTemplates = isOn;
         drawPage();
       })),

@@ -2,7 +2,7 @@
 // edge that crosses layers has a thin stand-in in each, so that it goes around the blocks there.
 "use strict";
 
-const GRAPH = { characterWidth: 6.65, lineHeight: 15, padding: 8, gapX: 22, gapY: 38, mostLines: 9, mostCharacters: 42, mostDetailed: 60, mostRouted: 4000 };
+const GRAPH = { characterWidth: 6.65, lineHeight: 15, padding: 8, gapX: 22, gapY: 28, mostLines: 12, mostCharacters: 42, mostRouted: 4000 };
 
 /**
  * @typedef {{label: string, lines: IrLine[], successors: string[]}} Block
@@ -31,7 +31,12 @@ function makeBox(texts, block) {
 
 /** @param {Block} block @param {boolean} isDetailed */
 function boxOf(block, isDetailed) {
-  if (!isDetailed) return makeBox([`${block.label} (${block.lines.length})`], block);
+  if (!isDetailed) {
+    const found = block.lines.filter(({ place }) => isUsers(chosen.unit, place)).map(({ place }) => locate(chosen.unit, place));
+    const lines = found.filter((each) => each?.source === found[0]?.source).map((each) => each?.line ?? 0).sort((a, b) => a - b);
+    const where = !lines.length ? "" : lines[0] === lines.at(-1) ? ` · line ${lines[0]}` : ` · lines ${lines[0]}–${lines.at(-1)}`;
+    return makeBox([block.label + where], block);
+  }
   const texts = block.lines.map((line) => clip(line.text.trim().replace(/ as \(.*?\)( -> \w+)?| alias \d+/, ""), GRAPH.mostCharacters));
   const hidden = texts.length - GRAPH.mostLines + 1;
   if (hidden > 1) texts.splice(GRAPH.mostLines - 3, hidden, `… ${hidden} more`);
@@ -121,9 +126,10 @@ function settle(layer, side) {
   for (const { first, count, sum } of runs) for (let index = first; index < first + count; ++index) layer[index].x = sum / count + offsets[index];
 }
 
-const layoutOf = remembered((/** @type {IrLine[]} */ lines) => {
+/** @param {IrLine[]} lines @param {boolean} isDetailed */
+function layOut(lines, isDetailed) {
   const blocks = blocksIn(lines);
-  const boxes = new Map(blocks.map((block) => [block.label, boxOf(block, blocks.length <= GRAPH.mostDetailed)]));
+  const boxes = new Map(blocks.map((block) => [block.label, boxOf(block, isDetailed)]));
   const edges = connect(boxes);
   const layers = makeLayers([...boxes.values()], edges);
   for (let round = 0; round < 7; ++round) {
@@ -131,7 +137,7 @@ const layoutOf = remembered((/** @type {IrLine[]} */ lines) => {
   }
   const all = layers.flat();
   const left = all.reduce((least, box) => Math.min(least, box.x - box.width / 2), Infinity) - GRAPH.gapX;
-  let height = GRAPH.gapX;
+  let height = GRAPH.gapY / 2;
   for (const layer of layers) {
     const tallest = layer.reduce((most, box) => Math.max(most, box.height), 0);
     for (const box of layer) Object.assign(box, { x: box.x - left, y: height, height: box.block ? box.height : tallest });
@@ -143,7 +149,12 @@ const layoutOf = remembered((/** @type {IrLine[]} */ lines) => {
   }
   const bottoms = layers.map((layer) => layer.reduce((most, box) => Math.max(most, box.y + box.height), 0));
   return { boxes: [...boxes.values()], edges, bottoms, height, width: all.reduce((most, box) => Math.max(most, box.x + box.width / 2), 0) + 2 * GRAPH.gapX };
-});
+}
+
+const layoutOf = remembered((/** @type {IrLine[]} */ lines) => remembered((/** @type {boolean} */ isDetailed) => layOut(lines, isDetailed)));
+
+/** Until the reader has chosen, only a small graph shows its instructions. @type {boolean | undefined} */
+let showsInstructions;
 
 /** @param {Edge} edge @param {number[]} bottoms Of the layers. */
 function edgePath({ from, to, isBack, through, port }, bottoms) {
@@ -164,21 +175,36 @@ function edgePath({ from, to, isBack, through, port }, bottoms) {
   return path;
 }
 
-/** @param {IrLine[]} lines @param {(line: IrLine) => void} pick */
-function drawGraph(lines, pick) {
-  const { boxes, edges, bottoms, width, height } = layoutOf(lines);
+/** A large picture is slow to make, so it is kept, and only its marks change. */
+const pictureOf = remembered((/** @type {ReturnType<typeof layOut>} */ { boxes, edges, bottoms, width, height }) => {
   const arrow = svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, svg("path", { d: "M0,0L8,4L0,8Z" }));
   const picture = svg("svg", { class: "graph", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The control-flow graph" }, arrow);
-  Object.assign(picture.style, { maxWidth: `${width}px`, minWidth: `${width * 0.7}px` });
+  Object.assign(picture.style, { maxWidth: `${width}px`, minWidth: `${width * 0.8}px` });
   for (const edge of edges) {
     picture.append(svg("path", { class: `edge ${edge.label} ${edge.isBack ? "back" : ""}`, d: edgePath(edge, bottoms), "marker-end": "url(#arrow)" }));
   }
-  for (const { block, texts, x, y, width: boxWidth, height: boxHeight } of boxes) {
-    const own = block?.lines ?? [];
+  const blocks = boxes.map(({ block, texts, x, y, width: boxWidth, height: boxHeight }) => {
+    const lines = block?.lines ?? [];
     const rows = texts.map((text, index) => svg("text", { x: GRAPH.padding, y: (index + 1) * GRAPH.lineHeight, class: index ? "" : "label" }, text));
-    const mark = own.some((line) => markPlace(line.place)) ? "chosen" : "";
-    const group = svg("g", { class: `block ${mark}`, transform: `translate(${x - boxWidth / 2},${y})` }, svg("rect", { width: boxWidth, height: boxHeight, rx: 6 }), ...rows);
-    picture.append(pressable(group, `block-${block?.label}`, () => pick(own.find((line) => line.place) ?? own[0])));
-  }
-  return scroller("graph", lines, picture);
+    const group = svg("g", { class: "block", transform: `translate(${x - boxWidth / 2},${y})` }, svg("rect", { width: boxWidth, height: boxHeight, rx: 6 }),
+      ...rows, svg("title", {}, lines.slice(0, 30).map((line) => line.text.trim()).join("\n")));
+    picture.append(pressable(group, `block-${block?.label}`, () => chooseIrLine(lines.find((line) => line.place) ?? lines[0])));
+    return { group, lines };
+  });
+  return { picture, blocks };
+});
+
+/** @param {IrLine[]} lines @returns {Child[]} */
+function drawGraph(lines) {
+  const isDetailed = showsInstructions ?? lines.length <= 28;
+  const { picture, blocks } = pictureOf(layoutOf(lines)(isDetailed));
+  for (const block of blocks) block.group.classList.toggle("chosen", block.lines.some((line) => markPlace(line.place)));
+  return [
+    h(".toolbar", h("span.legend", h("span.key"), "true", h("span.key.false"), "false", h("span.key.back"), "back, in a loop"),
+      checkbox("instructions", "Show the instructions", isDetailed, (isOn) => {
+        showsInstructions = isOn;
+        drawPage();
+      })),
+    scroller("graph", picture, picture),
+  ];
 }

@@ -37,7 +37,7 @@ function drawSectionBar(link, { address, size, members }, largest, marked) {
   for (let at = 0; at < members.length; at += 3) {
     const [file, start, length] = members.slice(at, at + 3);
     if (link.files[file].system || length * 400 < size) continue;
-    const piece = withAttributes(h(".piece", length * 5 > largest && baseName(link.files[file].name)), { title: `${link.files[file].name}: ${counted(length, "byte")}` });
+    const piece = withAttributes(h(".piece", length * 3 > largest && baseName(link.files[file].name)), { title: `${link.files[file].name}: ${counted(length, "byte")}` });
     Object.assign(piece.style, { left: `${100 * (start - address) / size}%`, width: `${100 * length / size}%` });
     bar.append(piece);
   }
@@ -56,7 +56,7 @@ function drawSegment(link, image, segment) {
     return h(holds ? ".section.chosen" : ".section",
       h("span.code.number.address", hex(section.address + movedBy(image))), cell(".code", section.name),
       drawSectionBar(link, section, largest, holds ? marked : undefined), h("span.number.dim", section.size.toLocaleString("en")),
-      holds ? h("b.here", `◂ the selection, at ${hex(marked + movedBy(image))}`) : cell(".dim", sectionMeaning(section.name)));
+      holds ? h("b.here", `◂ ${movedBy(image) ? "" : "the selection, "}at ${hex(marked + movedBy(image))}`) : cell(".dim", sectionMeaning(section.name)));
   });
   const isSealed = sections.length > 0 && sections.every(({ relro }) => relro);
   return h(`.segment.${tone}`, h(".title", h("b", title), h("code", segment.permissions), isSealed && h("small", "read only once loaded")), h(".sections", ...rows));

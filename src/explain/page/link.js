@@ -7,7 +7,7 @@ const FATES = {
   dynamic: "found when the program starts", weak: "weak: may stay zero", missing: "defined nowhere",
 };
 
-const RESOLUTION = { width: 780, rowHeight: 26, fileWidth: 170, symbolWidth: 270, mostSymbols: 60 };
+const RESOLUTION = { width: 780, rowHeight: 30, fileWidth: 170, symbolWidth: 270, mostSymbols: 60 };
 
 let showsSystemSymbols = false;
 
@@ -79,7 +79,7 @@ function drawResolutionPicture(link, symbols, isShown) {
     const classes = `${symbol.rivals ? "missing" : suppliersByRow[row][0].tone} ${markLinked(symbol)}`;
     for (const party of usersByRow[row]) picture.append(wire([fileWidth, users.get(party) ?? 0, left, y], classes));
     for (const party of suppliersByRow[row]) picture.append(wire([left + symbolWidth, y, width - fileWidth, suppliers.get(party) ?? 0], classes));
-    const label = symbol.rivals ? `${clip(shownName(symbol), 19)} (defined twice)` : clip(shownName(symbol), 35);
+    const label = symbol.rivals ? `${clip(briefName(symbol), 19)} (defined twice)` : clip(briefName(symbol), 35);
     picture.append(pressable(svg("g", { class: `symbol ${classes}`, "data-name": symbol.name }, svg("title", {}, shownName(symbol)),
       svg("rect", { x: left, y: y - 10.5, width: symbolWidth, height: 21, rx: 10.5 }), svg("text", { x: width / 2, y: y + 4 }, label)),
     `needed-${link.symbols.indexOf(symbol)}`, () => chooseLinked(link, symbol)));
@@ -105,7 +105,8 @@ function drawResolution(link) {
   const shown = shownNeeds ?? (isCrowded ? link.files.findIndex((file, index) => needy.has(index) && unitOf(file) === chosen.unit) : -1);
   const isShown = (/** @type {number} */ file) => shown < 0 ? isOwn(file) || showsSystemSymbols : file === shown;
   const order = (/** @type {LinkedSymbol} */ symbol) => isProblem(symbol) ? -1 : symbol.file < 0 ? link.files.length : symbol.file;
-  const symbols = link.symbols.filter((symbol) => isProblem(symbol) || symbol.users.some(isShown) || (symbol === chosen.linked && symbol.users.length))
+  const symbols = link.symbols.filter((symbol) => isProblem(symbol) || symbol.users.some(isShown) ||
+    (symbol.users.length && (symbol === chosen.linked || (shown < 0 && symbol.name === "main"))))
     .sort((a, b) => order(a) - order(b));
   const choices = link.files.map((file, value) => ({ value, text: fileName(file), group: file.system ? "System files" : "" })).filter(({ value }) => needy.has(value));
   const extra = new Set(symbols.filter((symbol) => !symbol.users.some(isShown)).flatMap((symbol) => symbol.users.slice(0, 12)));
@@ -121,16 +122,20 @@ function drawResolution(link) {
 
 /** @param {LinkData} link @returns {Child[]} */
 function drawAddresses(link) {
-  const isOwn = (/** @type {LinkedSymbol} */ symbol) => symbol.file >= 0 && !link.files[symbol.file].system;
-  const rows = link.symbols.filter((symbol) => (symbol.letter || symbol.address) && (showsSystemSymbols || isOwn(symbol) || symbol === chosen.linked))
+  // Only C++ takes definitions out of system headers, and only their units' data is worth unpacking to see.
+  const isOwn = (/** @type {LinkedSymbol} */ symbol) => {
+    const unit = symbol.demangled ? unitOf(link.files[symbol.file]) : undefined;
+    return symbol.file >= 0 && !link.files[symbol.file].system && !(unit && isFromSystem(unit, objectSymbol(unit, symbol.name)));
+  };
+  const rows = link.symbols.filter((symbol) => (symbol.letter || symbol.address) && (showsSystemSymbols || isOwn(symbol) || markLinked(symbol)))
     .sort((a, b) => parseInt(a.address ?? "ffffffffffff", 16) - parseInt(b.address ?? "ffffffffffff", 16));
   return [
-    h(".toolbar", h("span.dim", "An object counts from the start of each section. The linker places the sections, and adds."), systemSwitch("Also the system's")),
+    h(".toolbar", h("span.dim", "A symbol's address is where the linker put its section, plus its offset."), systemSwitch("Also the system's")),
     list({
       id: "addresses", label: "Addresses of symbols", subject: link, rows,
       columns: [["Symbol", "minmax(0, 4fr)"], ["nm", "22px"], ["File", "minmax(0, 2fr)"], ["Before: section and offset", "minmax(0, 3fr)"], ["After: address", "minmax(0, 3fr)"]],
       draw: (symbol) => [
-        cell(".code.name", clip(shownName(symbol), 1000)), h("span", symbol.letter && letterBadge(symbol.letter)),
+        nameCell(symbol), h("span", symbol.letter && letterBadge(symbol.letter)),
         cell(".dim", symbol.file < 0 ? "the linker" : fileName(link.files[symbol.file])),
         cell(".code", symbol.section ? `${clip(symbol.section, 16)}+${hex(symbol.offset ?? 0)}` : ""),
         symbol.address === undefined ? cell(".dim", FATES[symbol.state])
@@ -166,7 +171,7 @@ function drawDynamic(link, image) {
     list({
       id: "imports", label: "Symbols left for the dynamic linker", subject: link, rows, empty: "No symbol is left for the dynamic linker.",
       columns: [["Symbol", "minmax(0, 3fr)"], ["Library", "minmax(0, 2fr)"], ["Version", "130px"], ["Reached through", "170px"]],
-      draw: (symbol) => [cell(".code", clip(shownName(symbol), 1000)), cell(symbol.file < 0 ? ".dim" : "", symbol.file < 0 ? "any that has it" : fileName(link.files[symbol.file])),
+      draw: (symbol) => [nameCell(symbol), cell(symbol.file < 0 ? ".dim" : "", symbol.file < 0 ? "any that has it" : fileName(link.files[symbol.file])),
         cell(".code", symbol.version ?? ""), cell(".dim", route(symbol))],
       mark: markLinked,
       pick: (symbol) => chooseLinked(link, symbol),

@@ -157,7 +157,12 @@ function setUpSearch() {
   const matches = () => findable(load(report.link)).filter(({ symbol }) => symbol.name === input.value || shownName(symbol).includes(input.value))
     .sort((a, b) => shownName(a.symbol).length - shownName(b.symbol).length);
   const go = () => {
-    if (input.value) matches()[0]?.go();
+    const [best] = input.value ? matches() : [];
+    if (!best) return;
+    input.value = "";
+    input.blur();
+    best.go();
+    document.getElementById("lines")?.focus();
   };
   input.addEventListener("input", () => {
     const found = input.value ? matches() : [];

@@ -28,6 +28,9 @@ const PASSES = {
   "reduce-strength": ["Replaces a multiplication in a loop with an addition in each round.", "replaced by an addition"],
   "combine-bytes": ["Joins neighbouring small loads or stores into one.", "joined with its neighbours"],
   "expand": ["Replaces slow operations, like division by a constant, with quicker ones.", "replaced by quicker instructions"],
+  "lighten-calls": ["Replaces a call of the C library with a simpler one, like printf with puts.", "a simpler function will do"],
+  "sink-stores": ["Stores once after a loop what each round would overwrite.", "stored after the loop"],
+  "merge-blocks": ["Keeps one of several blocks that do the same.", "another block does the same"],
   "tail-calls": ["Marks calls that can be jumps, because nothing is left to do after them.", ""],
   "sink": ["Moves work down to the only path that needs it.", "done where it is needed"],
   "share-slots": ["Lets variables that are never alive together use the same memory.", "the slot is shared"],
@@ -123,17 +126,15 @@ function coloredIr(text) {
 
 /** @param {StepData} step */
 function drawNotes({ notes }) {
-  const sentence = (/** @type {StepData["notes"][0]} */ [reason, subject]) => ({
-    "left out": "An unreachable statement was left out",
-    "never read": `${subject} is never read`,
-    "unused": `Removed ${subject}: an unused variable`,
-    "promoted": `${subject} no longer needs memory`,
-    "unreachable": `Removed ${subject}: an unreachable branch`,
-  })[reason];
-  const ordered = [...notes.filter(([reason]) => reason !== "promoted"), ...notes.filter(([reason]) => reason === "promoted")];
-  return notes.length > 0 && h(".notes", ...ordered.slice(0, 200).map((note, index) =>
-    button(`note-${index}`, note[0] === "promoted" ? ".note" : ".note.removal", () => choose(chosen.unit, note[2], { definition: chosen.definition }),
-      sentence(note), h("span.dim", ` ${placeName(chosen.unit, note[2])}`))));
+  const sentence = (/** @type {StepData["notes"][0]} */ [reason, subject]) =>
+    reason === "left out" ? ["An unreachable statement was left out"]
+      : reason === "never read" ? [h("code", subject), " is never read"]
+        : [reason === "unused" ? "Removed the unused variable " : "Removed the unreachable branch ", h("code", subject)];
+  const promoted = notes.filter(([reason]) => reason === "promoted").map(([, name]) => name).join(", ");
+  const removals = notes.filter(([reason]) => reason !== "promoted").slice(0, 200).map((note, index) =>
+    button(`note-${index}`, ".note.removal", () => choose(chosen.unit, note[2], { definition: chosen.definition }),
+      ...sentence(note), h("span.dim", ` ${placeName(chosen.unit, note[2])}`)));
+  return notes.length > 0 && h(".notes", ...removals, promoted && h("span.note", "No longer in memory: ", cell(".code", promoted)));
 }
 
 /** The step that is shown for each function. One past the last is the result. @type {Map<FunctionData, number>} */
@@ -164,8 +165,16 @@ function drawSteps(body, shown) {
   return steps;
 }
 
-/** @param {FunctionData} body @param {number} shown @param {(line: IrLine) => void} pick */
-function drawDifference(body, shown, pick) {
+/** @type {FunctionData | undefined} */
+let shownFunction;
+
+/** An inlined line keeps the function that it is shown in. @param {IrLine} line */
+function chooseIrLine(line) {
+  choose(chosen.unit, line.place, { symbol: shownFunction?.name ?? "", definition: shownFunction?.definition ?? -1 });
+}
+
+/** @param {FunctionData} body @param {number} shown */
+function drawDifference(body, shown) {
   const versions = versionsOf(body);
   const step = body.steps[shown];
   const rows = step ? difference(versions[shown - 1]?.lines ?? [], versions[shown].lines, step) : difference([], versions[shown - 1].lines, body.steps[0]);
@@ -178,21 +187,19 @@ function drawDifference(body, shown, pick) {
       h("span.sign", { "": " ", "added": "+", "removed": "−", "moved": "↕" }[kind]), h("span.text", ...coloredIr(line.text)), why && h("span.why", why)],
     mark: (row) => mentions(row.line) ? "chosen" : markPlace(row.line.place) || (row === firstChange ? "related" : ""),
     classes: (row) => row.change,
-    pick: (row) => pick(row.line),
+    pick: (row) => chooseIrLine(row.line),
   });
 }
 
 /** @param {{functions: FunctionData[]}} middle @param {boolean} asGraph @returns {Child[]} */
 function drawMiddle({ functions }, asGraph) {
   const { unit } = chosen;
-  const body = functions.find((item) => item.name === chosen.symbol) ?? functions.find((item) => item.definition >= 0 && item.definition === chosen.definition) ??
+  const body = shownFunction = functions.find((item) => item.name === chosen.symbol) ?? functions.find((item) => item.definition >= 0 && item.definition === chosen.definition) ??
     functions.find((item) => isUsers(unit, item.place)) ?? functions[0];
   if (!body) return [notice("This unit has no function.")];
   const choices = functions.map((item, value) => ({ value, text: shownName(item), group: isUsers(unit, item.place) ? "" : item.place ? SYSTEM_GROUP : "Made by the compiler" }));
   const shown = shownSteps.get(body) ?? 0;
   const step = body.steps[shown];
-  const within = { symbol: body.name, definition: body.definition };
-  const pick = (/** @type {IrLine} */ line) => choose(unit, line.place, within);
   const isDropped = unit.object !== null && !/[TtWi]/.test(objectSymbol(unit, body.name)?.letter ?? "");
   const summary = body.passesRun ? `${counted(body.passesRun, "pass", "passes")} ran, and ${body.steps.length - 1} changed it.` : "No pass ran on it. Add -O2 to see the optimizer at work.";
   return [
@@ -200,8 +207,8 @@ function drawMiddle({ functions }, asGraph) {
       choose(unit, functions[value].place, { symbol: functions[value].name, definition: functions[value].definition })),
     h("span.dim", summary), isDropped && chip("not in the object: inlined or unused", "warn")),
     h(".split", body.steps.length > 1 && drawSteps(body, shown), h(".column",
-      h("p.caption", step ? PASSES[step.pass]?.[0] ?? `The pass ${step.pass}.` : "What is left when every pass has run."),
-      step && drawNotes(step),
-      asGraph ? drawGraph(versionsOf(body)[step ? shown : shown - 1].lines, pick) : drawDifference(body, shown, pick))),
+      ...asGraph ? drawGraph(versionsOf(body)[step ? shown : shown - 1].lines) : [
+        h("p.caption", step ? PASSES[step.pass]?.[0] ?? `The pass ${step.pass}.` : "What is left when every pass has run."),
+        step && drawNotes(step), drawDifference(body, shown)])),
   ];
 }

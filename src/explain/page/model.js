@@ -75,6 +75,26 @@ function shownName(symbol) {
   return symbol.demangled ?? symbol.name;
 }
 
+/** A long C++ name without what it can spare: template arguments, then its result type and parameters. @param {Named} symbol */
+function briefName(symbol) {
+  const LONGEST = 36;
+  const name = shownName(symbol);
+  if (name.length <= LONGEST) return name;
+  let [brief, depth] = ["", 0];
+  for (const piece of name.split(/(operator(?:<=>|<<=?|>>=?|[<>]=?|->\*?) ?|[<>])/)) {
+    if (piece === "<") brief += depth++ ? "" : "<…>";
+    else if (piece === ">") --depth;
+    else if (!depth) brief += piece.replace(/^(operator\S+) $/, "$1");
+  }
+  brief = brief.replace(/^[^(]* (?=[^ (]+<…>\()/, "");
+  return brief.length <= LONGEST ? brief : brief.replace(/\((?!anonymous|\)).+\)/, "(…)");
+}
+
+/** @param {Named} symbol */
+function nameCell(symbol) {
+  return withAttributes(h("span.code.name", clip(briefName(symbol), 300)), { title: clip(shownName(symbol), 2000) });
+}
+
 const TOKEN_CLASSES = ["identifier", "keyword", "number", "character", "string", "punctuator", "comment", "other", "header"];
 
 /** @typedef {{number: number, text: string, tokens: {start: number, end: number, kind: string, isFirstPart: boolean}[]}} SourceLine */
@@ -109,7 +129,8 @@ function unpackTree({ strings }, { nodes, place }) {
   const tree = [];
   for (let at = 0; at < nodes.length; at += 5) {
     const [depth, kind, detail, type] = [nodes[at], strings[nodes[at + 1]], strings[nodes[at + 2]], strings[nodes[at + 3]]];
-    tree.push({ depth, kind, detail, type, place: place += nodes[at + 4], hasChildren: nodes[at + 5] > depth });
+    const shown = detail === "to another arithmetic type" ? `from ${strings[nodes[at + 8]]} to` : detail;
+    tree.push({ depth, kind, detail: shown, type, place: place += nodes[at + 4], hasChildren: nodes[at + 5] > depth });
   }
   return tree;
 }
@@ -181,9 +202,12 @@ const sectionsOf = remembered((/** @type {UnitData} */ unit) => {
 
 const codeOf = remembered((/** @type {UnitData} */ unit) => sectionsOf(unit).flatMap((section) => section.code));
 
+const symbolsByName = remembered((/** @type {UnitData} */ unit) =>
+  new Map(load(unit.object)?.symbols.filter(({ letter }) => letter).map((symbol) => [symbol.name, symbol])));
+
 /** @param {UnitData} unit @param {string} name */
 function objectSymbol(unit, name) {
-  return name ? load(unit.object)?.symbols.find((symbol) => symbol.name === name && symbol.letter) : undefined;
+  return symbolsByName(unit).get(name);
 }
 
 /** @param {LinkedFile | undefined} file */

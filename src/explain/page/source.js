@@ -59,7 +59,8 @@ function drawSource() {
     h(".toolbar",
       dropdown("file", "File", files.filter(({ isShown }) => isShown), report.sources.indexOf(source), (value) => chooseLine(report.sources[value], 0)),
       readers.length > 1 && dropdown("reader", "as read by", readers, report.units.indexOf(unit),
-        (value) => choose(report.units[value], placeIn(report.units[value], source, line), {}))),
+        (value) => choose(report.units[value], placeIn(report.units[value], source, line), {})),
+      readers.length < 2 && unit.object !== null && h("span.legend", h("span.stripe"), "became machine code")),
     list({
       id: "lines", label: `Lines of ${source.path}`, subject: source, rows: sourceRows(source),
       draw: (row) => row.message
@@ -101,8 +102,8 @@ function drawTrail() {
   const stops = [
     ["line", "Line", placeName(unit, place), "text", 0],
     ["macros", "Macros", uses ? counted(uses, "use") : "", "preprocessing", 2],
-    ["symbol", chosen.isBySymbol ? "Symbol" : "In", named ? shownName(named) : load(unit.front)?.definitions[chosen.definition]?.name ?? "", "front", 0],
-    ["code", "Code", chosen.instruction ? assemblyText(chosen.instruction) : chosen.isBySymbol ? "" : count ? counted(count, "instruction") : "none", "back", 0],
+    ["symbol", chosen.isBySymbol ? "Symbol" : "In", named ? briefName(named) : load(unit.front)?.definitions[chosen.definition]?.name ?? "", "front", 0],
+    ["code", "Code", chosen.instruction ? assemblyText(chosen.instruction) : chosen.isBySymbol ? "" : count ? counted(count, "instruction") : unit.object === null ? "" : "none", "back", 0],
     ["offset", "In the object", offset, "back", 1],
     ["address", "In the program", address, "link", 3],
   ];

@@ -23,7 +23,7 @@ function convertCharacters({ text, lines }) {
     text.charset !== "UTF-8" && `Converted from ${text.charset}`,
     text.mark && "Byte-order mark dropped",
     text.lineEnds !== "LF" && `${text.lineEnds} ends the lines`,
-    text.charset === "UTF-8" && text.converted.length > 0 && `Trigraphs on ${counted(text.converted.length, "line")}`,
+    text.charset === "UTF-8" && text.converted.length > 0 && `${counted(text.converted.length, "line")} rewritten`,
   ].filter((fact) => typeof fact === "string");
   const changes = text.converted.map(([line, before]) => change(line, before, lines[line - 1]?.text ?? ""));
   const start = remark(0, `The file starts with the bytes ${spacedBytes(text.firstBytes) || "(none)"}.`);

@@ -226,7 +226,11 @@ function keepPosition(area, id, subject, reveal) {
 function scroller(id, subject, ...children) {
   const area = withAttributes(h(".scroller", ...children), { tabindex: 0 });
   keepPosition(area, id, subject, () => {
-    (area.querySelector(".chosen") ?? area.querySelector(".related"))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const marked = area.querySelector(":not(path).chosen") ?? area.querySelector(":not(path).related");
+    if (!marked) return;
+    const [inner, outer] = [marked.getBoundingClientRect(), area.getBoundingClientRect()];
+    if (inner.top < outer.top || inner.bottom > outer.bottom) area.scrollTop += inner.top - outer.top - outer.height / 3;
+    if (inner.left < outer.left || inner.right > outer.right) area.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
   });
   return area;
 }
