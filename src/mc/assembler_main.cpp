@@ -43,7 +43,6 @@ constexpr std::string_view kIgnored[] = {"-EL",
                                          "-f",
                                          "--warn",
                                          "--traditional-format",
-                                         "-mnaked-reg",
                                          "-mrelax-relocations=yes",
                                          "--nocompress-debug-sections",
                                          "-O0"};
@@ -110,6 +109,7 @@ class CommandLine {
   }
 
   bool read_flag(std::string_view flag) {
+    if (flag == "-mnaked-reg" && options.syntax == Syntax::Intel) return true;  // which has no use for % anyway
     if (flag == "-msyntax=att" || flag == "-msyntax=intel") {
       options.syntax = flag == "-msyntax=att" ? Syntax::Att : Syntax::Intel;
     } else if (flag == "-g" || flag == "--gen-debug" || flag.starts_with("--gdwarf") || flag.starts_with("-gdwarf")) {

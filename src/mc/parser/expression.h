@@ -24,7 +24,8 @@ class ExpressionParser {
   void define_local_label(std::string_view digits);
 
   Syntax syntax = Syntax::Att;
-  u32 names_read = 0;  // counts the symbols and labels in expressions
+  bool has_bare_registers = false;  // AT&T's syntax too may leave out the %
+  u32 names_read = 0;               // counts the symbols and labels in expressions
 
  private:
   enum Precedence : u8 { kNone, kLowest, kLogicalAnd, kComparison, kSum, kBitwise, kProduct };

@@ -150,10 +150,7 @@ bool Parser::try_directive(std::string_view name) {
 void Parser::ignore(int) { scanner_.take_rest(); }
 
 void Parser::set_syntax(int syntax) {
-  if (!scanner_.accept_word("prefix") && scanner_.accept_word("noprefix") &&
-      static_cast<Syntax>(syntax) == Syntax::Att) {
-    scanner_.fail("AT&T syntax without % before registers is not supported");
-  }
+  expressions_.has_bare_registers = !scanner_.accept_word("prefix") && scanner_.accept_word("noprefix");
   expressions_.syntax = static_cast<Syntax>(syntax);
 }
 

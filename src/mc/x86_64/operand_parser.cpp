@@ -71,9 +71,10 @@ SizedReg OperandParser::finish_register(SizedReg reg) {
 
 SizedReg OperandParser::accept_register() {
   const bool has_percent = scanner_.accept('%');
-  if (!has_percent && !is_intel() && !has_register_aliases) return {};
+  const bool may_be_bare = is_intel() || expressions_.has_bare_registers;
+  if (!has_percent && !may_be_bare && !has_register_aliases) return {};
   const std::string_view name = scanner_.word();
-  if (has_percent || is_intel()) {
+  if (has_percent || may_be_bare) {
     if (const SizedReg reg = find_register(name)) return finish_register(reg);
   }
   if (const SymbolId id = has_register_aliases ? assembly_.find_symbol(name) : SymbolId()) {
