@@ -27,7 +27,9 @@ inline BlockId Survey::skip_empty_blocks(BlockId target) const {
   const Function& function = *function_;
   for (u32 step = 0; step < kMaxSkippedBlocks; ++step) {
     const Inst& first = function[function[target].first];
-    if (first.op != Op::Jump || (first.location != 0 && emitter_->options.keeps_located_jumps)) break;
+    if (first.op != Op::Jump ||
+        (first.location != 0 && emitter_->options.keeps_located_jumps && !emitter_->options.optimize))
+      break;
     const BlockId next = function.successors(target)[0];
     if (function[function[next].first].op == Op::Phi) break;
     target = next;
