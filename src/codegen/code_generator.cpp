@@ -7,6 +7,7 @@
 
 #include <charconv>
 
+#include "base/activity.h"
 #include "base/thread_pool.h"
 #include "codegen/aarch64/emitter.h"
 #include "codegen/module_emitter.h"
@@ -158,6 +159,8 @@ void Generator::add_assembly(std::string_view text, u32 source) {
 // Returns whether the function is done with.
 bool Generator::compile(Worker& worker, const Job& job, bool names_are_final) {
   Emitter& emitter = *worker.emitter;
+  const auto name = [&] { return emitter.module[job.function->global].name; };
+  const Activity activity("generating code for", &name);
   emitter.function = job.function;
   emitter.function_number = job.number;
   emitter.attributes = job.attributes;

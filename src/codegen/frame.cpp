@@ -61,7 +61,7 @@ RegSet Frame::begin(const FrameNeeds& needs, bool wants_frame_pointer) {
   for (const ir::Slot& slot : emitter_.function->slots) alignment = std::max(alignment, slot.alignment);
   aligned_area_alignment_ = alignment > kStackAlignment || (realigns && alignment == kStackAlignment) ? alignment : 0;
   has_frame_pointer_ = wants_frame_pointer || needs.has_alloca || needs.reads_frame_address || realigns ||
-                       needs.outgoing_alignment > kStackAlignment;
+                       signature().staging_offset || needs.outgoing_alignment > kStackAlignment;
   if (aligned_area_alignment_ != 0) aligned_base_ = choose_aligned_base();
   reserved_ =
       (has_frame_pointer_ ? bit(machine_.frame_pointer) : 0) | (aligned_area_alignment_ != 0 ? bit(aligned_base_) : 0);
@@ -95,6 +95,12 @@ void Frame::save_registers(RegSet registers) {
     // The offset 0 means "none".
     lowest_ = std::min<i64>(lowest_, 0);
     canary_ = allocate(8, 8);
+  }
+  if (const std::optional<u64> first = signature().staging_offset) {
+    if (signature().is_variadic)
+      throw CompileError{0, "a variadic function cannot have a vector in a ymm or zmm register"};
+    staging_bias_ = allocate(named_arguments().stack_size - *first, kStackAlignment) - static_cast<i32>(*first);
+    if (signature().result.is_wide_vector) staged_result_ = allocate(2 * signature().result.size, kStackAlignment);
   }
 }
 

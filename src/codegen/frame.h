@@ -70,7 +70,9 @@ class Frame {
     return place.is_overaligned ? memory_at(aligned_base_, place.offset) : at(place.offset);
   }
   // The offset of a Stack or StackCopy parameter.
-  static i32 incoming_offset(const ir::AbiValue& value) { return static_cast<i32>(value.offset) + 16; }
+  i32 incoming_offset(const ir::AbiValue& value) const {
+    return static_cast<i32>(value.offset) + (value.is_staged ? staging_bias_ : 16);
+  }
   Memory outgoing(const ir::AbiValue& value) const {
     return memory_at(machine_.stack_pointer, static_cast<i32>(value.offset));
   }
@@ -79,6 +81,9 @@ class Frame {
   // only move the stack pointer.
   virtual void emit_alloca(Register reg, u32 alignment) = 0;
   virtual void emit_va_start(const Memory& list, Register scratch) = 0;
+  // Right before and after the instruction of a call that has staged operands.
+  virtual void load_staged(const ir::Signature& /*callee*/) {}
+  virtual void store_staged(const ir::Signature& /*callee*/) {}
   // FrameAddress or ReturnAddress.
   void emit_frame_query(Register to, const ir::Inst& inst);
 
@@ -103,7 +108,8 @@ class Frame {
   bool realigns_stack() const {
     return needs_.outgoing_alignment > kStackAlignment || emitter_.attributes & ir::kAttrRealignStack;
   }
-  const ArgumentAssigner& named_arguments() const { return emitter_.module[emitter_.function->signature].used; }
+  const ir::Signature& signature() const { return emitter_.module[emitter_.function->signature]; }
+  const ArgumentAssigner& named_arguments() const { return signature().used; }
 
   Emitter& emitter_;
   const Machine& machine_;
@@ -114,6 +120,8 @@ class Frame {
   u32 stack_size_ = 0;  // what the prologue subtracts after that
   i32 canary_ = 0;      // 0: none
   i32 register_area_ = 0;
+  i32 staging_bias_ = 0;   // from a staged parameter's offset to its place in this frame
+  i32 staged_result_ = 0;  // twice the result's size, so that it can be aligned
   Register aligned_base_;
   i32 aligned_area_ = 0;
   u32 aligned_area_alignment_ = 0;

@@ -78,6 +78,12 @@ Value Builder::parameter(u32 index) {
     return copy;
   }
   const Value first = next();
+  if (type.is_wide_vector) {
+    // The area where it is staged is aligned only as the stack is.
+    const SlotId copy = add_slot(type.size, type.alignment);
+    copy_memory(copy, first, type.size, 16);
+    return copy;
+  }
   return type.parts[0] == Type::I128 ? join_halves(first, next()) : first;
 }
 

@@ -39,6 +39,15 @@ void add_argument(Arch arch, const AbiType& type, ArgumentAssigner& used, SmallV
     operands.back().points_to_copy = true;
     return;
   }
+  if (type.is_wide_vector && used.vector_registers < ArgumentAssigner::kVectorRegisters) {
+    operands.push_back({.type = kPointer,
+                        .place = Place::StackCopy,
+                        .index = static_cast<u8>(used.vector_registers++),
+                        .alignment = type.alignment,
+                        .size = type.size,
+                        .is_staged = true});
+    return;
+  }
   if (type.kind == AbiType::Kind::Memory) {
     operands.push_back({.type = kPointer,
                         .place = Place::StackCopy,
@@ -100,10 +109,17 @@ void Signature::assign_places(Arch arch, Arena& arena) {
   SmallVector<AbiValue, 16> values;
   if (has_result_pointer() && arch == Arch::AArch64) {
     values.push_back({.type = kPointer, .index = ArgumentAssigner::kResultAddressRegister});
+  } else if (result.is_wide_vector) {
+    values.push_back({.type = kPointer, .place = Place::Stack, .is_staged = true});
   } else if (has_result_pointer()) {
     add_argument(arch, AbiType::scalar(kPointer), used, values);
   }
   for (const AbiType& param : params) add_argument(arch, param, used, values);
+  for (AbiValue& value : values) {
+    if (!value.is_staged) continue;
+    value.offset = used.take_stack(std::max<u64>(value.size, size_of(kPointer)), 16);
+    if (!staging_offset) staging_offset = value.offset;
+  }
   operands = arena.copy(values);
 
   values.clear();

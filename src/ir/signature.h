@@ -32,6 +32,8 @@ struct AbiType {
   u64 size = 0;
   // Registers, on AArch64: it is aligned to 16 only as a whole, by an attribute, which the convention overlooks.
   bool has_loose_members = false;
+  // Memory, on x86-64: it travels in a ymm or zmm register if one is left. See AbiValue::is_staged.
+  bool is_wide_vector = false;
 
   static constexpr AbiType scalar(Type type, Extension extension = Extension::None) {
     return {
@@ -78,6 +80,10 @@ struct AbiValue {
   u64 size = 0;  // StackCopy only
   // It is the address of a Memory aggregate's copy, which the caller has made and the callee may change (AArch64).
   bool points_to_copy = false;
+  // The IR has no values as wide as ymm and zmm registers, so such an argument is a StackCopy above the real stack
+  // arguments, and the hidden pointer of such a result is a Stack operand there. The frames of both sides move the
+  // vectors between that memory and register number `index`; the callee has its own copy of the area.
+  bool is_staged = false;
 
   bool is_in_register() const { return place <= Place::VectorRegister; }
 };
@@ -94,6 +100,7 @@ struct Signature {
   std::span<const AbiValue> results;
   // What the operands use up.
   ArgumentAssigner used;
+  std::optional<u64> staging_offset;  // of the first staged operand
 
   bool has_result_pointer() const { return result.kind == AbiType::Kind::Memory; }
   // Works out the flat view from the C view.

@@ -14,9 +14,9 @@ void Compiler::emit_param(InstId id, const Inst& inst) {
   ValueState& state = state_of(id);
   if (operand.place == AbiValue::Place::Stack) {
     state.place = Place::Home;
-    state.home = Frame::incoming_offset(operand);
+    state.home = frame_->incoming_offset(operand);
   } else if (state.uses != 0) {
-    emitter_.load_address(machine_.scratch, frame_at(Frame::incoming_offset(operand)));
+    emitter_.load_address(machine_.scratch, frame_at(frame_->incoming_offset(operand)));
     emitter_.store(ir::kPointer, define_in_memory(id), machine_.scratch);
   }
 }
@@ -100,6 +100,7 @@ void Compiler::emit_call(InstId id, const Inst& inst) {
   load_registers(loads);
 
   const bool is_invoke = inst.op == Op::Invoke;
+  if (signature.staging_offset) frame_->load_staged(signature);
   if (is_invoke) emitter_.begin_invoke();
   if (is_tail) frame_->emit_epilogue(false);
   const Transfer how = is_tail ? Transfer::Jump : Transfer::Call;
@@ -110,6 +111,7 @@ void Compiler::emit_call(InstId id, const Inst& inst) {
   }
   if (is_tail) frame_->after_exit();
   if (inst.has(ir::kReturnsTwice) && emitter_.options.protect_branches) emitter_.allow_indirect_entry();
+  if (signature.staging_offset) frame_->store_staged(signature);
   if (!is_invoke) return define_results(id, inst.next, signature.results);
   const std::span<const ir::BlockId> targets = function_->successors(inst.block);
   emitter_.end_invoke(targets[1], Emitter::label_of(targets[1]));

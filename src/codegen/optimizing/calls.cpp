@@ -23,7 +23,7 @@ void Compiler::receive_parameters() {
   for (const InstId id : params) {
     const AbiValue& operand = operands[(*function_)[id].imm];
     if (operand.is_in_register()) continue;
-    const Memory incoming = frame_->at(Frame::incoming_offset(operand));
+    const Memory incoming = frame_->at(frame_->incoming_offset(operand));
     if (operand.place == AbiValue::Place::StackCopy) emitter_.load_address(machine_.scratch, incoming);
     const Place from = operand.place == AbiValue::Place::StackCopy ? Place(machine_.scratch) : Place(incoming);
     // Read no more than the caller wrote, or the processor cannot forward its store.
@@ -139,9 +139,11 @@ void Compiler::emit_call(InstId id, const Inst& inst, const Node& node) {
   pass_arguments(inst, signature.operands, machine_.integer_arguments, moves);
   if (checker_ && !callee.is_global()) checker_->use(callee, location_of(target), ir::kPointer);
 
+  if (signature.staging_offset) frame_->load_staged(signature);
   if (is_invoke) emitter_.begin_invoke();
   if (is_tail && has_frame_) frame_->emit_epilogue(false);
   transfer(is_tail ? Transfer::Jump : Transfer::Call, target);
+  if (signature.staging_offset) frame_->store_staged(signature);
   if (checker_) checker_->call();
   if (is_tail) {
     if (has_frame_) frame_->after_exit();

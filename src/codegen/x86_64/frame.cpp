@@ -18,6 +18,8 @@ class Frame final : public codegen::Frame {
 
   void emit_alloca(Register reg, u32 alignment) override;
   void emit_va_start(const Memory& list, Register scratch) override;
+  void load_staged(const ir::Signature& callee) override;
+  void store_staged(const ir::Signature& callee) override;
 
  private:
   i32 place_saved_registers() override { return 8 - 8 * (std::popcount(saved_) + has_frame_pointer_); }
@@ -27,6 +29,8 @@ class Frame final : public codegen::Frame {
   void store_canary() override;
   void check_canary(Label failure) override;
 
+  void receive_staged();
+  void move_wide(u64 size, u32 number, const Memory& memory, bool is_store);
   void allocate_stack();
   void probe_down_to(Reg limit);
   void adjust_stack(Mnemonic mnemonic, u32 bytes);
@@ -93,6 +97,39 @@ void Frame::save_variadic_registers(const ArgumentAssigner& named) {
   code_.bind(done);
 }
 
+void Frame::move_wide(u64 size, u32 number, const Memory& memory, bool is_store) {
+  const Operand reg(xmm(number), size_of_bytes(size)), place(Mem(memory), size_of_bytes(size));
+  code_.emit(Vmovups, size_of_bytes(size), is_store ? place : reg, is_store ? reg : place);
+}
+
+void Frame::load_staged(const ir::Signature& callee) {
+  for (const ir::AbiValue& operand : callee.operands) {
+    if (operand.is_staged && operand.size != 0) move_wide(operand.size, operand.index, outgoing(operand), false);
+  }
+}
+
+// The rest of the code uses SSE's encodings, which are slow while the upper halves of the registers hold anything.
+void Frame::store_staged(const ir::Signature& callee) {
+  if (callee.result.is_wide_vector) {
+    code_.emit(Mov, Size::B64, Reg::Rax, outgoing(callee.operands[0]));
+    move_wide(callee.result.size, 0, memory_at(Reg::Rax), true);
+  }
+  code_.emit(Vzeroupper);
+}
+
+void Frame::receive_staged() {
+  for (const ir::AbiValue& operand : signature().operands) {
+    if (operand.is_staged && operand.size != 0)
+      move_wide(operand.size, operand.index, at(incoming_offset(operand)), true);
+  }
+  code_.emit(Vzeroupper);
+  if (!signature().result.is_wide_vector) return;
+  const auto size = static_cast<i32>(signature().result.size);
+  code_.emit(Lea, Size::B64, Reg::R11, at(staged_result_) + size);
+  code_.emit(And, Size::B64, Reg::R11, Imm{-size});
+  code_.emit(Mov, Size::B64, at(incoming_offset(signature().operands[0])), Reg::R11);
+}
+
 void Frame::enter() {
   depth_ = 8;
   if (has_frame_pointer_) {
@@ -113,6 +150,7 @@ void Frame::enter() {
     code_.emit(Lea, Size::B64, aligned_base_, at(aligned_area_) + static_cast<i32>(aligned_area_alignment_ - 1));
     code_.emit(And, Size::B64, aligned_base_, Imm{-i64{aligned_area_alignment_}});
   }
+  if (signature().staging_offset) receive_staged();
 }
 
 void Frame::store_canary() {
@@ -128,6 +166,10 @@ void Frame::check_canary(Label failure) {
 }
 
 void Frame::leave() {
+  if (signature().result.is_wide_vector) {
+    code_.emit(Mov, Size::B64, Reg::R11, at(incoming_offset(signature().operands[0])));
+    move_wide(signature().result.size, 0, memory_at(Reg::R11), false);
+  }
   const ScopedValue body_depth(depth_, depth_);
   const bool has_moved = stack_size_ != 0 || needs_.has_alloca || realigns_stack();
   if (!has_frame_pointer_) {
