@@ -1,4 +1,5 @@
 // Receives the front end's definitions, and finishes the module.
+#include "base/activity.h"
 #include "diag/lower_diags.h"
 #include "lower/debug_info.h"
 #include "lower/function_lowering.h"
@@ -40,6 +41,8 @@ void Unit::define(const Function& function) {
   if (function.body && is_structor(function)) return define_structor(function);
   const GlobalId global = declare(function, Variant::Complete);
   describe(function, module[global]);
+  const Activity activity("lowering", module[global].name);
+  add_symbol_versions(function, global);
   if (!function.body) return add_alias(global, function);
   if (!std::exchange(symbol_of(function).is_lowered, true)) add_initializers(function, global);
   lowering_->define(function, global);
@@ -59,6 +62,7 @@ void Unit::define(const Variable& variable) {
   const GlobalId global = declare(variable);
   if (module[global].is_defined) return;
   describe(variable, module[global]);
+  add_symbol_versions(variable, global);
   if (!variable.attr_values->alias.empty()) return add_alias(global, variable);
   define_storage(variable, global);
   if (debug && !options.lines_only) debug->add_static(variable, global);
