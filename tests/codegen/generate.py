@@ -114,7 +114,7 @@ static void mix(const void* data, int size) {
 }
 static void report(const char* name) { printf("%s: %lx\n", name, hash); hash = 1; }
 #define MIX(value) do { __auto_type r = (value); \
-  if (r != r) hash++; else mix(&r, _Generic(r, long double: 10, default: sizeof r)); } while (0)
+  if (r != r) hash++; else mix(&r, _Generic(r, long double: __LDBL_MANT_DIG__ == 64 ? 10 : 16, default: sizeof r)); } while (0)
 #define MIX_VECTOR(value) do { __auto_type r = (value); mix(&r, sizeof r); } while (0)
 """
 COMPARISONS = ["==", "!=", "<", "<=", ">", ">="]

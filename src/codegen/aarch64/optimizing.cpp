@@ -200,10 +200,19 @@ bool OptimizingCompiler::pairs_with_next(InstId id, const Inst& inst, const Node
 void OptimizingCompiler::emit_access(InstId id, const Inst& inst, const Node& node) {
   const bool loads = inst.op == Op::Load;
   const Type type = loads ? inst.type : node.type;
-  if (!waiting_ && !pairs_with_next(id, inst, node))
-    return loads ? emit_load(id, type, node) : store(address(node.address), operand(node, 1), type);
+  if (!waiting_ && !pairs_with_next(id, inst, node)) {
+    if (loads) return emit_load(id, type, node);
+    const Memory to = address(node.address);
+    const Place stored = operand(node, 1);
+    const bool is_wide_zero =
+        size_of(type) == 16 && stored.is_constant() && function_->constant_bits(stored.constant) == 0;
+    return is_wide_zero ? target_.fill_bytes(to, 0, 16, {}) : store(to, stored, type);
+  }
 
-  if (waiting_) temporaries_ = waiting_->base.registers() | (waiting_->reg != Reg::Zr ? bit(waiting_->reg) : 0);
+  if (waiting_) {
+    temporaries_ =
+        (waiting_->base.registers() & machine_.general) | (waiting_->reg != Reg::Zr ? bit(waiting_->reg) : 0);
+  }
   const i32 displacement = node.address.displacement;
   const Memory at = waiting_ ? waiting_->base + displacement : address(node.address);
   const bool is_repeated = waiting_ && !loads && node.operands[1] == waiting_->stored;

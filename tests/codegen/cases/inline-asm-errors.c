@@ -1,3 +1,4 @@
+// TARGET: x86_64-linux-gnu
 void number(int x) { asm("inc %1" : "+r"(x)); }                   // error: operand number 1 is out of range
 void percent(void) { asm("inc %eax" ::); }                        // error: must be followed by an operand
 void clobber(void) { asm("" ::: "r99"); }                         // error: unknown register name 'r99'

@@ -1,4 +1,5 @@
 // Constraints, modifiers, flag outputs, register variables, the x87 stack and asm goto.
+// TARGET: x86_64-linux-gnu
 #include "check.h"
 
 int counter = 5;

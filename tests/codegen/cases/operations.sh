@@ -1,11 +1,13 @@
 # Every operation on every type gives what gcc's code gives, directly and through -S.
-"$CASES/../generate.py" operations
-gcc -w -fwrapv -fexcess-precision=16 operations.c -o expected
-./expected >expected.txt
+source "$ROOT/tests/codegen/target.sh"
+[[ $TRIPLE == x86_64-* ]] && precision=-fexcess-precision=16 || precision=
+"$CODEGEN/generate.py" operations
+peer -w -fwrapv $precision -ffp-contract=off operations.c -o expected
+run ./expected >expected.txt
 for level in -O0 -O2; do
-  quern cc -w -fwrapv $level operations.c -o actual
-  ./actual | diff - expected.txt
+  ours -w -fwrapv $level operations.c -o actual
+  run ./actual | diff - expected.txt
 done
-quern cc -w -fwrapv -S operations.c
-gcc operations.s -o assembled
-./assembled | diff - expected.txt
+ours -w -fwrapv -S operations.c
+peer operations.s -o assembled
+run ./assembled | diff - expected.txt

@@ -1,4 +1,5 @@
 # The stack protector, stack probes and control-flow marks.
+source "$ROOT/tests/codegen/target.sh"
 cat >copy.c <<'END'
 #include <string.h>
 int main(int count, char** words) {
@@ -7,12 +8,12 @@ int main(int count, char** words) {
   return buffer[0] != 'x';
 }
 END
-quern cc -fstack-protector copy.c -o copy
-./copy x
-if ./copy xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx 2>errors; then exit 1; fi
+ours -fstack-protector copy.c -o copy
+run ./copy x
+if run ./copy xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx 2>errors; then exit 1; fi
 grep 'stack smashing detected' errors
 
-guards() { quern cc -S "$1" levels.c -o - | grep -c 'call.*__stack_chk_fail' || true; }
+guards() { ours -S "$1" levels.c -o - | grep -c '__stack_chk_fail' || true; }
 cat >levels.c <<'END'
 void use(void*);
 void text(void) { char a[8]; use(a); }
@@ -50,10 +51,11 @@ int main(int count, char** words) {
 }
 END
 status() { "$@" && echo 0 || echo $?; }
-quern cc probes.c -o unprobed
-quern cc -fstack-clash-protection probes.c -o probed
-test "$(status ./unprobed) $(status ./probed) $(status ./probed dynamic)" = '0 7 7'
+ours probes.c -o unprobed
+ours -fstack-clash-protection probes.c -o probed
+test "$(status run ./unprobed) $(status run ./probed) $(status run ./probed dynamic)" = '0 7 7'
 
-quern cc -c -fcf-protection levels.c
+[[ $TRIPLE == x86_64-* ]] || exit 0
+ours -c -fcf-protection levels.c
 readelf -n levels.o | grep 'IBT, SHSTK'
 test "$(objdump -d levels.o | grep -c endbr64)" = 4

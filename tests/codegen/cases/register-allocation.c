@@ -10,8 +10,12 @@
 
 static unsigned long table[64];
 __attribute__((noipa)) static unsigned long clobber(unsigned long x) {
+#ifdef __aarch64__
+  __asm__ volatile("mov x1, xzr; mov x2, xzr; mov x8, xzr; mov x15, xzr; movi v1.16b, #0" ::: "x1", "x2", "x8", "x15", "v1");
+#else
   __asm__ volatile("xor %%ecx, %%ecx; xor %%esi, %%esi; xor %%r8d, %%r8d; xor %%r10d, %%r10d; pxor %%xmm1, %%xmm1"
                    ::: "rcx", "rsi", "r8", "r10", "xmm1");
+#endif
   return x * 3 + 1;
 }
 

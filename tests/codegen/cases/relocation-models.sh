@@ -1,4 +1,5 @@
 # Functions, data and thread-local variables are reached across a shared library in every model.
+source "$ROOT/tests/codegen/target.sh"
 cat >library.c <<'END'
 __thread int shared_local = 1;
 static __thread int private_local __attribute__((tls_model("local-dynamic"))) = 2;
@@ -20,8 +21,10 @@ int main(void) {
   return total() != 1120 || address_of_total() != total || &absent;
 }
 END
-quern cc -fPIC -shared library.c -o library.so
-for model in '-fPIE -pie' '-fPIC -pie' '-fno-pie -no-pie' '-fno-plt'; do
-  quern cc $model main.c ./library.so -o main
-  ./main
+for level in -O0 -O2; do
+  ours $level -fPIC -shared library.c -o library.so
+  for model in '-fPIE -pie' '-fPIC -pie' '-fno-pie -no-pie' '-fno-plt'; do
+    ours $level $model main.c ./library.so -o main
+    run ./main
+  done
 done

@@ -1,0 +1,3 @@
+# The case of this name in the folder above, for AArch64.
+TRIPLE=aarch64-linux-gnu
+source "$CASES/../operations.sh"
