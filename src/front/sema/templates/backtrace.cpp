@@ -56,6 +56,7 @@ Instantiating::~Instantiating() {
 void remember_backtrace(Sema& s, const Decl& instance) {
   TemplateState& state = template_state(s);
   if (state.frames.empty()) return;
+  if (s.options.observer) s.options.observer->requested(instance);
   const u32 depth = outer_request(state).depth + 1;
   if (depth > s.options.template_depth)
     s.diags.fatal(instance.loc, Diag::InstantiationTooDeep, s.options.template_depth, instance.name);
