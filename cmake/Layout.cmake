@@ -42,7 +42,7 @@ foreach(tool c++ cpp)
   install(FILES ${PROJECT_BINARY_DIR}/share/man/man1/quern-${tool}.1 DESTINATION share/man/man1)
 endforeach()
 
-foreach(tool cc c++ cpp)
+foreach(tool cc c++ cpp as ld ar nm)
   file(CREATE_LINK quern ${PROJECT_BINARY_DIR}/share/completion/quern-${tool} SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/share/completion/quern-${tool} DESTINATION share/bash-completion/completions)
 endforeach()

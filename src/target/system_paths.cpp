@@ -85,7 +85,13 @@ std::vector<SystemIncludeDir> find_system_include_dirs(const Target& target, Lan
 
 std::vector<std::string> find_system_library_dirs(const Target& target, std::string_view sysroot) {
   std::vector<std::string> dirs;
-  if (std::string gcc_dir = find_gcc_library_dir(target, sysroot); !gcc_dir.empty()) dirs.push_back(std::move(gcc_dir));
+  if (const std::string gcc_dir = find_gcc_library_dir(target, sysroot); !gcc_dir.empty()) {
+    dirs.push_back(gcc_dir);
+    // A newer libgcc may be installed without its libstdc++.
+    const std::string parent = gcc_dir.substr(0, gcc_dir.rfind('/'));
+    const std::string older = exists(gcc_dir + "/libstdc++.a") ? "" : newest_version(parent, "libstdc++.a");
+    if (!older.empty()) dirs.push_back(join({parent, "/", older}));
+  }
   if (is_cross(target)) dirs.push_back(join({sysroot, "/usr/", target.triple, "/lib"}));
   for (const std::string_view root : {"/usr/lib", "/lib", "/usr/local/lib"}) {
     dirs.push_back(join({sysroot, root, "/", target.triple}));
