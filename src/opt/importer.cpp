@@ -30,8 +30,7 @@ void Importer::import() {
   }
   to_.insts.reserve(next_inst);
   if (call_site_ == 0 && from_.locations.size() > kClosingLocation && to_.locations.empty()) {
-    const LocationIndex last = from_.bindings.empty() ? from_.locations.size() - 1 : kClosingLocation;
-    for (LocationIndex location = kOpeningLocation; location <= last; ++location) translate(location);
+    for (const LocationIndex location : {kOpeningLocation, kClosingLocation}) translate(location);
   }
   // Debug records name slots by number.
   for (u32 slot = 0; slot < from_.slots.size(); ++slot) {
