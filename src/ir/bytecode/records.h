@@ -103,7 +103,7 @@ void transfer(Coder& coder, AbiType& type) {
   if (type.kind == AbiType::Kind::Memory) return;
   static_assert(AbiType::kMaxParts == 4);
   for (Type& part : type.parts) coder.word(part, kTypeNames);
-  coder.flags(type.has_loose_members);
+  coder.flags(type.has_loose_members, type.is_wide_vector);
 }
 
 template <class Coder>
