@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
@@ -88,6 +89,8 @@ bool Pipeline::run(Body& body, Pass pass) {
 
 bool Pipeline::execute(Body& body, Pass pass) {
   const PassRow& row = kPasses[static_cast<u8>(pass)];
+  const auto step = [&] { return format("{}, in the pass {}", body.module[body.function.global].name, row.name); };
+  const Activity activity("optimizing", &step);
   const i64 start = options_.time ? now() : 0;
   body.settle();
   const u64 edits = body.edit_count();

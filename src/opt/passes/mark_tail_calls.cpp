@@ -7,6 +7,8 @@ namespace quern::opt {
 void mark_tail_calls(Body& body) {
   if (!body.options.tail_calls) return;
   Function& function = body.function;
+  // These have work to do after the last call.
+  if (body.module[function.signature].staging_offset || body.module[function.global].has(kAttrRealignStack)) return;
   const auto is_on_stack = [](const AbiValue& operand) { return operand.place >= AbiValue::Place::Stack; };
   for (const InstId call : find_tail_calls(body)) {
     if (std::ranges::any_of(body.module[body[call].signature()].operands, is_on_stack)) continue;
