@@ -122,7 +122,8 @@ class OpenedInputs {
         throw ir::BytecodeError{format("it needs a newer Quern: this one does not know the setting '{}'", *unknown)};
       }
       // The linker tells objects in memory by their names.
-      const std::string_view name = index == 0 ? path : keep(format("{}({}: {})", path, index + 1, stored.source_name));
+      const std::string_view name =
+          index == 0 ? path : keep(format("{}({}: {})", path == "-" ? "<stdin>" : path, index + 1, stored.source_name));
       options.inputs.push_back({name, FileKind::Bytecode, &stored});
     }
     if (options.link.image == LinkOptions::Image::Relocatable) return;

@@ -1,5 +1,7 @@
 // Decodes a module. The checksum has caught damage by now, but nothing here relies on that: every index is checked as
 // it is read, the links between instructions and blocks are made afresh, and the verifier has the last word.
+#include <unordered_map>
+
 #include "base/format.h"
 #include "ir/bytecode/records.h"
 #include "ir/verifier.h"
@@ -7,6 +9,9 @@
 namespace quern::ir {
 namespace bytecode {
 namespace {
+
+// Code generation has a table of them.
+constexpr u32 kMaxInlinedCalls = 1 << 24;
 
 class Reader {
  public:
@@ -97,6 +102,7 @@ class Reader {
   void read_variable();
   void read_function();
   void read_locations(Function& function);
+  void check_scopes(const Function& function) const;
   void read_block(Function& function, BlockId block);
   void read_particulars(Function& function, Inst& inst);
   void read_successors(Function& function, BlockId block, Op op);
@@ -115,7 +121,8 @@ class Reader {
   FlatVector<SignatureId> signatures_;
   FlatVector<Form> forms_;
   FlatVector<GlobalId> globals_;
-  FlatVector<bool> has_definition_;  // by global
+  FlatVector<bool> has_definition_;    // by global
+  FlatVector<debug::EntryId> owners_;  // by debug entry: itself, or for a block the nearest ancestor that is none
 
   // Of the function in hand.
   FlatVector<Value> constants_;
@@ -242,6 +249,8 @@ void Reader::read_entries() {
     }
     debug::Entry& added = (*debug_)[debug::EntryId(index)];
     number(added.tag);
+    owners_.push_back(added.tag == debug::Tag::Block && index != 0 ? owners_[added.parent.index]
+                                                                   : debug::EntryId(index));
     flags(added.is_automatic);
     transfer_symbol(*this, added.symbol);
     std::span<const debug::Attribute> attributes;
@@ -295,6 +304,7 @@ void Reader::read_function() {
   });
   inst_count_ = in_.count();
   if (detail_ != DebugDetail::None) read_locations(function);
+  if (detail_ == DebugDetail::Full) check_scopes(function);
   location_ = 0;
   indirect_jump_ = {};
   for (u32 left = in_.count(); left > 0; --left) function.place(function.add_block());
@@ -306,7 +316,7 @@ void Reader::read_function() {
 
 void Reader::read_locations(Function& function) {
   if (detail_ == DebugDetail::Full) {
-    number(function.inlined_call_count, Value::kMaxIndex);
+    number(function.inlined_call_count, kMaxInlinedCalls);
     list(function.bindings, [&](VariableValue& binding) {
       transfer(*this, binding);
       if (const u64 code = in_.number()) binding.value = value_of(function, code - 1);
@@ -323,6 +333,21 @@ void Reader::read_locations(Function& function) {
   });
   for (const Slot& slot : function.slots)
     require(slot.inlined_call <= function.inlined_call_count, "a slot is out of range");
+}
+
+// The scopes and the inlined calls must form one tree, whose root is the function.
+void Reader::check_scopes(const Function& function) const {
+  const debug::EntryId own = debug_->functions[function.global.index].entry;
+  std::unordered_map<u32, u32> callers;
+  for (u32 index = 1; index < function.locations.size() && own; ++index) {
+    const Location& location = function.locations[index];
+    const debug::EntryId owner = owners_[location.scope];
+    const u32 within = location.inlined_at ? function.locations[location.inlined_at].call : 0;
+    const bool has_owner =
+        location.inlined_at ? within != 0 && (*debug_)[owner].tag == debug::Tag::Function : owner == own;
+    require(has_owner && (location.call == 0 || callers.try_emplace(location.call, within).first->second == within),
+            "a location is outside the scopes of its function");
+  }
 }
 
 // An instruction is counted back from the one that is being read.

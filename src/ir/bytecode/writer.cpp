@@ -91,6 +91,7 @@ class Writer {
 
   void write_definitions();
   void write_function(const Function& function);
+  void write_locations(const Function& function);
   void write_instruction(const Function& function, InstId id);
   void write_successors(const Function& function, BlockId block);
   u64 code_of(const Function& function, Value value, u32 position);
@@ -116,6 +117,7 @@ class Writer {
   FlatVector<u32> positions_;  // by instruction
   FlatVector<u32> block_positions_;
   Numbering<u32> constants_;
+  FlatVector<LocationIndex> location_numbers_;  // empty if none is stored
   LocationIndex location_ = 0;
   std::optional<u32> jump_targets_;  // where the latest indirect jump's successors start
 };
@@ -190,9 +192,7 @@ void Writer::write_function(const Function& function) {
       number(is_at_hand ? code_of(function, binding.value, 0) + 1 : 0);
     });
   }
-  u32 line = 0;
-  if (detail_ != DebugDetail::None)
-    list(function.locations, [&](Location& place) { transfer(*this, place, line, detail_); });
+  if (detail_ != DebugDetail::None) write_locations(function);
   list(function.layout, [&](BlockId block) {
     flags(function[block].is_cold);
     optional_global(function[block].label);
@@ -209,6 +209,29 @@ void Writer::write_function(const Function& function) {
     transfer(*this, constant);
   });
   out_.bytes += body;
+}
+
+// The optimizer leaves many that nothing refers to. A location comes after the one that it is inlined at.
+void Writer::write_locations(const Function& function) {
+  const u32 count = function.locations.size();
+  FlatVector<bool> is_used;
+  is_used.resize(std::max(count, 1u));
+  for (const BlockId block : function.layout) {
+    for (const InstId id : function.insts_of(block)) is_used[count ? function[id].location : 0] = true;
+  }
+  for (u32 index = count; index-- > 0;) {
+    is_used[index] |= index <= kClosingLocation;
+    is_used[function.locations[index].inlined_at] |= is_used[index];
+  }
+  FlatVector<Location> kept;
+  location_numbers_.assign(count, 0);
+  for (u32 index = 0; index < count; ++index) {
+    if (!is_used[index]) continue;
+    location_numbers_[index] = kept.size();
+    kept.push_back(function.locations[index]).inlined_at = location_numbers_[function.locations[index].inlined_at];
+  }
+  u32 line = 0;
+  list(kept, [&](Location& location) { transfer(*this, location, line, detail_); });
 }
 
 u64 Writer::code_of(const Function& function, Value value, u32 position) {
@@ -231,9 +254,10 @@ void Writer::write_instruction(const Function& function, InstId id) {
                   inst.op == Op::AtomicRmw ? static_cast<AtomicOp>(inst.imm) : AtomicOp{}};
   u64 key = 0;
   std::memcpy(&key, &form, sizeof form);
-  const bool moves = detail_ != DebugDetail::None && inst.location != location_;
-  number(u64{forms_(key)} << 1 | moves);
-  if (moves) signed_number(i64{inst.location} - std::exchange(location_, inst.location));
+  const LocationIndex location = location_numbers_.empty() ? 0 : location_numbers_[inst.location];
+  number(u64{forms_(key)} << 1 | (location != location_));
+  if (location != location_) signed_number(i64{location} - location_);
+  location_ = location;
 
   for (const Value value : std::span(inst.args, operand_count(inst.op))) operand(value);
   if (has_trait(inst.op, kHasList)) list(function.list(inst), operand);

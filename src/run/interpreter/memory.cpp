@@ -336,6 +336,14 @@ void end_object(const Extent& object) {
   clear_bytes(bytes_at(object.start), object.size);
 }
 
+bool resize_object(Extent& object, u64 size, bool is_uninitialized) {
+  if ((object.size < kHugeBlock) != (size < kHugeBlock)) return false;
+  const u64 old_size = std::exchange(object.size, size);
+  if (size < old_size) end_object({object.start + size, old_size - size});
+  if (size > old_size) begin_object({object.start + old_size, size - old_size}, is_uninitialized);
+  return true;
+}
+
 void clear_bytes(u8* bytes, u64 size) {
   if (size < kHugeBlock) return set_bytes(reinterpret_cast<u64>(bytes), 0, size);
   const u64 head = -reinterpret_cast<u64>(bytes) % kPageSize;

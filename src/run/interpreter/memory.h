@@ -68,6 +68,8 @@ void expose(u64 word);
 // For the allocators.
 void begin_object(const Extent& object, bool is_uninitialized);
 void end_object(const Extent& object);
+// Returns false if the object has to move instead.
+bool resize_object(Extent& object, u64 size, bool is_uninitialized);
 void shadow_static_memory(u64 start, u64 end);
 // Gives the pages of a large range back to the system.
 void clear_bytes(u8* bytes, u64 size);

@@ -22,6 +22,7 @@ constexpr u64 kLead = 16;
 // How many bytes of a region's cells must die after one before that is used again.
 constexpr u64 kHeapQuarantine = 16 << 20;
 constexpr u64 kLocalQuarantine = 16 << 10;
+constexpr u64 kSmallestResizedInPlace = 4096;
 constexpr u64 kMaxLocalBytes = u64{1} << 30;
 
 constexpr u32 kTraceBuckets = 1 << 16;
@@ -166,10 +167,16 @@ void free_block(u64 address) {
   if (!is_valid) report_bad_free(address);
 }
 
-// The block always moves, so that pointers to the old one are caught.
+// The block moves, so that pointers to the old one are caught, unless many small steps would then take quadratic time.
 void* reallocate_block(u64 address, u64 size, Contents added) {
   if (address == 0) return allocate_block(size, 1, added);
-  const u64 old_size = live_block(address).size;
+  Object& object = live_block(address);
+  const u64 old_size = object.size;
+  if (std::min(size, old_size) >= kSmallestResizedInPlace &&
+      std::max(size, old_size) - std::min(size, old_size) < old_size / 8 && in_one_cell(address, address + size) &&
+      resize_object(object, size, added == Contents::Uninitialized)) {
+    return reinterpret_cast<void*>(address);
+  }
   void* block = nullptr;
   if (size != 0) {
     block = allocate_block(size, 1, added);

@@ -49,7 +49,16 @@ static void share_the_heap(void) {
   fclose(stream);
 }
 
+// In time that grows no faster than the block.
+static void grow_and_shrink(void) {
+  char *block = NULL;
+  for (int size = 1; size <= 300000; size++) (block = realloc(block, size))[size - 1] = size;
+  for (int size = 300000; size > 0; size--) assert((block = realloc(block, size))[size - 1] == (char)size);
+  free(block);
+}
+
 int main(void) {
+  grow_and_shrink();
   read_every_byte_value();
   write_through_a_kept_pointer();
   share_the_heap();
