@@ -156,7 +156,8 @@ void Printer::put_variable(GlobalId id, const Data& data) {
 }
 
 void Printer::put_abi_type(const AbiType& type) {
-  if (type.kind == AbiType::Kind::Memory) return put("memory({}, {})", type.size, type.alignment);
+  if (type.kind == AbiType::Kind::Memory)
+    return put("memory({}, {}{})", type.size, type.alignment, type.is_wide_vector ? " vector" : "");
   if (type.kind == AbiType::Kind::Registers) {
     put("registers({}, {}{}", type.size, type.alignment, type.has_loose_members ? " loose" : "");
     for (u32 part = 0; part < AbiType::kMaxParts; ++part) {
