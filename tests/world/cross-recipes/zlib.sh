@@ -1,0 +1,3 @@
+./configure
+make -j"$JOBS"
+make check QEMU_RUN="$RUN"
