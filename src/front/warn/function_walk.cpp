@@ -81,6 +81,7 @@ class Walk {
   Target* break_target_ = nullptr;
   Target* continue_target_ = nullptr;
   bool cases_are_reachable_ = false;
+  const Stmt* switch_body_ = nullptr;
   const Stmt* last_action_ = nullptr;  // since the last label
   SourceLoc loop_start_;               // of the innermost loop's body
   std::vector<bool> is_jumped_to_ = std::vector<bool>(function_.label_count);
@@ -270,7 +271,8 @@ void Walk::walk(const Stmt& stmt) {
 void Walk::walk_block(const BlockStmt& block) {
   bool ends_fatally = false;
   for (Stmt* const& stmt : block.statements) {
-    if (stmt->kind == StmtKind::Label && !stmt->as<LabelStmt>().label->name) {
+    // As with gcc, cases in an inner block may share code as they like.
+    if (&block == switch_body_ && stmt->kind == StmtKind::Label && !stmt->as<LabelStmt>().label->name) {
       if (reports() && is_reachable_ && last_action_)
         check_fallthrough(s_, *last_action_, block.statements.subspan(&stmt - block.statements.data()));
     }
@@ -341,6 +343,7 @@ void Walk::walk_switch(const SwitchStmt& stmt) {
   // Which case a constant chooses is not worked out.
   Target exit{is_reachable_ && !is_complete && !is_constant};
   const ScopedValue breaks(break_target_, &exit);
+  const ScopedValue<const Stmt*> body(switch_body_, stmt.body);
   const ScopedValue cases(cases_are_reachable_, is_reachable_ && !is_constant);
   is_reachable_ = false;
   walk(*stmt.body);
@@ -372,9 +375,10 @@ void check_function(Sema& s, const Function& function) {
                                   is_on(Diag::WarnAssignmentTested) || is_on(Diag::WarnIndexOutOfBounds) ||
                                   is_on(Diag::WarnUnusedValue);
   for (const Variable* param : function.params) check_unused(s, *param);
-  const bool needs_walk = must_return || checks_expressions || result->is_pointer() || result->is_reference() ||
-                          is_on(Diag::WarnUnusedVariable) || is_on(Diag::WarnEnumeratorMissed) ||
-                          is_on(Diag::WarnVariableOnlySet) || is_on(Diag::WarnFallsThrough);
+  const bool may_dangle = (result->is_pointer() || result->is_reference()) && is_on(Diag::WarnReturnsLocal);
+  const bool needs_walk = must_return || checks_expressions || may_dangle || is_on(Diag::WarnUnusedVariable) ||
+                          is_on(Diag::WarnEnumeratorMissed) || is_on(Diag::WarnVariableOnlySet) ||
+                          is_on(Diag::WarnFallsThrough);
   if (is_on(Diag::WarnUnreachable)) check_unreachable_code(s, *function.body);
   if (!needs_walk) return;
   const bool reaches_end =

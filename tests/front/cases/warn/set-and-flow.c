@@ -45,6 +45,11 @@ void falls(int n) {
     if (n) break;
   case 7: work(7);  // warning: falls through
   default: break;
+    {
+      int shared;
+    case 8: work(8);
+    case 9: work(shared = 9);
+    }
   }
 }
 
