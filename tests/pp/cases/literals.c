@@ -6,7 +6,7 @@
 
 _Static_assert(0x1F == 31 && 017 == 15 && 0b101 == 5 && 1'000 == 1000 && 18446744073709551615u == ~0ul);
 _Static_assert(sizeof(1l) == 8 && sizeof(1uLL) == 8 && sizeof(1.f) == 4 && sizeof(1e0L) == 16);
-_Static_assert('\n' == 10 && '\0' == 0 && '\xff' == -1 && 'ab' == 0x6162 && '\e' == 27);
+_Static_assert('\n' == 10 && '\0' == 0 && '\xff' == (char)-1 && 'ab' == 0x6162 && '\e' == 27);
 _Static_assert(L'é' == 0xe9 && u'\u20ac' == 0x20ac && U'😀' == 0x1f600 && u8'a' == 97);
 
 int main(void) {

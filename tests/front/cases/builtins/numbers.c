@@ -44,6 +44,9 @@ int main(void) {
   CHECK(!__builtin_mul_overflow(big, -2, &wide) && wide == -2L * INT_MAX);
   CHECK(!__builtin_constant_p(big) && !__builtin_constant_p(next(0)) && calls == 1);
   CHECK(__builtin_object_size(buffer.head + 1, 0) == 15 && __builtin_object_size(&buffer.head[1], 1) == 3);
-  CHECK(__builtin_cpu_supports("sse2") && __builtin_LINE() == __LINE__ && __builtin_FUNCTION()[0] == 'm');
+#ifdef __x86_64__
+  CHECK(__builtin_cpu_supports("sse2"));
+#endif
+  CHECK(__builtin_LINE() == __LINE__ && __builtin_FUNCTION()[0] == 'm');
   return 0;
 }

@@ -35,7 +35,7 @@ static long double total(const char* kinds, ...) {
 
 int main(void) {
   struct mixed m = {0.5, 4};
-  CHECK(total("id", (char)-1, 1.5f) == 0.5);
+  CHECK(total("id", (signed char)-1, 1.5f) == 0.5);
   CHECK(total("dddddddddd", 1., 2., 3., 4., 5., 6., 7., 8., 9., 10.) == 55);
   CHECK(total("iiiiwim", 1, 2, 3, 4, (__int128)5, 6, m) == 23);
   CHECK(total("mmmmmmdlL", m, m, m, m, m, m, 1., (struct large){{0, 0, 7}}, 0.25L) == 20.25);

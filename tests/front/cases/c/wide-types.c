@@ -20,5 +20,5 @@ int main(void) {
 
   volatile _Float128 fine = 1;
   fine += 0x1p-112f128;
-  CHECK(fine > 1 && (long double)fine == 1);
+  CHECK(fine > 1 && (double)fine == 1 && ((long double)fine == 1) == (__LDBL_MANT_DIG__ < 113));
 }

@@ -64,7 +64,8 @@ int main(void) {
   CHECK(flexible.items[2] == 6 && !strcmp(text.rest, "bcd"));
   CHECK(ranges[1] == 0 && ranges[5] == 7 && ranges[6] == 0 && ranges[8] == 1 && !names[0] && *names[2] == 'x');
   CHECK(exact[2] == 'c' && !strcmp(rows[1], "bc") && either.large == -1 && sparse[0] && !sparse[sizeof sparse - 1]);
-  CHECK(third == 0x1.5555555555555p-2 && narrowed == 0.1f && wide == 0xa.aaaaaaaaaaaaaabp-5L && truncated == -2);
+  CHECK(third == 0x1.5555555555555p-2 && narrowed == 0.1f && truncated == -2);
+  CHECK(wide == (__LDBL_MANT_DIG__ == 64 ? 0xa.aaaaaaaaaaaaaabp-5L : 0x1.5555555555555555555555555555p-2L));
   CHECK(huge >> 100 == 1 && product == -5 + 10.0i && quotient == 1 + 2.0i);
   CHECK(root == 0x1.6a09e667f3bcdp0 && power == 1024 && sine == 0x1.aed548f090ceep-1 && length == 4);
   CHECK(lanes[3] == 8 && jump(0) == 10 && jump(1) == 20);

@@ -2,8 +2,8 @@
 #include "../check.h"
 
 struct Mixed { char before; int a : 3; unsigned b : 9; _Bool flag : 1; char after; long wide : 40; };
-struct __attribute__((packed)) Packed { char lead : 3; long long across : 63; unsigned tail : 22; };
-struct __attribute__((packed)) Widest { char lead : 7; __int128 all : 127; char last : 2; };
+struct __attribute__((packed)) Packed { signed char lead : 3; long long across : 63; unsigned tail : 22; };
+struct __attribute__((packed)) Widest { signed char lead : 7; __int128 all : 127; signed char last : 2; };
 
 int main(void) {
   struct Mixed m = {1, -2, 300, 1, 2, -5};

@@ -1,4 +1,5 @@
 // Operands in registers, named registers, memory and immediates.
+// TARGET: x86_64-linux-gnu
 #include "../check.h"
 
 struct Halves { int low, high; };

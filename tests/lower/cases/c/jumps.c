@@ -25,7 +25,11 @@ static int classify(__int128 n) {
 }
 
 static int is_zero(int n) {
+#ifdef __aarch64__
+  __asm__ goto("cbz %w0, %l[zero]" : : "r"(n) : : zero);
+#else
   __asm__ goto("test %0, %0; jz %l[zero]" : : "r"(n) : "cc" : zero);
+#endif
   return 0;
 zero:
   return 1;

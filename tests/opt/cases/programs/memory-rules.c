@@ -41,7 +41,7 @@ static int sign_of(long double x) {
     long double value;
     unsigned char bytes[16];
   } u = {x};
-  return u.bytes[9] >> 7;
+  return u.bytes[__LDBL_MANT_DIG__ == 64 ? 9 : 15] >> 7;
 }
 
 static jmp_buf landing;
