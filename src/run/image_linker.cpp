@@ -60,21 +60,35 @@ bool ImageLinker::link(ImageCode code, u32 variable_padding, EarlyCompiler* earl
   Outcome outcome{false};
   if (code != ImageCode::All) {
     index_modules();
-    outcome = make_and_link([&](u32 unit, Diagnostics& diagnostics) {
-      return make_outline(layout, unit, variable_padding, early_compiler, diagnostics);
-    });
+    outcome = early_compiler && all_runs_once(*early_compiler)
+                  ? link_whole({})
+                  : make_and_link([&](u32 unit, Diagnostics& diagnostics) {
+                      return make_outline(layout, unit, variable_padding, early_compiler, diagnostics);
+                    });
   }
   // Only real code lets the linker say who needs a missing symbol, and the optimizer may remove the need.
   if (!outcome.succeeded) {
-    layout = {};
-    ThreadPool threads(program_.options->thread_count);
-    Outcome whole = make_and_link([&](u32 unit, Diagnostics& diagnostics) {
-      return compile_whole(program_.units[unit].kept, program_.options->optimizer, threads, diagnostics);
-    });
+    Outcome whole = link_whole(program_.options->optimizer);
     if (!whole.succeeded || code != ImageCode::Stubs) outcome = std::move(whole);
   }
   std::fputs(outcome.messages.c_str(), stderr);
   return outcome.succeeded;
+}
+
+bool ImageLinker::all_runs_once(const EarlyCompiler& early_compiler) const {
+  return std::ranges::all_of(layout.modules, [&](const std::optional<ModuleIndex>& index) {
+    return !index || std::ranges::all_of(index->entries, [&](const ModuleIndex::Entry& entry) {
+      return !entry.body || !index->has_stub(entry.body->global) || early_compiler.runs_once(*index, *entry.body);
+    });
+  });
+}
+
+ImageLinker::Outcome ImageLinker::link_whole(const opt::Options& options) {
+  layout = {};
+  ThreadPool threads(program_.options->thread_count);
+  return make_and_link([&](u32 unit, Diagnostics& diagnostics) {
+    return compile_whole(program_.units[unit].kept, options, threads, diagnostics);
+  });
 }
 
 void ImageLinker::index_modules() {

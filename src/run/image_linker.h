@@ -34,6 +34,8 @@ class ImageLinker {
   template <class MakeObject>
   Outcome make_and_link(const MakeObject& make_object);
   void index_modules();
+  bool all_runs_once(const EarlyCompiler& early_compiler) const;
+  Outcome link_whole(const opt::Options& options);
   std::vector<std::string> more_arguments() const;
   Outcome link_objects();
   Outcome run_linker(bool is_library);

@@ -236,7 +236,8 @@ std::string compile_whole(const pipeline::KeptModule& kept, const opt::Options& 
   for (u32 index = 0; index < source.global_count(); ++index) {
     if (source[GlobalId(index)].kind == GlobalKind::ThreadLocal) model = model_for_any_image(source);
   }
-  ObjectMaker maker(model, kept.codegen, threads, diagnostics);
+  ObjectMaker maker(model, options.level == opt::Level::None ? without_optimization(kept.codegen) : kept.codegen,
+                    threads, diagnostics);
   maker.copy_globals(source, [](Global&) {});
   maker.module.debug = source.debug;
   const std::unique_ptr<Sink> optimizer = opt::make_optimizer(maker.module, options, threads, maker.sink());

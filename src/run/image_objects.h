@@ -21,6 +21,8 @@ struct ImageLayout {
 // Has the chance to put a function's code into the image, behind its stub.
 class EarlyCompiler {
  public:
+  // Whether the program is sure to run the function once, straight through, and so needs no stub for it.
+  virtual bool runs_once(const ModuleIndex& index, const ir::Function& function) const = 0;
   // Returns false to leave it to the first call. `body` belongs to the function's own module.
   virtual bool make_early_body(u32 function, ir::Function& body) = 0;
 
@@ -33,7 +35,7 @@ class EarlyCompiler {
 // The unit's variables, its assembly, a stub for each function, and a table of all the addresses that its code needs.
 std::string make_outline(ImageLayout& layout, u32 unit, u32 variable_padding, EarlyCompiler* early_compiler,
                          Diagnostics& diagnostics);
-// The whole unit, as `quern cc -c` compiles it.
+// The whole unit, as `quern cc -c` compiles it at the options' level.
 std::string compile_whole(const pipeline::KeptModule& kept, const opt::Options& options, ThreadPool& threads,
                           Diagnostics& diagnostics);
 // What comes after all units: the addresses of main and of the functions that generated code may call.

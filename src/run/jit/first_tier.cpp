@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "diag/run_diags.h"
+#include "ir/cfg.h"
 #include "run/jit/batch.h"
 #include "run/jit/counters.h"
 #include "run/jit/forced_inlining.h"
@@ -30,6 +31,15 @@ bool is_sure_to_run(const Module& module, GlobalId id) {
 }
 
 }  // namespace
+
+bool FirstTier::runs_once(const ModuleIndex& index, const Function& function) const {
+  if (!is_sure_to_run(index.module, function.global) || index[function.global].call_count != 0) return false;
+  return std::ranges::none_of(find_forced_parts(index, function), [](const Function* part) {
+    Cfg cfg;
+    cfg.compute(*part);
+    return cfg.has_cycle();
+  });
+}
 
 // Assembly may use and define any symbol, so the linker has to see it.
 bool FirstTier::make_early_body(u32 function, Function& body) {

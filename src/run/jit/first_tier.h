@@ -9,6 +9,7 @@ class FirstTier final : public EarlyCompiler {
  public:
   explicit FirstTier(Session& session) : session_(session) {}
 
+  bool runs_once(const ModuleIndex& index, const ir::Function& function) const override;
   bool make_early_body(u32 function, ir::Function& body) override;
   [[noreturn]] void serve();
 

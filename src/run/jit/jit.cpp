@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -85,9 +86,9 @@ class ProgramSide final : public LoadedImage::Host {
 // By way of a child that ends at once, so that the program has none to wait for but its own.
 template <class Body>
 void start_orphan(const Body& body) {
-  const pid_t child = fork();
+  const pid_t child = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork): it only forks and exits
   if (child == 0) {
-    const pid_t orphan = fork();
+    const pid_t orphan = _Fork();
     if (orphan == 0) body();
     _exit(orphan < 0 ? errno : 0);
   }
@@ -102,6 +103,10 @@ void start(const pipeline::BuildOptions& build, const RunOptions& options) {
   std::array<int, 2> sockets{};
   check_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0, "socketpair");
   Connection connection{create_memory_file("program"), create_memory_file("quern-jit"), sockets[0]};
+  // Growing even a file in memory beyond this limit would end the process with a signal.
+  if (rlimit limit; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < kChannelOffset + sizeof(Channel))
+    throw SystemError{
+        format("the limit on the size of files is below {} MB", ((kChannelOffset + sizeof(Channel)) >> 20) + 1)};
   check_call(ftruncate(connection.shared_file, kChannelOffset + sizeof(Channel)) == 0, "ftruncate");
   connection.channel =
       static_cast<Channel*>(map_file(connection.shared_file, kChannelOffset, sizeof(Channel), PROT_READ | PROT_WRITE));

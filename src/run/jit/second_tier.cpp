@@ -18,6 +18,17 @@ constexpr u32 kSmallInlineFunction = 600;
 // So little costs a few milliseconds, and is not worth choosing from.
 constexpr u64 kSmallModule = 10'000;
 
+// Only a call that still goes on is worth a continuation.
+void restart_loop_counts(Session& session, u32 function) {
+  const Lock lock(session.mutex);
+  const FunctionState& state = session.functions[function];
+  for (u32 number = 0; state.loops && number < state.loops->heads.size(); ++number) {
+    const u32 site = state.first_loop_site + number;
+    if (!session.channel.sites[site].loop_entry) session.channel.sites[site].count = 0;
+    session.channel.hot_sites.remove(site);
+  }
+}
+
 // The choice of bodies for one batch, and its results.
 class Selection {
  public:
@@ -54,6 +65,7 @@ class Selection {
       session_.log("optimized", function);
       session_.functions[function].optimized_code = reinterpret_cast<u64>(batch_.code_of(global));
       __atomic_store_n(&session_.slots[function], batch_.code_of(global), __ATOMIC_RELEASE);
+      restart_loop_counts(session_, function);
     }
     return true;
   }
@@ -184,20 +196,8 @@ class SecondTier {
       const ModuleIndex& index = session_.module_of(*next);
       Batch batch(session_, index, threads_, variable_uses(*next));
       Selection selection(session_, index, batch);
-      const auto first = next;
       for (; next != functions.end() && &session_.module_of(*next) == &index; ++next) selection.add_hot_function(*next);
-      if (selection.load()) std::for_each(first, next, [&](u32 function) { restart_loop_counts(function); });
-    }
-  }
-
-  // Only a call that still goes on is worth a continuation.
-  void restart_loop_counts(u32 function) {
-    const Lock lock(session_.mutex);
-    const FunctionState& state = session_.functions[function];
-    for (u32 number = 0; state.loops && number < state.loops->heads.size(); ++number) {
-      const u32 site = state.first_loop_site + number;
-      if (!channel_.sites[site].loop_entry) channel_.sites[site].count = 0;
-      channel_.hot_sites.remove(site);
+      selection.load();
     }
   }
 
@@ -219,7 +219,7 @@ class SecondTier {
     session_.log("optimized a loop of", function);
     __atomic_store_n(&channel_.sites[site].loop_entry, batch.code_of(code), __ATOMIC_RELEASE);
     __atomic_store_n(&channel_.sites[site].count, channel_.threshold, __ATOMIC_RELAXED);
-    restart_loop_counts(function);
+    restart_loop_counts(session_, function);
   }
 
   Session& session_;
