@@ -92,6 +92,9 @@ std::string write_view(OutputFile& out, const Request& request, const Recording&
 bool explain(const Request& request, pipeline::BuildOptions& options) {
   if (options.inputs.empty()) return refuse("no input files");
   if (options.dry_run) return refuse("-### leaves no build to explain");
+  if (options.diagnostics.format != DiagnosticOptions::Format::Text) {
+    return refuse("-fdiagnostics-format must be text; --json has the messages as data");
+  }
   const std::string path(!options.output.empty() ? options.output : request.view == View::Page ? "report.html" : "-");
   if (would_destroy_source(path, options)) return refuse(format("the report would overwrite '{}'", path));
   OutputFile out;

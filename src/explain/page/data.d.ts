@@ -87,7 +87,11 @@ interface IncludeData {
 
 /** "late" is a branch after the one that was taken. */
 type BranchData = [
-  place: Place, end: Place, depth: number, text: string, outcome: "true" | "false" | "late" | "else",
+  place: Place,
+  end: Place,
+  depth: number,
+  text: string,
+  outcome: "true" | "false" | "late" | "else",
   definitions: number[],
 ];
 

@@ -2,7 +2,16 @@
 // edge that crosses layers has a thin stand-in in each, so that it goes around the blocks there.
 "use strict";
 
-const GRAPH = { characterWidth: 6.65, lineHeight: 15, padding: 8, gapX: 22, gapY: 28, mostLines: 12, mostCharacters: 42, mostRouted: 4000 };
+const GRAPH = {
+  characterWidth: 6.65,
+  lineHeight: 15,
+  padding: 8,
+  gapX: 22,
+  gapY: 28,
+  mostLines: 12,
+  mostCharacters: 42,
+  mostRouted: 4000,
+};
 
 /**
  * @typedef {{label: string, lines: IrLine[], successors: string[]}} Block
@@ -19,25 +28,46 @@ function blocksIn(lines) {
     if (label) blocks.push({ label, lines: [], successors: [] });
     else blocks[blocks.length - 1]?.lines.push(line);
   }
-  for (const block of blocks) block.successors = [...new Set(block.lines[block.lines.length - 1]?.text.match(/(?<= )b\d+\b/g))];
+  for (const block of blocks)
+    block.successors = [...new Set(block.lines[block.lines.length - 1]?.text.match(/(?<= )b\d+\b/g))];
   return blocks;
 }
 
 /** @param {string[]} texts @param {Block} [block] @returns {Box} */
 function makeBox(texts, block) {
   const width = block ? Math.max(...texts.map((text) => text.length), 6) * GRAPH.characterWidth + 2 * GRAPH.padding : 0;
-  return { block, texts, layer: 0, x: 0, y: 0, width, height: texts.length * GRAPH.lineHeight + GRAPH.padding, neighbours: [[], []] };
+  return {
+    block,
+    texts,
+    layer: 0,
+    x: 0,
+    y: 0,
+    width,
+    height: texts.length * GRAPH.lineHeight + GRAPH.padding,
+    neighbours: [[], []],
+  };
 }
 
 /** @param {Block} block @param {boolean} isDetailed */
 function boxOf(block, isDetailed) {
   if (!isDetailed) {
-    const found = block.lines.filter(({ place }) => isUsers(chosen.unit, place)).map(({ place }) => locate(chosen.unit, place));
-    const lines = found.filter((each) => each?.source === found[0]?.source).map((each) => each?.line ?? 0).sort((a, b) => a - b);
-    const where = !lines.length ? "" : lines[0] === lines.at(-1) ? ` · line ${lines[0]}` : ` · lines ${lines[0]}–${lines.at(-1)}`;
+    const found = block.lines
+      .filter(({ place }) => isUsers(chosen.unit, place))
+      .map(({ place }) => locate(chosen.unit, place));
+    const lines = found
+      .filter((each) => each?.source === found[0]?.source)
+      .map((each) => each?.line ?? 0)
+      .sort((a, b) => a - b);
+    const where = !lines.length
+      ? ""
+      : lines[0] === lines.at(-1)
+        ? ` · line ${lines[0]}`
+        : ` · lines ${lines[0]}–${lines.at(-1)}`;
     return makeBox([block.label + where], block);
   }
-  const texts = block.lines.map((line) => clip(line.text.trim().replace(/ as \(.*?\)( -> \w+)?| alias \d+/, ""), GRAPH.mostCharacters));
+  const texts = block.lines.map((line) =>
+    clip(line.text.trim().replace(/ as \(.*?\)( -> \w+)?| alias \d+/, ""), GRAPH.mostCharacters),
+  );
   const hidden = texts.length - GRAPH.mostLines + 1;
   if (hidden > 1) texts.splice(GRAPH.mostLines - 3, hidden, `… ${hidden} more`);
   return makeBox([block.label, ...texts], block);
@@ -104,10 +134,18 @@ function makeLayers(boxes, edges) {
 
 /** Moves each box of a layer towards its neighbours, as far as the others let it. @param {Box[]} layer @param {number} side */
 function settle(layer, side) {
-  const wanted = new Map(layer.map((box) => {
-    const others = box.neighbours[side];
-    return [box, others.length ? others.reduce((sum, other) => sum + other.x + (other.layer === box.layer ? other.width / 2 : 0), 0) / others.length : box.x];
-  }));
+  const wanted = new Map(
+    layer.map((box) => {
+      const others = box.neighbours[side];
+      return [
+        box,
+        others.length
+          ? others.reduce((sum, other) => sum + other.x + (other.layer === box.layer ? other.width / 2 : 0), 0) /
+            others.length
+          : box.x,
+      ];
+    }),
+  );
   const wish = (/** @type {Box} */ box) => wanted.get(box) ?? 0;
   layer.sort((a, b) => wish(a) - wish(b));
   // Boxes that would overlap form a run, which is centred on what its members want.
@@ -123,7 +161,8 @@ function settle(layer, side) {
     }
     runs.push(run);
   });
-  for (const { first, count, sum } of runs) for (let index = first; index < first + count; ++index) layer[index].x = sum / count + offsets[index];
+  for (const { first, count, sum } of runs)
+    for (let index = first; index < first + count; ++index) layer[index].x = sum / count + offsets[index];
 }
 
 /** @param {IrLine[]} lines @param {boolean} isDetailed */
@@ -140,18 +179,28 @@ function layOut(lines, isDetailed) {
   let height = GRAPH.gapY / 2;
   for (const layer of layers) {
     const tallest = layer.reduce((most, box) => Math.max(most, box.height), 0);
-    for (const box of layer) Object.assign(box, { x: box.x - left, y: height, height: box.block ? box.height : tallest });
+    for (const box of layer)
+      Object.assign(box, { x: box.x - left, y: height, height: box.block ? box.height : tallest });
     height += tallest + GRAPH.gapY;
   }
   for (const edge of edges) {
     const next = edge.isBack ? edge.through.at(-1) : edge.through[0];
-    edge.port = Math.max(-0.35, Math.min(0.35, ((next ?? edge.to).x - edge.from.x) / edge.from.width)) * edge.from.width;
+    edge.port =
+      Math.max(-0.35, Math.min(0.35, ((next ?? edge.to).x - edge.from.x) / edge.from.width)) * edge.from.width;
   }
   const bottoms = layers.map((layer) => layer.reduce((most, box) => Math.max(most, box.y + box.height), 0));
-  return { boxes: [...boxes.values()], edges, bottoms, height, width: all.reduce((most, box) => Math.max(most, box.x + box.width / 2), 0) + 2 * GRAPH.gapX };
+  return {
+    boxes: [...boxes.values()],
+    edges,
+    bottoms,
+    height,
+    width: all.reduce((most, box) => Math.max(most, box.x + box.width / 2), 0) + 2 * GRAPH.gapX,
+  };
 }
 
-const layoutOf = remembered((/** @type {IrLine[]} */ lines) => remembered((/** @type {boolean} */ isDetailed) => layOut(lines, isDetailed)));
+const layoutOf = remembered((/** @type {IrLine[]} */ lines) =>
+  remembered((/** @type {boolean} */ isDetailed) => layOut(lines, isDetailed)),
+);
 
 /** Until the reader has chosen, only a small graph shows its instructions. @type {boolean | undefined} */
 let showsInstructions;
@@ -160,7 +209,12 @@ let showsInstructions;
 function edgePath({ from, to, isBack, through, port }, bottoms) {
   let [x, y] = [from.x + port, bottoms[from.layer]];
   let path = `M${x},${from.y + from.height}V${y}`;
-  const curveTo = (/** @type {number} */ toX, /** @type {number} */ toY, /** @type {number} */ leave, /** @type {number} */ arrive) => {
+  const curveTo = (
+    /** @type {number} */ toX,
+    /** @type {number} */ toY,
+    /** @type {number} */ leave,
+    /** @type {number} */ arrive,
+  ) => {
     path += `C${x},${y + leave} ${toX},${toY - arrive} ${toX},${toY}`;
     [x, y] = [toX, toY];
   };
@@ -168,7 +222,7 @@ function edgePath({ from, to, isBack, through, port }, bottoms) {
   (isBack ? [...through].reverse() : through).forEach((box, index) => {
     if (isBack) curveTo(box.x, box.y + box.height, index ? -bend : bend, -bend);
     else curveTo(box.x, box.y, bend, bend);
-    path += `V${y = isBack ? box.y : box.y + box.height}`;
+    path += `V${(y = isBack ? box.y : box.y + box.height)}`;
   });
   const entry = to.x + Math.max(-0.3, Math.min(0.3, (x - to.x) / to.width)) * to.width;
   curveTo(entry, to.y - 1, isBack && through.length ? -1.3 * bend : bend, isBack ? 1.3 * bend : bend);
@@ -177,18 +231,48 @@ function edgePath({ from, to, isBack, through, port }, bottoms) {
 
 /** A large picture is slow to make, so it is kept, and only its marks change. */
 const pictureOf = remembered((/** @type {ReturnType<typeof layOut>} */ { boxes, edges, bottoms, width, height }) => {
-  const arrow = svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, svg("path", { d: "M0,0L8,4L0,8Z" }));
-  const picture = svg("svg", { class: "graph", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The control-flow graph" }, arrow);
+  const arrow = svg(
+    "marker",
+    { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" },
+    svg("path", { d: "M0,0L8,4L0,8Z" }),
+  );
+  const picture = svg(
+    "svg",
+    { class: "graph", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The control-flow graph" },
+    arrow,
+  );
   Object.assign(picture.style, { maxWidth: `${width}px`, minWidth: `${width * 0.8}px` });
   for (const edge of edges) {
-    picture.append(svg("path", { class: `edge ${edge.label} ${edge.isBack ? "back" : ""}`, d: edgePath(edge, bottoms), "marker-end": "url(#arrow)" }));
+    picture.append(
+      svg("path", {
+        class: `edge ${edge.label} ${edge.isBack ? "back" : ""}`,
+        d: edgePath(edge, bottoms),
+        "marker-end": "url(#arrow)",
+      }),
+    );
   }
   const blocks = boxes.map(({ block, texts, x, y, width: boxWidth, height: boxHeight }) => {
     const lines = block?.lines ?? [];
-    const rows = texts.map((text, index) => svg("text", { x: GRAPH.padding, y: (index + 1) * GRAPH.lineHeight, class: index ? "" : "label" }, text));
-    const group = svg("g", { class: "block", transform: `translate(${x - boxWidth / 2},${y})` }, svg("rect", { width: boxWidth, height: boxHeight, rx: 6 }),
-      ...rows, svg("title", {}, lines.slice(0, 30).map((line) => line.text.trim()).join("\n")));
-    picture.append(pressable(group, `block-${block?.label}`, () => chooseIrLine(lines.find((line) => line.place) ?? lines[0])));
+    const rows = texts.map((text, index) =>
+      svg("text", { x: GRAPH.padding, y: (index + 1) * GRAPH.lineHeight, class: index ? "" : "label" }, text),
+    );
+    const group = svg(
+      "g",
+      { class: "block", transform: `translate(${x - boxWidth / 2},${y})` },
+      svg("rect", { width: boxWidth, height: boxHeight, rx: 6 }),
+      ...rows,
+      svg(
+        "title",
+        {},
+        lines
+          .slice(0, 30)
+          .map((line) => line.text.trim())
+          .join("\n"),
+      ),
+    );
+    picture.append(
+      pressable(group, `block-${block?.label}`, () => chooseIrLine(lines.find((line) => line.place) ?? lines[0])),
+    );
     return { group, lines };
   });
   return { picture, blocks };
@@ -198,13 +282,20 @@ const pictureOf = remembered((/** @type {ReturnType<typeof layOut>} */ { boxes, 
 function drawGraph(lines) {
   const isDetailed = showsInstructions ?? lines.length <= 28;
   const { picture, blocks } = pictureOf(layoutOf(lines)(isDetailed));
-  for (const block of blocks) block.group.classList.toggle("chosen", block.lines.some((line) => markPlace(line.place)));
+  for (const block of blocks)
+    block.group.classList.toggle(
+      "chosen",
+      block.lines.some((line) => markPlace(line.place)),
+    );
   return [
-    h(".toolbar", h("span.legend", h("span.key"), "true", h("span.key.false"), "false", h("span.key.back"), "back, in a loop"),
+    h(
+      ".toolbar",
+      h("span.legend", h("span.key"), "true", h("span.key.false"), "false", h("span.key.back"), "back, in a loop"),
       checkbox("instructions", "Show the instructions", isDetailed, (isOn) => {
         showsInstructions = isOn;
         drawPage();
-      })),
+      }),
+    ),
     scroller("graph", picture, picture),
   ];
 }

@@ -13,14 +13,24 @@ function given(part, draw) {
   return () => {
     const data = load(part());
     if (data) return draw(data);
-    if (shownStage.name === "link") return [notice(report.succeeded ? "The link was not asked for." : "The build stopped before the link.")];
-    return [notice(chosen.unit.failedStage ? `An error stopped ${chosen.unit.name} before this stage was done.` : "This input does not go through this stage.")];
+    if (shownStage.name === "link")
+      return [notice(report.succeeded ? "The link was not asked for." : "The build stopped before the link.")];
+    return [
+      notice(
+        chosen.unit.failedStage
+          ? `An error stopped ${chosen.unit.name} before this stage was done.`
+          : "This input does not go through this stage.",
+      ),
+    ];
   };
 }
 
 /** @param {(link: LinkData, image: ImageLayout) => Child[]} draw */
 function givenImage(draw) {
-  return given(() => report.link, (link) => link.image ? draw(link, link.image) : [notice("The link failed, so there is no program.")]);
+  return given(
+    () => report.link,
+    (link) => (link.image ? draw(link, link.image) : [notice("The link failed, so there is no program.")]),
+  );
 }
 
 /** @typedef {{name: StageName, title: string, about: string, tabs: [title: string, draw: () => Child[]][], tab: number}} Stage */
@@ -28,36 +38,83 @@ function givenImage(draw) {
 /** @type {Stage[]} */
 const STAGES = [
   {
-    name: "text", title: "Text", tab: 0, tabs: [["Phases", drawPhases]],
-    about: "The C and C++ standards describe a build as nine phases, each working on what the one before left. The first ones turn a file's bytes into tokens, the words of the language. Pick a phase to see what it did to this file.",
+    name: "text",
+    title: "Text",
+    tab: 0,
+    tabs: [["Phases", drawPhases]],
+    about:
+      "The C and C++ standards describe a build as nine phases, each working on what the one before left. The first ones turn a file's bytes into tokens, the words of the language. Pick a phase to see what it did to this file.",
   },
   {
-    name: "preprocessing", title: "Preprocessing", tab: 0,
-    tabs: [["Headers", given(() => chosen.unit.preprocessing, drawIncludes)], ["Conditionals", given(() => chosen.unit.preprocessing, drawBranches)],
-      ["Macros", given(() => chosen.unit.preprocessing, drawMacros)]],
-    about: "The preprocessor obeys the lines that start with #. It pastes in headers, keeps one branch of each #if, and replaces macros with their definitions. It knows nothing of types or functions: it only moves tokens.",
+    name: "preprocessing",
+    title: "Preprocessing",
+    tab: 0,
+    tabs: [
+      ["Headers", given(() => chosen.unit.preprocessing, drawIncludes)],
+      ["Conditionals", given(() => chosen.unit.preprocessing, drawBranches)],
+      ["Macros", given(() => chosen.unit.preprocessing, drawMacros)],
+    ],
+    about:
+      "The preprocessor obeys the lines that start with #. It pastes in headers, keeps one branch of each #if, and replaces macros with their definitions. It knows nothing of types or functions: it only moves tokens.",
   },
   {
-    name: "front", title: "Front end", tab: 0,
-    tabs: [["Typed tree", given(() => chosen.unit.front, drawTree)], ["Templates", given(() => chosen.unit.front, drawTemplates)]],
-    about: "The front end reads the tokens as a program and builds a tree in which every expression has a type. Conversions that you did not write are spelt out in it. In C++ it also makes a real class or function for each use of a template.",
+    name: "front",
+    title: "Front end",
+    tab: 0,
+    tabs: [
+      ["Typed tree", given(() => chosen.unit.front, drawTree)],
+      ["Templates", given(() => chosen.unit.front, drawTemplates)],
+    ],
+    about:
+      "The front end reads the tokens as a program and builds a tree in which every expression has a type. Conversions that you did not write are spelt out in it. In C++ it also makes a real class or function for each use of a template.",
   },
   {
-    name: "middle", title: "Middle end", tab: 0,
-    tabs: [["IR and passes", given(() => chosen.unit.middle, (data) => drawMiddle(data, false))], ["Control flow", given(() => chosen.unit.middle, (data) => drawMiddle(data, true))]],
-    about: "The tree becomes IR: simple instructions in blocks, where each %value is computed once and each $slot is a piece of memory. The optimizer then improves it in small passes. The graph shows which block can run after which.",
+    name: "middle",
+    title: "Middle end",
+    tab: 0,
+    tabs: [
+      [
+        "IR and passes",
+        given(
+          () => chosen.unit.middle,
+          (data) => drawMiddle(data, false),
+        ),
+      ],
+      [
+        "Control flow",
+        given(
+          () => chosen.unit.middle,
+          (data) => drawMiddle(data, true),
+        ),
+      ],
+    ],
+    about:
+      "The tree becomes IR: simple instructions in blocks, where each %value is computed once and each $slot is a piece of memory. The optimizer then improves it in small passes. The graph shows which block can run after which.",
   },
   {
-    name: "back", title: "Back end and object", tab: 0,
-    tabs: [["Assembly", given(() => chosen.unit.object, drawAssembly)], ["Sections and relocations", given(() => chosen.unit.object, drawSections)],
-      ["Symbols", given(() => chosen.unit.object, drawSymbols)]],
-    about: "The back end picks the processor's instructions and encodes them as bytes, in the sections of an object file. Symbols name places in those sections. Where an address is not known yet it leaves a gap, with a note for the linker called a relocation.",
+    name: "back",
+    title: "Back end and object",
+    tab: 0,
+    tabs: [
+      ["Assembly", given(() => chosen.unit.object, drawAssembly)],
+      ["Sections and relocations", given(() => chosen.unit.object, drawSections)],
+      ["Symbols", given(() => chosen.unit.object, drawSymbols)],
+    ],
+    about:
+      "The back end picks the processor's instructions and encodes them as bytes, in the sections of an object file. Symbols name places in those sections. Where an address is not known yet it leaves a gap, with a note for the linker called a relocation.",
   },
   {
-    name: "link", title: "Link", tab: 0,
-    tabs: [["Who supplies what", given(() => report.link, drawResolution)], ["Addresses", given(() => report.link, drawAddresses)],
-      ["Dynamic linker", givenImage(drawDynamic)], ["Image", givenImage(drawImage)]],
-    about: "The linker finds a definition for each undefined symbol, lays all sections out in one image, and fills in the gaps. What lives in a shared library is left for the dynamic linker, which runs each time the program starts.",
+    name: "link",
+    title: "Link",
+    tab: 0,
+    tabs: [
+      ["Who supplies what", given(() => report.link, drawResolution)],
+      ["Addresses", given(() => report.link, drawAddresses)],
+      ["Dynamic linker", givenImage(drawDynamic)],
+      ["Image", givenImage(drawImage)],
+    ],
+    about:
+      "The linker finds a definition for each undefined symbol, lays all sections out in one image, and fills in the gaps. What lives in a shared library is left for the dynamic linker, which runs each time the program starts.",
   },
 ];
 
@@ -100,7 +157,10 @@ function drawMessages(stage) {
     return line ? pressable(text, `message-${index}`, () => chooseLine(report.sources[source], line)) : text;
   };
   if (!messages.length) return null;
-  const shown = withAttributes(h(".messages", ...[...errors, ...messages.filter(({ error }) => !error)].slice(0, 200).map(draw)), { tabindex: 0 });
+  const shown = withAttributes(
+    h(".messages", ...[...errors, ...messages.filter(({ error }) => !error)].slice(0, 200).map(draw)),
+    { tabindex: 0 },
+  );
   return errors.length ? shown : h("details", h("summary", counted(messages.length, "warning")), shown);
 }
 
@@ -110,13 +170,29 @@ function drawView() {
   const units = report.units.map((unit, value) => ({ value, text: unit.name }));
   const picksUnit = units.length > 1 && name !== "link" && name !== "text";
   return [
-    h("p.about", about), drawMessages(name),
-    tabs.length > 1 && h(".parts",
-      withAttributes(h(".tabs", ...drawTabs("tab", tabs.map(([title]) => [title]), tab, (index) => showStage(name, index))), { role: "tablist" }),
-      picksUnit && dropdown("unit", "Unit", units, report.units.indexOf(chosen.unit), (value) => {
-        shownSource = undefined;
-        choose(report.units[value], 0, {});
-      })),
+    h("p.about", about),
+    drawMessages(name),
+    tabs.length > 1 &&
+      h(
+        ".parts",
+        withAttributes(
+          h(
+            ".tabs",
+            ...drawTabs(
+              "tab",
+              tabs.map(([title]) => [title]),
+              tab,
+              (index) => showStage(name, index),
+            ),
+          ),
+          { role: "tablist" },
+        ),
+        picksUnit &&
+          dropdown("unit", "Unit", units, report.units.indexOf(chosen.unit), (value) => {
+            shownSource = undefined;
+            choose(report.units[value], 0, {});
+          }),
+      ),
     ...tabs[tab][1](),
   ];
 }
@@ -124,11 +200,16 @@ function drawView() {
 function drawPage() {
   const focused = document.activeElement?.id;
   const failed = new Set(report.messages.filter(({ error }) => error).map(({ stage }) => stage));
-  const labels = STAGES.map(({ name, title }, index) => [h(failed.has(name) ? "b.failed" : "b", failed.has(name) ? "!" : String(index + 1)), title]);
+  const labels = STAGES.map(({ name, title }, index) => [
+    h(failed.has(name) ? "b.failed" : "b", failed.has(name) ? "!" : String(index + 1)),
+    title,
+  ]);
   /** @type {Record<string, Child[]>} */
   const areas = {
     stages: drawTabs("stage", labels, STAGES.indexOf(shownStage), (index) => showStage(STAGES[index].name)),
-    source: drawSource(), view: drawView(), trail: drawTrail(),
+    source: drawSource(),
+    view: drawView(),
+    trail: drawTrail(),
   };
   for (const [id, children] of Object.entries(areas)) {
     byId(id).replaceChildren();
@@ -147,15 +228,22 @@ function switchTheme() {
 }
 
 /** What the search box can find. */
-const findable = remembered((/** @type {LinkData | null} */ link) => link?.symbols.length
-  ? link.symbols.map((symbol) => ({ symbol, go: () => chooseLinked(link, symbol) }))
-  : report.units.flatMap((unit) => (load(unit.object)?.symbols ?? []).filter(({ letter }) => letter)
-    .map((symbol) => ({ symbol, go: () => chooseSymbol(unit, symbol.name) }))));
+const findable = remembered((/** @type {LinkData | null} */ link) =>
+  link?.symbols.length
+    ? link.symbols.map((symbol) => ({ symbol, go: () => chooseLinked(link, symbol) }))
+    : report.units.flatMap((unit) =>
+        (load(unit.object)?.symbols ?? [])
+          .filter(({ letter }) => letter)
+          .map((symbol) => ({ symbol, go: () => chooseSymbol(unit, symbol.name) })),
+      ),
+);
 
 function setUpSearch() {
   const input = /** @type {HTMLInputElement} */ (byId("find"));
-  const matches = () => findable(load(report.link)).filter(({ symbol }) => symbol.name === input.value || shownName(symbol).includes(input.value))
-    .sort((a, b) => shownName(a.symbol).length - shownName(b.symbol).length);
+  const matches = () =>
+    findable(load(report.link))
+      .filter(({ symbol }) => symbol.name === input.value || shownName(symbol).includes(input.value))
+      .sort((a, b) => shownName(a.symbol).length - shownName(b.symbol).length);
   const go = () => {
     const [best] = input.value ? matches() : [];
     if (!best) return;
@@ -170,18 +258,29 @@ function setUpSearch() {
     byId("symbol-names").replaceChildren(...found.slice(0, 30).map(({ symbol }) => new Option(shownName(symbol))));
   });
   input.addEventListener("change", go);
-  input.addEventListener("keydown", ({ key }) => key === "Enter" ? go() : key === "Escape" && input.blur());
+  input.addEventListener("keydown", ({ key }) => (key === "Enter" ? go() : key === "Escape" && input.blur()));
 }
 
 /** @param {KeyboardEvent} event */
 function obeyKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || /** @type {HTMLElement} */ (event.target).matches("select, #find")) return;
-  const turn = (/** @type {number} */ by) => showStage(shownStage.name, (shownStage.tab + shownStage.tabs.length + by) % shownStage.tabs.length);
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    /** @type {HTMLElement} */ (event.target).matches("select, #find")
+  )
+    return;
+  const turn = (/** @type {number} */ by) =>
+    showStage(shownStage.name, (shownStage.tab + shownStage.tabs.length + by) % shownStage.tabs.length);
   /** @type {Record<string, () => void>} */
   const actions = {
-    "[": () => turn(-1), "]": () => turn(1), "t": switchTheme, "/": () => byId("find").focus(), "?": () => byId("show-keys").click(),
-    "s": () => document.getElementById("lines")?.focus(),
-    "v": () => /** @type {HTMLElement | null} */ (document.querySelector("#view :is(.rows, .scroller)"))?.focus(),
+    "[": () => turn(-1),
+    "]": () => turn(1),
+    t: switchTheme,
+    "/": () => byId("find").focus(),
+    "?": () => byId("show-keys").click(),
+    s: () => document.getElementById("lines")?.focus(),
+    v: () => /** @type {HTMLElement | null} */ (document.querySelector("#view :is(.rows, .scroller)"))?.focus(),
     ...Object.fromEntries(STAGES.map(({ name }, index) => [String(index + 1), () => showStage(name)])),
   };
   if (!Object.hasOwn(actions, event.key)) return;
@@ -191,9 +290,14 @@ function obeyKey(event) {
 
 /** Opens at the first error, or else at main. */
 function start() {
-  document.title = `${report.units.map((unit) => baseName(unit.name)).slice(0, 3).join(" ")} · Quern explain`;
+  document.title = `${report.units
+    .map((unit) => baseName(unit.name))
+    .slice(0, 3)
+    .join(" ")} · Quern explain`;
   byId("command").textContent = byId("command").title = report.command;
-  byId("outcome").append(report.succeeded ? chip(`built for ${report.target}`, "good") : chip("the build failed", "bad"));
+  byId("outcome").append(
+    report.succeeded ? chip(`built for ${report.target}`, "good") : chip("the build failed", "bad"),
+  );
   byId("theme").addEventListener("click", switchTheme);
   byId("show-keys").addEventListener("click", () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal());
   document.addEventListener("keydown", obeyKey);

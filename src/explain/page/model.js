@@ -62,7 +62,9 @@ function placeIn(unit, source, line) {
 function placeName(unit, place) {
   const found = locate(unit, place);
   if (!found) return "";
-  return /^<.*>$/.test(found.source.path) && found.source.text === null ? found.source.path : `${baseName(found.source.path)}:${found.line}`;
+  return /^<.*>$/.test(found.source.path) && found.source.text === null
+    ? found.source.path
+    : `${baseName(found.source.path)}:${found.line}`;
 }
 
 /** @param {UnitData} unit @param {Place} place */
@@ -95,7 +97,17 @@ function nameCell(symbol) {
   return withAttributes(h("span.code.name", clip(briefName(symbol), 300)), { title: clip(shownName(symbol), 2000) });
 }
 
-const TOKEN_CLASSES = ["identifier", "keyword", "number", "character", "string", "punctuator", "comment", "other", "header"];
+const TOKEN_CLASSES = [
+  "identifier",
+  "keyword",
+  "number",
+  "character",
+  "string",
+  "punctuator",
+  "comment",
+  "other",
+  "header",
+];
 
 /** @typedef {{number: number, text: string, tokens: {start: number, end: number, kind: string, isFirstPart: boolean}[]}} SourceLine */
 
@@ -128,9 +140,21 @@ function unpackTree({ strings }, { nodes, place }) {
   /** @type {TreeNode[]} */
   const tree = [];
   for (let at = 0; at < nodes.length; at += 5) {
-    const [depth, kind, detail, type] = [nodes[at], strings[nodes[at + 1]], strings[nodes[at + 2]], strings[nodes[at + 3]]];
+    const [depth, kind, detail, type] = [
+      nodes[at],
+      strings[nodes[at + 1]],
+      strings[nodes[at + 2]],
+      strings[nodes[at + 3]],
+    ];
     const shown = detail === "to another arithmetic type" ? `from ${strings[nodes[at + 8]]} to` : detail;
-    tree.push({ depth, kind, detail: shown, type, place: place += nodes[at + 4], hasChildren: nodes[at + 5] > depth });
+    tree.push({
+      depth,
+      kind,
+      detail: shown,
+      type,
+      place: (place += nodes[at + 4]),
+      hasChildren: nodes[at + 5] > depth,
+    });
   }
   return tree;
 }
@@ -174,7 +198,12 @@ function unpackCode(object, section) {
     const owner = lastPassing(section.symbols, (symbol) => symbol.offset <= offset);
     const isPadding = owner !== undefined && owner.size > 0 && offset >= owner.offset + owner.size;
     section.code.push({
-      section, offset, length: code[at], text: object.strings[code[at + 1]], place: isPadding ? 0 : place, owner,
+      section,
+      offset,
+      length: code[at],
+      text: object.strings[code[at + 1]],
+      place: isPadding ? 0 : place,
+      owner,
       relocations: section.relocations.slice(first, next),
     });
   }
@@ -185,7 +214,12 @@ const sectionsOf = remembered((/** @type {UnitData} */ unit) => {
   if (!object) return [];
   const placed = new Map((load(unit.placement) ?? []).map((section) => [section.index, section]));
   /** @type {Map<number, Section>} */
-  const sections = new Map(object.sections.map((data) => [data.index, { data, placed: placed.get(data.index), relocations: [], symbols: [], code: [] }]));
+  const sections = new Map(
+    object.sections.map((data) => [
+      data.index,
+      { data, placed: placed.get(data.index), relocations: [], symbols: [], code: [] },
+    ]),
+  );
   for (const symbol of object.symbols) if (symbol.letter) sections.get(symbol.section)?.symbols.push(symbol);
   for (const section of sections.values()) {
     const numbers = section.data.relocations;
@@ -202,8 +236,14 @@ const sectionsOf = remembered((/** @type {UnitData} */ unit) => {
 
 const codeOf = remembered((/** @type {UnitData} */ unit) => sectionsOf(unit).flatMap((section) => section.code));
 
-const symbolsByName = remembered((/** @type {UnitData} */ unit) =>
-  new Map(load(unit.object)?.symbols.filter(({ letter }) => letter).map((symbol) => [symbol.name, symbol])));
+const symbolsByName = remembered(
+  (/** @type {UnitData} */ unit) =>
+    new Map(
+      load(unit.object)
+        ?.symbols.filter(({ letter }) => letter)
+        .map((symbol) => [symbol.name, symbol]),
+    ),
+);
 
 /** @param {UnitData} unit @param {string} name */
 function objectSymbol(unit, name) {
@@ -219,7 +259,10 @@ function unitOf(file) {
 function linkedSymbol(unit, name) {
   const link = name ? load(report.link) : null;
   const named = link?.symbols.filter((symbol) => symbol.name === name) ?? [];
-  return named.find((symbol) => symbol.local && unitOf(link?.files[symbol.file]) === unit) ?? named.find((symbol) => !symbol.local);
+  return (
+    named.find((symbol) => symbol.local && unitOf(link?.files[symbol.file]) === unit) ??
+    named.find((symbol) => !symbol.local)
+  );
 }
 
 /** @param {Instruction} instruction */

@@ -16,13 +16,28 @@
 
 /** @type {UnitData} */
 const NO_UNIT = {
-  name: "", objectNumber: -1, files: [], failedStage: null, preprocessing: null, front: null, middle: null, object: null, placement: null,
+  name: "",
+  objectNumber: -1,
+  files: [],
+  failedStage: null,
+  preprocessing: null,
+  front: null,
+  middle: null,
+  object: null,
+  placement: null,
 };
 
 /** @type {Chosen} */
 let chosen = {
-  unit: report.units[0] ?? NO_UNIT, place: 0, definition: -1, symbol: "", isBySymbol: false, instruction: null,
-  mentioned: new Set(), uses: new Set(), linked: undefined,
+  unit: report.units[0] ?? NO_UNIT,
+  place: 0,
+  definition: -1,
+  symbol: "",
+  isBySymbol: false,
+  instruction: null,
+  mentioned: new Set(),
+  uses: new Set(),
+  linked: undefined,
 };
 
 /**
@@ -48,7 +63,8 @@ function definitionAt(unit, place) {
 function symbolOf(unit, definition) {
   if (definition < 0) return "";
   const place = load(unit.front)?.definitions[definition].place;
-  const named = load(unit.object)?.symbols.find((symbol) => symbol.definition === definition && symbol.place === place) ??
+  const named =
+    load(unit.object)?.symbols.find((symbol) => symbol.definition === definition && symbol.place === place) ??
     load(unit.middle)?.functions.find((body) => body.definition === definition);
   return named?.name ?? "";
 }
@@ -56,17 +72,29 @@ function symbolOf(unit, definition) {
 /** @param {UnitData} unit @param {Place} place @param {Partial<Chosen>} known */
 function choose(unit, place, known) {
   const code = place ? codeOf(unit).filter((instruction) => instruction.place === place) : [];
-  const definedHere = load(unit.object)?.symbols.find((symbol) => place && symbol.place === place && !/[TtW]/.test(symbol.letter));
+  const definedHere = load(unit.object)?.symbols.find(
+    (symbol) => place && symbol.place === place && !/[TtW]/.test(symbol.letter),
+  );
   const holder = known.definition ?? definitionAt(unit, place);
   // A closing brace has code but no node.
-  const definition = holder < 0 && known.definition === undefined ? code[0]?.owner?.definition ?? -1 : holder;
-  const symbol = known.symbol ?? (known.definition === undefined ? definedHere?.name : undefined) ?? symbolOf(unit, definition);
+  const definition = holder < 0 && known.definition === undefined ? (code[0]?.owner?.definition ?? -1) : holder;
+  const symbol =
+    known.symbol ?? (known.definition === undefined ? definedHere?.name : undefined) ?? symbolOf(unit, definition);
   const mentioning = known.isBySymbol ? [] : known.instruction ? [known.instruction] : code;
-  const users = known.isBySymbol ? codeOf(unit).filter(({ relocations }) => relocations.some((item) => item.symbol.name === symbol)) : [];
+  const users = known.isBySymbol
+    ? codeOf(unit).filter(({ relocations }) => relocations.some((item) => item.symbol.name === symbol))
+    : [];
   chosen = {
-    unit, place, definition, symbol, isBySymbol: false, instruction: null, linked: linkedSymbol(unit, symbol),
+    unit,
+    place,
+    definition,
+    symbol,
+    isBySymbol: false,
+    instruction: null,
+    linked: linkedSymbol(unit, symbol),
     mentioned: new Set(mentioning.flatMap(({ relocations }) => relocations.map((item) => item.symbol.name))),
-    uses: new Set(users.map((instruction) => instruction.place)), ...known,
+    uses: new Set(users.map((instruction) => instruction.place)),
+    ...known,
   };
   const source = locate(unit, place)?.source;
   if (source && source.text !== null) shownSource = source;
@@ -108,10 +136,16 @@ function chooseInstruction(instruction) {
 /** Goes to its definition if the unit has that, and else to its first use. @param {UnitData} unit @param {string} symbol @param {Partial<Chosen>} known */
 function chooseSymbol(unit, symbol, known = {}) {
   const defined = objectSymbol(unit, symbol) ?? load(unit.middle)?.functions.find((body) => body.name === symbol);
-  if (defined?.place) return choose(unit, defined.place, { symbol, definition: defined.definition, isBySymbol: true, ...known });
+  if (defined?.place)
+    return choose(unit, defined.place, { symbol, definition: defined.definition, isBySymbol: true, ...known });
   const uses = codeOf(unit).filter(({ relocations }) => relocations.some((item) => item.symbol.name === symbol));
   const use = uses.find(({ place }) => isUsers(unit, place)) ?? uses[0];
-  return choose(unit, use?.place ?? 0, { symbol, definition: use?.owner?.definition ?? -1, isBySymbol: true, ...known });
+  return choose(unit, use?.place ?? 0, {
+    symbol,
+    definition: use?.owner?.definition ?? -1,
+    isBySymbol: true,
+    ...known,
+  });
 }
 
 /** @param {LinkData} link @param {LinkedSymbol} linked */
@@ -139,7 +173,8 @@ function markLinked(symbol) {
 
 /** @param {Instruction} instruction @returns {Mark} */
 function markInstruction(instruction) {
-  if (chosen.instruction) return instruction === chosen.instruction ? "chosen" : markPlace(instruction.place) && "related";
+  if (chosen.instruction)
+    return instruction === chosen.instruction ? "chosen" : markPlace(instruction.place) && "related";
   if (!chosen.isBySymbol) return markPlace(instruction.place);
   if (instruction.relocations.some((item) => item.symbol.name === chosen.symbol)) return "chosen";
   return instruction.owner?.name === chosen.symbol ? "related" : "";
@@ -150,7 +185,7 @@ function leadingInstruction() {
   if (chosen.instruction || chosen.isBySymbol || !chosen.place) return chosen.instruction;
   const code = codeOf(chosen.unit).filter((instruction) => instruction.place === chosen.place);
   const isData = /^[^TtW]/.test(objectSymbol(chosen.unit, chosen.symbol)?.letter ?? "");
-  return isData ? null : code.find((instruction) => instruction.owner?.name === chosen.symbol) ?? code[0] ?? null;
+  return isData ? null : (code.find((instruction) => instruction.owner?.name === chosen.symbol) ?? code[0] ?? null);
 }
 
 /** Rows that the reader has folded or unfolded. @type {Map<unknown, boolean>} */

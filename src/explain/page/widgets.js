@@ -208,7 +208,13 @@ function keepPosition(area, id, subject, reveal) {
     if (area.isConnected) Object.assign(position, { top: area.scrollTop, left: area.scrollLeft });
   };
   area.addEventListener("scroll", remember);
-  area.addEventListener("click", () => { lastChange.area = id; }, true);
+  area.addEventListener(
+    "click",
+    () => {
+      lastChange.area = id;
+    },
+    true,
+  );
   afterDrawing.push(() => {
     area.scrollTo(position.left, position.top);
     if (position !== known || (lastChange.isNew && lastChange.area !== id)) reveal();
@@ -229,8 +235,10 @@ function scroller(id, subject, ...children) {
     const marked = area.querySelector(":not(path).chosen") ?? area.querySelector(":not(path).related");
     if (!marked) return;
     const [inner, outer] = [marked.getBoundingClientRect(), area.getBoundingClientRect()];
-    if (inner.top < outer.top || inner.bottom > outer.bottom) area.scrollTop += inner.top - outer.top - outer.height / 3;
-    if (inner.left < outer.left || inner.right > outer.right) area.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+    if (inner.top < outer.top || inner.bottom > outer.bottom)
+      area.scrollTop += inner.top - outer.top - outer.height / 3;
+    if (inner.left < outer.left || inner.right > outer.right)
+      area.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
   });
   return area;
 }
@@ -268,13 +276,15 @@ function list(options) {
   const scrollTo = (/** @type {number} */ index, /** @type {number} */ margin) => {
     const top = index * ROW_HEIGHT;
     if (top < area.scrollTop) area.scrollTop = top - margin;
-    if (top + ROW_HEIGHT > area.scrollTop + area.clientHeight) area.scrollTop = top + ROW_HEIGHT - area.clientHeight + margin;
+    if (top + ROW_HEIGHT > area.scrollTop + area.clientHeight)
+      area.scrollTop = top + ROW_HEIGHT - area.clientHeight + margin;
     position.top = area.scrollTop;
   };
   const position = keepPosition(area, id, options.subject, () => {
     const marks = rows.map((row) => options.mark?.(row));
     const index = marks.includes("chosen") ? marks.indexOf("chosen") : marks.indexOf("related");
-    if (index >= 0) scrollTo(position.cursor = index, Math.floor(area.clientHeight * 0.6 / ROW_HEIGHT) * ROW_HEIGHT);
+    if (index >= 0)
+      scrollTo((position.cursor = index), Math.floor((area.clientHeight * 0.6) / ROW_HEIGHT) * ROW_HEIGHT);
   });
 
   const drawRow = (/** @type {number} */ index) => {
@@ -302,7 +312,7 @@ function list(options) {
   area.addEventListener("scroll", drawRows);
 
   const moveTo = (/** @type {number} */ index) => {
-    scrollTo(position.cursor = Math.max(0, Math.min(rows.length - 1, index)), 0);
+    scrollTo((position.cursor = Math.max(0, Math.min(rows.length - 1, index))), 0);
     lastChange.area = id;
     options.pick?.(rows[position.cursor]);
     drawnFrom = -1;
@@ -315,16 +325,26 @@ function list(options) {
     if (!element || window.getSelection()?.isCollapsed === false) return;
     const index = Number(element.id.slice(id.length + 1));
     position.top = area.scrollTop;
-    if (options.fold && target.closest(".folds")) options.fold(rows[position.cursor = index]);
+    if (options.fold && target.closest(".folds")) options.fold(rows[(position.cursor = index)]);
     else moveTo(index);
   });
   area.addEventListener("keydown", (event) => {
     const page = Math.floor(area.clientHeight / ROW_HEIGHT) - 1;
     /** @type {Record<string, number>} */
-    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: rows.length, Home: -rows.length, Enter: 0, " ": 0 };
+    const moves = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: rows.length,
+      Home: -rows.length,
+      Enter: 0,
+      " ": 0,
+    };
     const row = rows[position.cursor];
     if (event.key in moves) moveTo(position.cursor + moves[event.key]);
-    else if (options.fold && row !== undefined && /^Arrow/.test(event.key)) options.fold(row, event.key === "ArrowRight");
+    else if (options.fold && row !== undefined && /^Arrow/.test(event.key))
+      options.fold(row, event.key === "ArrowRight");
     else return;
     event.preventDefault();
   });

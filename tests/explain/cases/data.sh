@@ -20,6 +20,7 @@ for options in -O0 -O2 '-O1 -g -no-pie -fcommon' '-Os -static -ffunction-section
   $check cc $options shop.c stock.c prices.c kinds.c
 done
 $check cc -O2 -fPIC -shared stock.c kinds.c
+for level in -O0 -O2; do $check cc --target=aarch64-linux-gnu $level shop.c stock.c prices.c kinds.c; done
 $check c++ -O0 greet.cpp
 $check c++ -O2 greet.cpp
 

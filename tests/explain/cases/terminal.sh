@@ -29,6 +29,7 @@ fails "duplicate" quern explain --symbol sell shop.c stock.c stock.o >symbol
 has 'and also in stock.o' symbol
 
 fails "no symbol 'absent'" quern explain --symbol absent shop.c stock.c
+fails 'must be text' quern explain -fdiagnostics-format=sarif-stderr shop.c
 fails 'only one of' quern explain --json --includes shop.c
 fails 'no input files' quern explain
 fails "would overwrite 'stock.c'" quern explain shop.c -o stock.c
