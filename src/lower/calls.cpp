@@ -123,6 +123,9 @@ Value FunctionLowering::emit_call(SignatureId signature, Value callee, std::span
     arguments = kept;
     pad = landing_pad();
   }
+  if (types_.depends_on_vector_registers(signature)) {
+    signature = types_.with_vector_registers(signature, unit_.vector_register_size(callee, vector_register_size_));
+  }
   const Value returned = b_.call(signature, callee, arguments, result, flags, pad);
   if (flags & ir::kNoReturn) stop();
   return returned;

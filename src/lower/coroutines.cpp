@@ -85,7 +85,7 @@ void FunctionLowering::push_frame_cleanups(u8 when, Value flag) {
 void FunctionLowering::define_coroutine_body(const Function& function, GlobalId global) {
   const Coroutine& coroutine = *function.coroutine;
   CoroutineState& state = *coroutine_;
-  begin(global, frame_signature(), function.loc, &function);
+  begin(global, frame_signature(), function.loc, &function, &function);
   adopt_function(function);
   const Value frame = state.address = b_.parameter(0);
   state.size = b_.emit(Op::Copy, IrType::I64, word(0));

@@ -30,11 +30,16 @@ FunctionLowering::FunctionLowering(Unit& unit)
       debug_(unit.options.lines_only ? nullptr : lines_),
       size_type_(unit.type_table().size_type()) {}
 
-void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source) {
+void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source,
+                             const Function* like) {
+  const InstructionSet instruction_set = like ? unit_.instruction_set_of(*like) : unit_.instruction_set;
+  vector_register_size_ = instruction_set.vector_register_size;
+  if (types_.depends_on_vector_registers(signature))
+    signature = types_.with_vector_registers(signature, vector_register_size_);
   ir::Function& function = unit_.output.begin_function();
   b_.set_location(0);
   b_.begin(function, global, signature);
-  function.target_features = unit_.options.target_features;
+  function.target_features = instruction_set.ir_features;
   if (lines_) lines_->scopes.begin(b_, lines_->add_function(global, debug_ ? source : nullptr, loc), source, loc);
   signed_flags_ = unit_.options.wrapv ? 0 : ir::kNoSignedWrap;
   types_.set_strict_aliasing(unit_.options.strict_aliasing && unit_.language.optimize >= 2);
@@ -64,7 +69,6 @@ void FunctionLowering::end() {
 }
 
 void FunctionLowering::adopt_function(const Function& function) {
-  b_.function().target_features = unit_.target_features(function);
   if (function.has(Attr::WrapsSigned)) signed_flags_ = 0;
   if (function.has(Attr::NoStrictAliasing)) types_.set_strict_aliasing(false);
   function_ = &function;
@@ -84,7 +88,7 @@ void FunctionLowering::begin_definition(const Function& function, GlobalId globa
   }
   begin(global,
         type.flags.has_prototype ? types_.signature(type, hidden) : types_.signature(type, hidden, passed, false),
-        function.loc, is_described ? &function : nullptr);
+        function.loc, is_described ? &function : nullptr, &function);
   adopt_function(function);
   variant_ = variant;
   thunk_ = thunk;

@@ -187,7 +187,9 @@ class FunctionLowering {
   };
 
   // function.cpp
-  void begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source = nullptr);
+  // It may use the instructions that `like` may.
+  void begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source = nullptr,
+             const Function* like = nullptr);
   void end();
   void adopt_function(const Function& function);
   // Up to the first statement of the body.
@@ -568,6 +570,7 @@ class FunctionLowering {
   DebugInfo* const lines_;
   DebugInfo* const debug_;  // the same, unless only lines are wanted
   u8 signed_flags_ = 0;     // what signed arithmetic promises
+  u32 vector_register_size_ = 0;
   QualType size_type_;
 
   // The function being lowered; null for one that has no source.

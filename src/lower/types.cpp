@@ -62,6 +62,33 @@ u32 member_alignment(QualType type) {
   return alignment;
 }
 
+// Whether the psABI's classes for it would be one Sse and then only SseUp: nothing but a vector at its start reaches
+// past the first eightbyte, and that holds no integer. `widest` becomes the size of the largest such vector.
+bool is_vector_like(QualType type, u64 offset, u64& widest) {
+  const u64 size = size_of(type);
+  if (size == 0 || (type->is_record() && type.record()->is_empty)) return true;
+  if (const Record* record = type.record()) {
+    const auto base_fits = [&](const Base& base) { return is_vector_like(base.type, offset + base.offset, widest); };
+    const auto field_fits = [&](const Field* field) {
+      return is_vector_like(field->type, offset + field->offset, widest);
+    };
+    return std::ranges::all_of(record->bases, base_fits) && std::ranges::all_of(record->fields, field_fits);
+  }
+  if (type->is_array()) {
+    const QualType element = type.element();
+    return is_vector_like(element, offset, widest) && (size == size_of(element) || offset + size <= 8);
+  }
+  if (type->is_vector() && offset == 0 && size >= 8) return widest = std::max(widest, size), true;
+  return type->is_floating() && offset + size <= 8;
+}
+
+bool is_wide_vector(QualType type) {
+  const u64 size = size_of(type);
+  u64 widest = 0;
+  return (size == 32 || size == 64) && align_of(type.unqualified()) >= size && is_vector_like(type, 0, widest) &&
+         widest == size;
+}
+
 ir::AbiType classify_aggregate(Arch arch, QualType type) {
   const u64 size = size_of(type);
   const u32 alignment = align_of(type.unqualified());
@@ -71,7 +98,9 @@ ir::AbiType classify_aggregate(Arch arch, QualType type) {
     return {ir::AbiType::Kind::Registers, {}, {}, alignment, size};
   Classification classifier(arch, size);
   classify_members(classifier, type, 0);
-  return ir::AbiType::aggregate(size, alignment, member_alignment(type), classifier);
+  ir::AbiType result = ir::AbiType::aggregate(size, alignment, member_alignment(type), classifier);
+  result.is_wide_vector = arch == Arch::X86_64 && is_wide_vector(type);
+  return result;
 }
 
 // The bytes around a bit-field that belong to no other memory location (C11 3.14), as far as an access could reach.
@@ -139,6 +168,7 @@ ir::AbiType TypeLowering::result_abi(QualType type) {
   if (known == 0) {
     aggregates_.push_back(classify_aggregate(module_.arch, type));
     known = aggregates_.size();
+    has_wide_vectors_ |= aggregates_.back().is_wide_vector;
   }
   return aggregates_[known - 1];
 }
@@ -160,6 +190,18 @@ SignatureId TypeLowering::signature(const FunctionType& type, Hidden hidden, std
   for (const QualType param : passed) params.push_back(parameter_abi(param));
   const u32 fixed_count = type.flags.is_variadic ? hidden_count + type.params.size() : params.size();
   return module_.intern_signature(result_abi(type.result), params, fixed_count, is_variadic);
+}
+
+SignatureId TypeLowering::with_vector_registers(SignatureId id, u32 register_size) {
+  const ir::Signature& wide = module_[id];
+  const auto limited = [](ir::AbiType type, u32 size) {
+    type.is_wide_vector &= type.size <= size;
+    return type;
+  };
+  SmallVector<ir::AbiType, 12> params;
+  for (const ir::AbiType& param : wide.params)
+    params.push_back(limited(param, params.size() < wide.fixed_count ? register_size : 0));
+  return module_.intern_signature(limited(wide.result, register_size), params, wide.fixed_count, wide.is_variadic);
 }
 
 // Types that C lets alias, such as the signed and unsigned forms of one integer, share a class. So do all pointers.

@@ -114,6 +114,9 @@ class TypeLowering {
   // Of a definition, or of a call that passes exactly the declared parameters.
   SignatureId signature(const FunctionType& type, Hidden hidden = Hidden::None);
   SignatureId signature(const FunctionType& type, Hidden hidden, std::span<const QualType> passed, bool is_variadic);
+  // Those assume registers of any width. A definition or call must go on to say how wide they really are.
+  bool depends_on_vector_registers(SignatureId id) const { return has_wide_vectors_ && module_[id].staging_offset; }
+  SignatureId with_vector_registers(SignatureId id, u32 register_size);
 
   // For the function being lowered.
   void set_strict_aliasing(bool on) { strict_aliasing_ = on; }
@@ -138,6 +141,7 @@ class TypeLowering {
 
   ir::Module& module_;
   bool strict_aliasing_ = false;
+  bool has_wide_vectors_ = false;
   FlatVector<Facts> facts_;
   FlatVector<ir::AbiType> aggregates_;
 };

@@ -206,7 +206,7 @@ Value FunctionLowering::apply_adjustment(Value pointer, const Adjustment& adjust
 void FunctionLowering::define_thunk(const Function& function, Variant variant, const Thunk& thunk, GlobalId global) {
   const FunctionType& type = function.signature();
   const SignatureId signature = types_.signature(type, Hidden::This);
-  begin(global, signature, function.loc);
+  begin(global, signature, function.loc, nullptr, &function);
   function_ = &function;
   thunk_ = &thunk;
   for (u32 index = 0; index <= type.params.size(); ++index) arguments_.push_back(b_.parameter(index));
