@@ -8,6 +8,7 @@
 #include "front/sema/initializers.h"
 #include "front/sema/library.h"
 #include "front/sema/statements.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -54,6 +55,8 @@ Expr* Parser::parse_operators(Expr* left, u8 lowest_precedence) {
       if (!is(TokenKind::Colon)) {
         const ScopedValue nested(greater_is_operator_, true);
         if_true = parse_expression();
+      } else {
+        note_extension(s, where, "'?:' with no middle operand");
       }
       Expr* if_false = !expect(TokenKind::Colon) ? s.make_error(where)
                        : s.cxx                   ? parse_assignment()
@@ -88,6 +91,7 @@ Expr* Parser::parse_cast_or_compound_literal() {
   }
   const QualType type = parse_type_name().type;
   if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
+  if (is(TokenKind::LBrace)) note_feature(s, where, "a compound literal", 1999, kNever);
   if (s.cxx && is(TokenKind::LBrace)) return parse_postfix(parse_construction(type, where));
   if (s.cxx)
     return evaluate_bounds_before(s, first_bound, build_cxx_cast(s, Form::CStyleCast, type, parse_cast(), where));
@@ -127,6 +131,11 @@ Expr* Parser::parse_unary() {
 Expr* Parser::parse_measurement() {
   s.check_stack(loc());
   const bool is_sizeof = is(TokenKind::KwSizeof);
+  if (is(TokenKind::KwAlignof) && s.is_pedantic) {
+    note_keyword(s, *at_);
+    if (!peek().is(TokenKind::LParen) || !starts_type_id(peek(2)))
+      note_extension(s, loc(), "the alignment of an expression");
+  }
   const SourceLoc where = advance();
   const ScopedValue unevaluated(s.is_unevaluated, true);
   const ScopedValue outer_cleanups(s.needs_cleanups, false);
@@ -213,14 +222,20 @@ Expr* Parser::parse_primary() {
     expr->is_parenthesized = true;
     return expr;
   }
-  case TokenKind::Number: expr = apply_suffix(s, s.literals->number(*at_, s.nodes), at_->literal_text()); break;
+  case TokenKind::Number:
+    expr = apply_suffix(s, s.literals->number(*at_, s.nodes), at_->literal_text());
+    if (s.is_pedantic && expr->type->is_complex()) note_feature(s, loc(), "an imaginary constant", kNever);
+    break;
   case TokenKind::CharLiteral: expr = apply_suffix(s, s.literals->character(*at_, s.nodes)); break;
   case TokenKind::KwTrue:
   case TokenKind::KwFalse: expr = s.make_integer(s.types.bool_type(), is(TokenKind::KwTrue), loc()); break;
   case TokenKind::KwNullptr: expr = s.make_integer(s.types.basic(TypeKind::NullPtr), 0, loc()); break;
   case TokenKind::KwFunc:
   case TokenKind::KwFunction:
-  case TokenKind::KwPrettyFunction: expr = build_function_name(s, is(TokenKind::KwPrettyFunction), loc()); break;
+  case TokenKind::KwPrettyFunction:
+    note_keyword(s, *at_);
+    expr = build_function_name(s, is(TokenKind::KwPrettyFunction), loc());
+    break;
   default: report_expected("an expression"); return s.make_error(loc());
   }
   advance();

@@ -6,6 +6,7 @@
 #include "front/sema/library.h"
 #include "front/sema/suggestions.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -169,6 +170,7 @@ void Parser::parse_specifiers(DeclSpec& spec, Specifiers allowed) {
   for (bool goes_on = true; goes_on; spec.is_empty &= !goes_on) {
     if (spec.defines_tag && (spec.lacks_semicolon = allowed == Specifiers::Declaration && starts_another_type(*at_)))
       break;
+    if (!is(TokenKind::KwAlignas)) note_keyword(s, *at_);
     if (s.cxx && parse_cxx_specifier(spec, keywords, allowed)) continue;
     switch (kind()) {
     case TokenKind::Identifier: goes_on = !s.cxx && parse_named_type(spec, keywords, allowed); break;

@@ -2,10 +2,12 @@
 #include "front/sema/statements.h"
 
 #include "diag/front_diags.h"
+#include "diag/warn_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/conversions.h"
 #include "front/sema/cxx/coroutines.h"
 #include "front/sema/expressions.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -44,22 +46,37 @@ BlockStmt* Parser::parse_block(bool shares_names) {
 void Parser::parse_block_items(Expr** last_expression) {
   is_recovering_ = false;
   const u32 first_label = s.function->block_labels.size();
-  while (accept(TokenKind::KwLabel)) {
+  while (is(TokenKind::KwLabel)) {
+    note_keyword(s, *at_);
+    advance();
     do {
       const SourceLoc where = loc();
       if (Name* name = expect_identifier()) declare_block_label(s, name, where);
     } while (accept(TokenKind::Comma));
     end_statement();
   }
+  bool has_statement = false;
   while (!is(TokenKind::RBrace) && !is(TokenKind::Eof)) {
-    if (parse_labels()) continue;
+    if (const u32 count = s.statements.size(); parse_labels()) {
+      if (s.is_pedantic && s.statements.size() != count) {
+        if (is(TokenKind::RBrace)) note_feature(s, loc(), "a label at the end of a block", 2023, 2023);
+        if (!s.cxx && !is(TokenKind::KwAttribute) && starts_declaration())
+          note_feature(s, loc(), "a label on a declaration", 2023);
+      }
+      continue;
+    }
     const ScopedValue extension(s.is_extension, s.is_extension);
     while (is(TokenKind::KwExtension) &&
            (peek().is(TokenKind::KwExtension) || peek().is(TokenKind::KwUsing) || starts_specifiers(peek()))) {
       s.is_extension = true;
       advance();
     }
-    if (starts_declaration()) {
+    const bool is_declaration = starts_declaration();
+    if (s.is_pedantic && std::exchange(has_statement, !is_declaration) && is_declaration && !s.cxx &&
+        s.language.year < 1999 && !is(TokenKind::KwAttribute)) {
+      s.report(loc(), Diag::LateDeclarationInC90);
+    }
+    if (is_declaration) {
       parse_declaration();
       if (last_expression) *last_expression = nullptr;
     } else if (last_expression && !starts_keyword_statement()) {
@@ -82,8 +99,10 @@ bool Parser::parse_labels() {
       Name* name = at_->name;
       s.statements.push_back(build_label(s, name, advance()));
       advance();
-      Attributes ignored;
-      while (is(TokenKind::KwAttribute)) parse_attribute_list(ignored);
+      Attributes attributes = leading_attributes_end_ + 2 == stream_.position(at_) ? leading_attributes_ : Attributes();
+      while (is(TokenKind::KwAttribute)) parse_attribute_list(attributes);
+      // A jump from the label to itself counts as a use.
+      if (attributes.has(Attr::Unused)) s.function->jumps.push_back({name->label, s.function->region, loc()});
     } else if (is(TokenKind::KwCase) || is(TokenKind::KwDefault)) {
       const bool is_case = is(TokenKind::KwCase);
       const SourceLoc where = advance();

@@ -5,6 +5,7 @@
 #include "front/sema/declarations.h"
 #include "front/sema/expressions.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 
@@ -105,6 +106,8 @@ Tag& declare_tag(Sema& s, DeclKind kind, RecordKey key, Name* name, TagUse use, 
       tag = nullptr;
     }
   }
+  if (!tag && kind == DeclKind::Enum && use != TagUse::Definition)
+    note_feature(s, loc, "an enumeration that is declared ahead of its enumerators", 2023);
   if (!tag) tag = &make_tag(s, kind, key, name, loc);
   if (use == TagUse::Definition) {
     tag->loc = loc;
@@ -154,6 +157,7 @@ void complete_record(Sema& s, RecordBody& body) {
   }
   record.fields = s.arena.copy(body.fields);
   record.is_being_defined = false;
+  if (s.is_pedantic) check_members(s, record);
   if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
   if (!lay_out(record, s.arena, s.cxx, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
 }

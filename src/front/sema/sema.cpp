@@ -2,6 +2,7 @@
 
 #include "ast/type_printer.h"
 #include "diag/front_diags.h"
+#include "front/sema/suggestions.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {
@@ -9,18 +10,6 @@ namespace quern {
 namespace {
 
 bool is_error(Severity severity) { return severity >= Severity::Permissive; }
-
-std::string fill_holes(std::string_view text, std::span<const DiagArg> args) {
-  std::string filled;
-  for (const DiagArg& arg : args) {
-    const std::size_t hole = text.find("{}");
-    if (hole == std::string_view::npos) break;
-    filled += text.substr(0, hole);
-    arg.append_to(filled);
-    text.remove_prefix(hole + 2);
-  }
-  return filled += text;
-}
 
 }  // namespace
 
@@ -52,7 +41,7 @@ bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_lis
   }
 
   std::vector<std::string> texts;
-  texts.reserve(args.size());
+  texts.reserve(args.size() * 2);
   std::vector<DiagArg> plain;
   for (const MessageArg& arg : args) {
     if (arg.type && (arg.type->traits & kHasError) && diags.has_errors()) return false;
@@ -60,9 +49,12 @@ bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_lis
     if (arg.decl)
       texts.push_back(!cxx && arg.decl->name ? std::string(arg.decl->name->text()) : qualified_name(*arg.decl));
     plain.push_back(arg.type || arg.decl ? DiagArg(texts.back()) : arg.plain);
+    if (std::string written = spell_with_typedef(arg, cxx); !written.empty() && written != texts.back()) {
+      plain.back().set_familiar_name(texts.emplace_back(std::move(written)));
+    }
   }
   if (is_trapped) {
-    trap->reason = fill_holes(diag.text, plain);
+    trap->reason = format_message(diag.text, plain);
     return false;
   }
   return last_report_was_shown_ = cxx && diag.severity != Severity::Note

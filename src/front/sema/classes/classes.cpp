@@ -8,6 +8,7 @@
 #include "front/sema/cxx/statements.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
+#include "front/warn/extensions.h"
 
 namespace quern {
 namespace {
@@ -268,6 +269,7 @@ void complete_class(Sema& s, Record& record) {
     }
     record.virtual_functions = s.arena.copy(virtuals);
     if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
+    if (s.is_pedantic && !record.instance && !record.call_operator) check_members(s, record);
     if (!lay_out(record, s.arena, true, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
   }
   record.is_complete = true;
