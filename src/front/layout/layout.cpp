@@ -35,13 +35,21 @@ const Record* overlapping_class(const Field& field) {
   return field.has(Attr::NoUniqueAddress) ? field.type.record() : nullptr;
 }
 
-// What g++ reserves for such a member: its data, its direct empty bases, and up to the start of its other empty bases.
+u64 end_of_subobjects(const Record& empty) {
+  u64 end = 0;
+  for (const Base& base : empty.bases) end = std::max(end, base.offset + base.type->size);
+  for (const Field* field : empty.fields) {
+    if (!field->is_bit_field) end = std::max(end, field->offset + field->type->size);
+  }
+  return end;
+}
+
+// What g++ reserves for such a member: its data, and of an empty virtual base only the subobjects.
 u64 occupied_size(const Record& record) {
   u64 end = std::max(record.data_size, record.non_virtual_size);
-  for (const Base& base : record.bases) {
-    if (base.record().is_empty) end = std::max(end, base.offset + base.type->size);
+  for (const Base& base : record.virtual_bases) {
+    if (base.record().is_empty) end = std::max(end, base.offset + end_of_subobjects(base.record()));
   }
-  for (const Base& base : record.virtual_bases) end = std::max(end, base.offset);
   return end;
 }
 
@@ -124,7 +132,7 @@ class Layout {
   void set_offset(Base& base, u64 offset);
   void collect_empties(EmptyCollector& empties, const Base& base, u64 offset) const;
   template <class Collect>
-  u64 find_room(bool is_empty, u32 alignment, u32 step, Collect collect);
+  u64 find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Collect collect);
   void place_field(Field& field);
   void place_bit_field(Field& field);
   void occupy(u64 offset, u64 size);
@@ -275,7 +283,7 @@ void Layout::place_bases() {
 void Layout::place_base(Base& base) {
   const Record& record = base.record();
   const u32 alignment = record.is_empty ? record.non_virtual_alignment : capped(record.non_virtual_alignment, record_);
-  set_offset(base, find_room(record.is_empty, alignment, alignment,
+  set_offset(base, find_room(record.is_empty, bytes_for(data_bits_), alignment, alignment,
                              [&](EmptyCollector& empties, u64 offset) { collect_empties(empties, base, offset); }));
   alignment_ = std::max(alignment_, alignment);
   record.is_empty ? extend_to(base.offset + base.type->size) : occupy(base.offset, record.non_virtual_size);
@@ -300,8 +308,8 @@ void Layout::collect_empties(EmptyCollector& empties, const Base& base, u64 offs
 
 // The first offset at which a component's empty subobjects, listed by `collect`, meet none of their own type.
 template <class Collect>
-u64 Layout::find_room(bool is_empty, u32 alignment, u32 step, Collect collect) {
-  const u64 after_data = align_up(bytes_for(data_bits_), alignment);
+u64 Layout::find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Collect collect) {
+  const u64 after_data = align_up(first_free, alignment);
   if (largest_empty_ == 0 || record_.is_union()) return after_data;
   const auto conflicts = [&](u64 offset) {
     EmptyCollector empties{empties_end_};
@@ -324,7 +332,9 @@ void Layout::place_field(Field& field) {
   const bool is_empty = takes_no_storage(field);
   // g++ places an empty member as it would a base, whatever the member's own attributes ask for.
   const u32 alignment = is_empty ? field.type->alignment : field_alignment(field);
-  field.offset = find_room(is_empty, alignment, align_of(field.type),
+  // It may also share the byte in which a bit-field ends.
+  const u64 first_free = is_empty ? data_bits_ / 8 : bytes_for(data_bits_);
+  field.offset = find_room(is_empty, first_free, alignment, align_of(field.type),
                            [&](EmptyCollector& empties, u64 offset) { empties.add_object(field.type, offset); });
   alignment_ = std::max({alignment_, alignment, field_alignment(field)});
   if (is_empty) return extend_to(field.offset + field.type->size);

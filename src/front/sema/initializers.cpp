@@ -2,6 +2,7 @@
 #include "front/sema/initializers.h"
 
 #include "diag/front_diags.h"
+#include "diag/overload_diags.h"
 #include "front/sema/aggregate_builder.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/conversions.h"
@@ -57,6 +58,7 @@ class ListWalker {
   AggregateBuilder& builder_;
   const BracesExpr& braces_;
   SmallVector<Cursor, 4> cursors_;
+  u64 last_designated_ = 0;
   // Consecutive integer constants of one array, as bytes.
   SmallVector<char, 64> run_;
   Aggregate* run_array_ = nullptr;
@@ -152,6 +154,12 @@ bool ListWalker::designate(std::span<const BracesExpr::Designator> path) {
       descend(step.loc);
     }
     if (!(step.field ? designate_field(step) : designate_index(step))) return false;
+  }
+  const Cursor& outermost = cursors_[0];
+  if (s_.cxx && path[0].field && outermost.index < std::exchange(last_designated_, outermost.index) &&
+      !outermost.aggregate->type.record()->is_union()) {
+    return s_.report(path[0].loc, Diag::DesignatorOutOfOrder, path[0].field, outermost.aggregate->type.unqualified()),
+           false;
   }
   return true;
 }

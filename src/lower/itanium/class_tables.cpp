@@ -179,6 +179,7 @@ class ClassTables::Hierarchy {
   void add_call_offsets(const Subobject& subobject, SmallVector<Offset, 16>& offsets) const {
     if (subobject.primary && !subobject.primary->is_virtual) add_call_offsets(*subobject.primary, offsets);
     for (const Function* function : subobject.record->virtual_functions) {
+      if (function->is_consteval) continue;
       const Key key = tables_.key_of(*function);
       const auto is_same = [&](const Offset& entry) { return !entry.virtual_base && entry.key == key; };
       if (std::none_of(offsets.begin(), offsets.end(), is_same)) offsets.push_back({nullptr, key, &subobject});
@@ -351,6 +352,7 @@ void ClassTables::assign_slots(const Record& record, Info& own) {
   if (record.primary_base) slots.append(info(*record.primary_base).slots);
   SmallVector<Declared, 32> declared;
   for (const Function* function : record.virtual_functions) {
+    if (function->is_consteval) continue;  // it is never called at run time
     const Key key = key_of(*function);
     const Declared* overridden = nullptr;
     for (const Record* base = record.primary_base; base && !overridden; base = base->primary_base) {

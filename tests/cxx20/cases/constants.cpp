@@ -44,7 +44,14 @@ template <Point P> constexpr int first(std::integral_constant<Point, P>) { retur
 static_assert(std::is_same_v<decltype("ab"_tag), Tag<"ab">> && !std::is_same_v<Tag<"ab">, Tag<"ac">>);
 static_assert(scale<1.5>(2) == 3 && kSum<Point{1, 2}> == 3 && first(std::integral_constant<Point, Point{5, 0}>()) == 5);
 
+struct Rule { consteval virtual int limit() const { return 1; } virtual int late() const { return 7; } };
+struct Strict : Rule { consteval int limit() const override { return 2; } };
+constexpr Strict kStrict;
+static_assert(static_cast<const Rule&>(kStrict).limit() == 2);
+
 int main() {
+  // A consteval function has no place in the vtable.
+  assert((*reinterpret_cast<int (*const* const*)(const Rule*)>(&kStrict))[0](&kStrict) == 7);
   const Checked checked = "text";
   assert(is_early() && checked.is_early && checked.text == std::string("text") && counter == 16);
   assert(Tag<"ab">::name == "ab" && Tag<"ab">::address() != Tag<"ac">::address());

@@ -24,3 +24,7 @@ static_assert(Pet<int>);  // error: static assertion failed: 'Pet<int>' is not s
 int plain() { co_return 1; }  // error: a coroutine cannot return 'int'
 void unconstrained() requires true;  // error: only a template
 template <class T> requires sizeof(T) > 1 void loose();  // error: needs parentheses
+struct Pair { int first, second; };
+Pair swapped{.second = 1, .first = 2};  // error: '.first' comes too late
+struct Late { virtual int f(); };  // note: declared here
+struct Early : Late { consteval int f() override { return 1; } };  // error: must be consteval exactly when

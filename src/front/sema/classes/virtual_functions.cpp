@@ -63,7 +63,9 @@ void check_overrider(Sema& s, Function& function, Function& base) {
   } else if (result != base_result && !is_covariant(s, function, result, base_result)) {
     is_reported = s.report(function.loc, Diag::OverriderResultDiffers, function, result, base_result);
   } else if (function.is_deleted != base.is_deleted) {
-    is_reported = s.report(function.loc, Diag::OverriderDeletedDiffers, function);
+    is_reported = s.report(function.loc, Diag::OverriderDiffers, function, "deleted");
+  } else if (function.is_consteval != base.is_consteval) {
+    is_reported = s.report(function.loc, Diag::OverriderDiffers, function, "consteval");
   } else if (may_throw) {
     is_reported = s.report(function.loc, Diag::OverriderMayThrow, function);
   }

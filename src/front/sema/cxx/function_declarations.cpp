@@ -69,7 +69,7 @@ void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
     refuse("a parameter");
   if ((is_special || kind == FunctionKind::Conversion) && !function.owner() && !d.spec.is_friend)
     refuse("a declaration outside a class");
-  if (d.spec.is_consteval && (d.spec.is_virtual || kind == FunctionKind::Destructor)) refuse("'consteval'");
+  if (d.spec.is_consteval && kind == FunctionKind::Destructor) refuse("'consteval'");
   if (d.has_initializer || d.bit_width) refuse("an initializer");
 }
 

@@ -30,3 +30,9 @@ static_assert(sizeof(Heavy) == 24);
 
 struct Oversized { char a; char b : 40; };
 static_assert(sizeof(Oversized) == 12 && alignof(Oversized) == 4);
+
+struct EmptyTail : virtual AlsoEmpty, virtual Empty {};
+struct HoldsEmptyTail : Interface { [[no_unique_address]] EmptyTail a; };
+static_assert(sizeof(EmptyTail) == 16 && sizeof(HoldsEmptyTail) == 16);
+struct AfterBits : Empty, Interface { char bits : 7; [[no_unique_address]] Empty a; };
+static_assert(__builtin_offsetof(AfterBits, a) == 8);
