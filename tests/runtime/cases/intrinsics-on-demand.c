@@ -1,4 +1,5 @@
 // A header defines only its own set, wherever in the unit the names are used.
+// TARGET: x86_64-linux-gnu
 #include <emmintrin.h>
 
 #pragma pack(1)
