@@ -179,7 +179,7 @@ class ContinuationMaker {
   void take_over_slots() {
     const Value frame = b_.parameter(0);
     const FlatVector<bool> is_living = find_living_slots(source_, cfg_, head_);
-    const FlatVector<ObjectUse> uses = find_slot_uses(source_);
+    const FlatVector<ObjectUse> uses = find_slot_uses(module_, source_);
     is_borrowed_.resize(source_.slots.size());
     for (u32 number = 0; number < source_.slots.size(); ++number) {
       const SlotId id(number);

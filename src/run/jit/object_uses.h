@@ -12,7 +12,7 @@ struct ObjectUse {
 };
 
 // By slot.
-FlatVector<ObjectUse> find_slot_uses(const ir::Function& function);
+FlatVector<ObjectUse> find_slot_uses(const ir::Module& module, const ir::Function& function);
 // By global. `addresses` are the image's.
 FlatVector<ObjectUse> find_variable_uses(const ModuleIndex& index, std::span<const u64> addresses);
 
