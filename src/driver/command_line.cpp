@@ -213,6 +213,13 @@ class OptionReader {
     for (LanguageOptions& language : build_.languages) language.*field = value;
   }
 
+  void set_limit(u32 LanguageOptions::*field, std::string_view value) {
+    constexpr u64 kHighestLimit = 1 << 30;
+    u64 limit = 0;
+    read_number(value, limit);
+    set_language(field, std::min(limit, kHighestLimit));
+  }
+
   void set_standard(std::string_view name) {
     const Language language = name.find("++") != std::string_view::npos ? Language::Cxx : Language::C;
     if (check_value(build_.language(language).set_standard(name), name)) standards_[static_cast<u8>(language)] = name;

@@ -153,6 +153,7 @@ AbiType Parser::abi_type() {
   type.size = in_.integer(0, kMaxSize);
   in_.expect(",");
   type.alignment = in_.alignment();
+  type.is_wide_vector = in_memory && (type.size == 32 || type.size == 64) && in_.accept("vector");
   type.has_loose_members = !in_memory && in_.accept("loose");
   for (u32 part = 0; part < AbiType::kMaxParts && !in_memory && in_.accept(","); ++part) type.parts[part] = in_.type();
   in_.expect(")");

@@ -29,7 +29,6 @@ struct Options {
   bool debug_info = false;                      // -g
   bool lines_only = false;  // with debug_info: no variables or types, and exactly the code that is made without it
   X86Features x86_features;
-  u64 target_features = 0;
 
   // For debug information.
   const SourceManager* sources = nullptr;

@@ -67,7 +67,6 @@ class Unit final : public Sink {
   // The size of the vector registers for a call of `callee` from a function that has those of `callers_size`.
   u32 vector_register_size(Value callee, u32 callers_size) const;
   InstructionSet instruction_set_of(const Function& function) const;
-  u64 target_features(const Function& function) const { return instruction_set_of(function).ir_features; }
   ir::TlsModel tls_model(const Variable& variable) const;
   GlobalId library_function(std::string_view name) { return named_global(name, ir::GlobalKind::Function); }
   GlobalId named_global(std::string_view name, ir::GlobalKind kind = ir::GlobalKind::Variable);

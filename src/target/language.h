@@ -46,6 +46,8 @@ struct LanguageOptions {
   bool optimize_size = false;
   u8 optimize = 0;
   u8 stack_protector = 0;  // 1 plain, 2 all, 3 strong.
+  u32 constexpr_depth = 512;
+  u32 constexpr_operations = 1 << 25;  // As gcc counts them.
   PicLevel pic = PicLevel::Large;
   bool pie = true;  // With `pic`: the code goes into an executable.
 };

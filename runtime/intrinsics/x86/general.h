@@ -56,11 +56,7 @@ _Q_ROTATIONS(unsigned short, __rolw, __rorw, 15)
 _Q_ROTATIONS(unsigned, __rold, __rord, 31)
 _Q_ROTATIONS(unsigned long long, __rolq, __rorq, 63)
 
-_Q_INLINE unsigned long long __rdtsc(void) {
-  unsigned __low, __high;
-  __asm__ __volatile__("rdtsc" : "=a"(__low), "=d"(__high));
-  return (unsigned long long)__high << 32 | __low;
-}
+_Q_INLINE unsigned long long __rdtsc(void) { return __builtin_ia32_rdtsc(); }
 _Q_INLINE unsigned long long __rdtscp(unsigned *__processor) {
   unsigned __low, __high;
   __asm__ __volatile__("rdtscp" : "=a"(__low), "=d"(__high), "=c"(*__processor));
@@ -90,3 +86,16 @@ _Q_RANDOM(rdrand, 64, unsigned long long)
 _Q_RANDOM(rdseed, 16, unsigned short)
 _Q_RANDOM(rdseed, 32, unsigned)
 _Q_RANDOM(rdseed, 64, unsigned long long)
+
+/* Caches, and saving the processor's state */
+
+#define _Q_ON_MEMORY(name, instruction) \
+  _Q_INLINE void name(void *__p) { __asm__ __volatile__(#instruction " {(%0)|[%0]}" : : "r"(__p) : "memory"); }
+_Q_ON_MEMORY(_mm_clflushopt, clflushopt) _Q_ON_MEMORY(_mm_clwb, clwb) _Q_ON_MEMORY(_m_prefetchw, prefetchw)
+_Q_ON_MEMORY(_fxsave, fxsave) _Q_ON_MEMORY(_fxsave64, fxsave64)
+_Q_ON_MEMORY(_fxrstor, fxrstor) _Q_ON_MEMORY(_fxrstor64, fxrstor64)
+#define _Q_ON_STATE(instruction)                                                                          \
+  _Q_INLINE void _##instruction(void *__p, long long __mask) {                                            \
+    __asm__ __volatile__(#instruction " {(%0)|[%0]}" : : "r"(__p), "a"((int)__mask), "d"((int)(__mask >> 32)) : "memory"); \
+  }
+_Q_ON_STATE(xsave) _Q_ON_STATE(xsave64) _Q_ON_STATE(xrstor) _Q_ON_STATE(xrstor64)

@@ -75,7 +75,7 @@ _Q_DEFINE1(__m128, _mm_sqrt_ss, __m128, _mm_move_ss(__a, _mm_sqrt_ps(_mm_set1_ps
 _Q_DEFINE1(__m128, _mm_rcp_ss, __m128, _mm_move_ss(__a, _mm_rcp_ps(__a)))
 _Q_DEFINE1(__m128, _mm_rsqrt_ss, __m128, _mm_move_ss(__a, _mm_rsqrt_ps(__a)))
 
-_Q_INLINE void _mm_sfence(void) { __asm__ __volatile__("sfence" : : : "memory"); }
+_Q_INLINE void _mm_sfence(void) { __builtin_ia32_sfence(); }
 _Q_INLINE void _mm_pause(void) { __asm__ __volatile__("pause" : : : "memory"); }
 
 /* The control and status register. */

@@ -174,8 +174,8 @@ _Q_BINARY(__m128i, _mm_unpackhi_epi64, punpckhqdq)
   }
 _Q_LANE_ACCESS(__m128i, _mm_extract_epi16, _mm_insert_epi16, int, __v8hu, 8)
 
-_Q_INLINE void _mm_lfence(void) { __asm__ __volatile__("lfence" : : : "memory"); }
-_Q_INLINE void _mm_mfence(void) { __asm__ __volatile__("mfence" : : : "memory"); }
+_Q_INLINE void _mm_lfence(void) { __builtin_ia32_lfence(); }
+_Q_INLINE void _mm_mfence(void) { __builtin_ia32_mfence(); }
 _Q_INLINE void _mm_clflush(void const *__p) { __asm__ __volatile__("clflush %0" : : "m"(*(char const *)__p) : "memory"); }
 
 /* What SSE and SSE2 added for MMX's vectors */

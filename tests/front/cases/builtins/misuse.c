@@ -8,7 +8,7 @@ void misuse(int n, double d, const int* fixed, v4 v, __builtin_va_list list) {
   __builtin_va_start(list, n);                 // error: do not end with '...'
   __builtin_va_end(n);                         // error: must be a va_list
   __builtin_shufflevector(v, v, 0, 1, 2);      // error: power of two
-  __builtin_cpu_supports("abacus");            // error: not a processor feature
+  __builtin_cpu_supports("abacus");            // error: not a name that
   __atomic_fetch_add(&d, 1, 0);                // error: an integer or a pointer
   __atomic_load(&n, &d, 0);                    // error: of the object's size
   __atomic_load_n(&n, __ATOMIC_RELEASE);       // warning: does not suit

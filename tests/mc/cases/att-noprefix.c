@@ -1,0 +1,8 @@
+// In AT&T's syntax too, `noprefix` lets registers go without their %.
+int main(void) {
+#ifdef __x86_64__
+  long value = 20, table[2] = {0, 22};
+  __asm__(".att_syntax noprefix\n addq 8(rcx), rax\n subq $42, %0\n.att_syntax prefix" : "+a"(value) : "c"(table) : "memory");
+  return value;
+#endif
+}
