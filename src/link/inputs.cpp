@@ -312,14 +312,19 @@ std::vector<std::string> library_search_path(const Linker& linker) {
   return folders;
 }
 
+bool output_is_named_as_input(const Linker& linker) {
+  const std::string path(linker.options.output);
+  const std::optional<FileIdentity> identity = identify_file(path.c_str());
+  return identity && !path.starts_with("/dev/") &&
+         std::ranges::any_of(linker.options.inputs, [&](const InputArgument& input) {
+           return input.kind == InputArgument::Kind::File && identify_file(std::string(input.name).c_str()) == identity;
+         });
+}
+
 void remove_old_output(const Linker& linker) {
   const std::string path(linker.options.output);
   const std::optional<FileIdentity> identity = identify_file(path.c_str());
-  const auto is_output = [&](const InputArgument& input) {
-    return input.kind == InputArgument::Kind::File && identify_file(std::string(input.name).c_str()) == identity;
-  };
-  if (identity && std::count(linker.opened_identities.begin(), linker.opened_identities.end(), *identity) == 0 &&
-      std::none_of(linker.options.inputs.begin(), linker.options.inputs.end(), is_output)) {
+  if (identity && std::ranges::count(linker.opened_identities, *identity) == 0 && !output_is_named_as_input(linker)) {
     remove_stale_output(path.c_str());
   }
 }

@@ -96,6 +96,8 @@ bool link(const Request& request, MessageSink& sink) {
   bool has_started = false;
   try {
     has_started = parse_options(*linker, request.arguments);
+    if (has_started && output_is_named_as_input(*linker))
+      linker->fatal("the output {} is also an input", linker->options.output);
     if (has_started) run_passes(*linker);
   } catch (const FatalError&) {
     QUERN_CHECK(linker->has_errors());
