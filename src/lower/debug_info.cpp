@@ -393,7 +393,7 @@ void DebugInfo::describe_record(Record& record, Demand& demand) {
     if (field->name || !field->is_bit_field) add_field(entry, *field, typedefs);
   }
   for (const Function* function : record.virtual_functions) {
-    if (function->overridden.empty()) declare_virtual_function(entry, *function);
+    if (function->overridden.empty() && !function->is_consteval) declare_virtual_function(entry, *function);
   }
   add_template_arguments(entry, record.instance);
 }
