@@ -90,7 +90,8 @@ struct FormatAttribute {
 };
 
 // Rare attributes that are only present or absent, for which Attr has no room.
-enum class CodeAttr : u8 { Naked, NoIpa, RealignStack, StackProtect, Unavailable };
+// MeasuresMember is not written: the body asks __builtin_object_size about a member.
+enum class CodeAttr : u8 { MeasuresMember, Naked, NoIpa, RealignStack, StackProtect, Unavailable };
 
 // Attributes with arguments. Few declarations have any.
 struct AttrValues {

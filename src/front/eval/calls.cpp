@@ -5,7 +5,6 @@
 namespace quern::eval {
 namespace {
 
-constexpr u32 kMaxCallDepth = 512;
 // Cheaper calls are not worth remembering.
 constexpr u32 kMemoSteps = 100;
 
@@ -193,7 +192,7 @@ bool Interpreter::invoke(Function& function, SourceLoc loc, ScopeMark arguments,
   if (!function.body) host_.require_body(function);
   if (!function.is_constexpr) return fail(loc, Diag::EvalNotConstexpr, &function);
   if (!function.body || function.is_invalid) return fail(loc, Diag::EvalUndefinedFunction, &function);
-  if (call_depth_ == kMaxCallDepth) return fail(loc, Diag::EvalDepthLimit, nullptr, kMaxCallDepth);
+  if (call_depth_ >= language_.constexpr_depth) return fail(loc, Diag::EvalDepthLimit, nullptr, call_depth_);
   for (u32 index = 0; index < function.params.size(); ++index) {
     bindings_[arguments.bindings + index].variable = function.params[index];
   }

@@ -5,8 +5,8 @@
 namespace quern::eval {
 namespace {
 
-// Nodes and statements run inside calls. It lets through what gcc's default limit does.
-constexpr u32 kMaxSteps = u32{1} << 26;
+// A step is a node or statement run inside a call. At this rate a limit lets through what it does with gcc.
+constexpr u32 kStepsPerOperation = 2;
 
 // A link of a chain like `a + b < c && d`, whose left operand is a Value that is evaluated first.
 bool is_link(const Expr& expr) {
@@ -61,8 +61,8 @@ bool Interpreter::fail(SourceLoc loc, const DiagInfo& reason, const Decl* decl, 
 }
 
 bool Interpreter::charge(SourceLoc loc) {
-  if (call_depth_ > 0 && (++steps_ > kMaxSteps || memory_.is_full())) {
-    return fail(loc, Diag::EvalStepLimit, nullptr, kMaxSteps);
+  if (call_depth_ > 0 && (++steps_ / kStepsPerOperation > language_.constexpr_operations || memory_.is_full())) {
+    return fail(loc, Diag::EvalStepLimit, nullptr, language_.constexpr_operations);
   }
   const auto stack = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   return stack > stack_limit_ || fail(loc, Diag::EvalTooDeep);

@@ -1,6 +1,7 @@
 // Calls of builtins, apart from those on numbers, the atomic ones and those about the processor. Each becomes one of
 // the operations at the top of builtins.def, or ordinary nodes.
 #include "front/eval/evaluator.h"
+#include "front/sema/attributes.h"
 #include "front/sema/builtin_call.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/library.h"
@@ -73,6 +74,9 @@ Expr* check_object_size(BuiltinCall& call) {
   Sema& s = call.s;
   if (!call.require_constant(1, 0, 3)) return call.failed();
   const auto mode = static_cast<u32>(call.args[1]->as<IntegerExpr>().low);
+  if (Function* wrapper = current_function(s); mode == 1 && wrapper && wrapper->builtin != Builtin::None && !s.cxx) {
+    edit_values(s, *wrapper).code_attrs |= 1 << static_cast<u8>(CodeAttr::MeasuresMember);
+  }
   std::optional<u64> size;
   if (!has_side_effects(*call.args[0])) {
     size = s.evaluator->object_size(*call.args[0], mode);
@@ -218,7 +222,11 @@ Expr* check_builtin_call(Sema& s, Builtin builtin, SourceLoc loc, std::span<Expr
 }
 
 Expr* refine_library_call(Sema& s, CallExpr& node) {
-  const Builtin builtin = node.callee->as<FunctionExpr>().function->builtin;
+  const Function& function = *node.callee->as<FunctionExpr>().function;
+  if (function.attr_values->has(CodeAttr::MeasuresMember)) {
+    if (Expr* checked = check_against_member(s, node)) return checked;
+  }
+  const Builtin builtin = function.builtin;
   const BuiltinInfo& info = builtin_info(builtin);
   const Builtin operation = info.operation;
   const bool is_inlined = builtin_info(operation).kind == BuiltinKind::Operation || operation == Builtin::Creal ||
