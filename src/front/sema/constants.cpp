@@ -42,6 +42,7 @@ Expr* require_expanded(Sema& s, Expr* expr) {
 void check_static_assertion(Sema& s, Expr* condition, std::optional<std::string_view> message, SourceLoc loc) {
   if (s.cxx) condition = require_expanded(s, convert_to_condition(s, condition));
   if (require_integer_constant(s, condition, "the condition of a static assertion") != 0) return;
+  if (s.in_template()) return;  // it fails only in an instance ([dcl.pre]p10)
   const std::optional<Unsatisfied> why = s.cxx ? explain_false_concept(s, *condition) : std::nullopt;
   if (why) {
     const std::string text = (message ? std::string(*message) + ": " : "") + why->describe();

@@ -28,3 +28,8 @@ struct Pair { int first, second; };
 Pair swapped{.second = 1, .first = 2};  // error: '.first' comes too late
 struct Late { virtual int f(); };  // note: declared here
 struct Early : Late { consteval int f() override { return 1; } };  // error: must be consteval exactly when
+template <class T> void only_small() {
+  if constexpr (sizeof(T) > 4) static_assert(false, "too large");  // error: static assertion failed: too large
+  if constexpr (sizeof(T) > 8) static_assert(false, "never");
+}
+void use_small() { only_small<char>(); only_small<long>(); }  // note: needed here
