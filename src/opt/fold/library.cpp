@@ -149,6 +149,14 @@ Value Folder::fold_object_size(const Inst& inst) {
     size = body_.module[object.global()].size;
   }
   if (body_.op_of(object) == Op::Alloca) size = constant(definition(object).args[0]);
+  const Library maker = is_call(body_.op_of(object)) ? body_.facts.library(definition(object)) : Library::None;
+  if (maker == Library::Malloc || maker == Library::Calloc) {
+    size = 1;
+    for (const Value factor : body_.function.list(definition(object))) {
+      const std::optional<i64> known = constant(factor);
+      if (!size || !known || __builtin_mul_overflow(*size, *known, &*size)) size.reset();
+    }
+  }
   // Mode 3 asks for the least size of the innermost member, which the IR does not know.
   if (size && inst.imm != 3 && (object == place.base || body_.is_final)) {
     const u64 offset = object == place.base ? place.offset : 0;
