@@ -135,6 +135,8 @@ class Promoter {
     std::ranges::sort(cuts);
 
     const u32 first_piece = pieces_.size();
+    // Going by its alignment. Whatever it is copied to is then read 16 bytes at a time.
+    const bool is_wide_vector = body_.function.slots[shapes[0].slot].alignment > 16 && body_.options.vector_registers;
     u32 untyped_count = 0;
     for (u32 index = 1; index < cuts.size(); ++index) {
       const u32 start = cuts[index - 1];
@@ -162,7 +164,8 @@ class Promoter {
       if (!is_typed && !std::ranges::any_of(blocks, copies_out)) continue;
       for (u32 at = start; at < end; at = pieces_.back().part.end()) {
         if (!is_typed && ++untyped_count > kMaxUntypedPieces) return false;
-        pieces_.push_back({{at, integer_type(std::min(std::bit_floor(end - at), 1u << std::countr_zero(at | 8)))}});
+        const Type word = integer_type(std::min(std::bit_floor(end - at), 1u << std::countr_zero(at | 8)));
+        pieces_.push_back({{at, is_wide_vector && !is_typed && at % 16 == 0 && end - at >= 16 ? Type::I64x2 : word}});
       }
     }
     if (blocks.empty()) return true;
