@@ -205,6 +205,7 @@ bool Diagnostics::report_list(SourceLoc loc, const DiagInfo& diag, std::span<con
   if (label == DiagLabel::Warning) ++warning_count_;
   if (label < DiagLabel::Error) return true;
   ++error_count_;
+  promoted_count_ += result == Outcome::PromotedWarning;
   if (label == DiagLabel::Fatal) {
     if (loc && is_text) text_ += "compilation terminated.\n";
     throw FatalError{};

@@ -121,6 +121,8 @@ class Diagnostics {
   bool is_enabled(const DiagInfo& diag, SourceLoc loc = {}) const { return outcome(diag, loc) != Outcome::Ignored; }
 
   bool has_errors() const { return error_count_ != 0; }
+  // Errors other than warnings that an option made errors; after one, the tree may be incomplete.
+  bool has_true_errors() const { return error_count_ != promoted_count_; }
   u32 error_count() const { return error_count_; }
   u32 warning_count() const { return warning_count_; }
   const DiagnosticOptions& options() const { return options_; }
@@ -158,6 +160,7 @@ class Diagnostics {
   std::vector<u32> pushed_pragmas_;
   SourceLoc last_include_;
   u32 error_count_ = 0;
+  u32 promoted_count_ = 0;
   u32 warning_count_ = 0;
   bool last_was_shown_ = true;
   bool pragmas_enable_warnings_ = false;

@@ -409,8 +409,9 @@ bool never_returns(const Expr& expr) {
 }
 
 bool is_examined(const Sema& s, const Function& function) {
-  return !s.diags.options().no_warnings && !s.diags.has_errors() && !function.is_templated && !function.is_implicit &&
-         !function.is_defaulted && !is_instantiated(function) && !s.sources.is_system_header(function.loc);
+  return !s.diags.options().no_warnings && !s.diags.has_true_errors() && !function.is_templated &&
+         !function.is_implicit && !function.is_defaulted && !is_instantiated(function) &&
+         !s.sources.is_system_header(function.loc);
 }
 
 }  // namespace quern::warn

@@ -69,7 +69,7 @@ void warn_about_unused_labels(Sema& s, const FunctionState& state) {
 }
 
 void warn_about_unused_statics(Sema& s) {
-  if (s.diags.has_errors() ||
+  if (s.diags.has_true_errors() ||
       (!s.diags.is_enabled(Diag::WarnUnusedFunction) && !s.diags.is_enabled(Diag::WarnUnusedVariable))) {
     return;
   }
