@@ -26,7 +26,7 @@ RUN_ENGINES = {
     "interpreter": (["--interpret"], RUN_LEVELS),
 }
 ENGINES = ["built", *RUN_ENGINES]
-DEFAULT_ENGINES = ["built", "jit", "hot-jit"]
+DEFAULT_ENGINES = ENGINES
 
 
 class Failure(Exception):

@@ -31,7 +31,9 @@ class Reader {
   }
   template <class... Bools>
   void flags(Bools&... values) {
-    u64 bits = in_.number((1 << sizeof...(values)) - 1);
+    u64 bits = in_.number();
+    if (bits >> sizeof...(values))
+      throw BytecodeError{"it needs a newer Quern: this one does not know one of its flags"};
     ((values = bits & 1, bits >>= 1), ...);
   }
   template <class Enum>

@@ -3,6 +3,7 @@
 //
 // No enumerator is stored by its number. A module lists the words that it uses, which are those of the IR's text form.
 // So operations, types and attributes may be added and reordered; but a word, once released, must keep its meaning.
+// A flag may be added at the end of a call of `flags`. Any other new field needs a new version of the format.
 #pragma once
 
 #include "debug/records.h"
@@ -100,10 +101,10 @@ void transfer(Coder& coder, AbiType& type) {
   if (!type.is_aggregate()) return;
   coder.number(type.size, kMaxObjectSize);
   transfer_alignment(coder, type.alignment);
+  coder.flags(type.has_loose_members, type.is_wide_vector);
   if (type.kind == AbiType::Kind::Memory) return;
   static_assert(AbiType::kMaxParts == 4);
   for (Type& part : type.parts) coder.word(part, kTypeNames);
-  coder.flags(type.has_loose_members, type.is_wide_vector);
 }
 
 template <class Coder>

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <atomic>
+#include <cerrno>
 
 #include "run/interpreter/report.h"
 #include "run/interpreter/session.h"
@@ -16,6 +17,8 @@ namespace {
 
 // Address space. A frame takes several times what the compiled function's does.
 constexpr u64 kFramesSize = 256 << 20;
+
+constexpr Extent kNoStack{1, 0};
 
 constinit pthread_key_t thread_exit_key{};
 // Left by threads that have ended. The session's lock guards it.
@@ -56,16 +59,21 @@ Extent find_own_stack() {
   pthread_attr_t attributes;
   void* start = nullptr;
   std::size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {1, 0};
+  const ScopedValue error(errno, 0);
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return kNoStack;
   pthread_attr_getstack(&attributes, &start, &size);
   pthread_attr_destroy(&attributes);
   return {reinterpret_cast<u64>(start), size};
 }
 
 Activation* make_activation() {
+  // The search allocates, so it may come back here if the program has its own malloc.
+  if (current_thread.stack.start == 0) {
+    current_thread.stack = kNoStack;
+    current_thread.stack = find_own_stack();
+  }
   const Session::Lock lock;
   pthread_setspecific(thread_exit_key, &current_thread);
-  if (current_thread.stack.start == 0) current_thread.stack = find_own_stack();
   if (orphans) return std::exchange(orphans, orphans->outer);
   // The last frame may be of the largest size, and pass the most arguments.
   void* const memory = mmap(nullptr, kFramesSize + u64{2} * kMaxFrameSize, PROT_READ | PROT_WRITE,

@@ -80,6 +80,9 @@ NativeInterface* make_interface(const ir::Signature& signature, bool is_callback
   interface.is_expressible =
       std::ranges::all_of(signature.operands, fits) && std::ranges::all_of(signature.results, fits);
 
+  interface.is_expressible &=
+      !signature.result.is_wide_vector && std::ranges::none_of(signature.params, &ir::AbiType::is_wide_vector);
+
   const std::span<ffi_type*> types =
       arena.make_array<ffi_type*>(interface.integers + interface.vectors + interface.stack_words);
   std::ranges::fill(types, &ffi_type_uint64);

@@ -40,6 +40,13 @@ Code upper_half(Code access) {
   return access;
 }
 
+bool is_tail_call(const ir::Function& function, const Inst& call) {
+  if (call.op != Op::Call || !call.has(kTailCall)) return false;
+  InstId next = call.next;
+  while (function[next].op == Op::Result) next = function[next].next;
+  return function[next].op == Op::Return;
+}
+
 std::optional<Opcode> conversion_opcode(Op op, Type from, Type to) {
   if (op == Op::SIToF && is_word(from) && to == Type::F32) return Opcode::SIToF32;
   if (op == Op::SIToF && is_word(from) && to == Type::F64) return Opcode::SIToF64;
@@ -362,8 +369,7 @@ void Translator::translate_call(InstId id) {
     code.a = use(callee);
   }
   const auto is_copied = [](const AbiValue& operand) { return operand.place == AbiValue::Place::StackCopy; };
-  if (inst.op == Op::Call && inst.has(kTailCall) && code.is_call() &&
-      std::ranges::none_of(signature.operands, is_copied)) {
+  if (is_tail_call(function_, inst) && code.is_call() && std::ranges::none_of(signature.operands, is_copied)) {
     code.op = Opcode::CallInPlace;
   }
   code.d = signature.results.size() > 1 ? home_of(id) : define(id);
