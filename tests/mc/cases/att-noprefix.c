@@ -1,4 +1,5 @@
 // In AT&T's syntax too, `noprefix` lets registers go without their %.
+// SKIP-ENGINE: interpreter it is about inline assembly
 int main(void) {
 #ifdef __x86_64__
   long value = 20, table[2] = {0, 22};

@@ -1,5 +1,6 @@
 // A header defines only its own set, wherever in the unit the names are used.
 // TARGET: x86_64-linux-gnu
+// SKIP-ENGINE: interpreter the intrinsics are inline assembly
 #include <emmintrin.h>
 
 #pragma pack(1)
