@@ -23,3 +23,14 @@ quern cc -c good.c -o pipe
 wait
 test -p pipe
 cmp piped.o good.o
+
+# A write that fails, or a kill in the middle of one, leaves no file.
+printf '#include <stdio.h>\nchar data[9999] = {1};\nint main(void) {}\n' >large.c
+quern cc -c large.c
+for command in 'cc -c large.c -o cut' 'cc large.o -o cut' 'cc -E large.c -o cut' 'ar rc cut large.o'; do
+  (ulimit -f 1 && trap '' XFSZ && fails 'too large' quern $command)
+  if (ulimit -c 0 -f 1 && quern $command); then exit 1; fi
+  test ! -e cut
+done
+fails 'is also an input' quern ld -r large.o -o ./large.o
+test -s large.o

@@ -1,0 +1,36 @@
+# The flags with which Debian builds its packages stop the overflows that they stop with gcc.
+source "$ROOT/tests/support/script.sh"
+
+cat >main.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+struct Record { char name[4]; char rest[4]; };
+__attribute__((noinline)) void fill(char *to, const char *from) { while ((*to++ = *from++)) continue; }
+int main(int count, char **words) {
+  char local[8] = "", *heap = malloc(8);
+  struct Record *record = calloc(4, sizeof *record);
+  const char *text = words[2];
+  switch (*words[1]) {
+  case 'l': strcpy(local, text); break;
+  case 'h': memcpy(heap, text, strlen(text)); break;
+  case 'm': strcpy(record->name, text); break;
+  case 'p': sprintf(record->name, "%s", text); break;
+  case 'r': strcpy(record->rest, text); break;
+  case 'c': fill(local, text); break;
+  }
+  printf("%.1s%.1s%.1s\n", local, heap, record->name);
+}
+END
+quern cc -w -O2 -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection -Wl,-z,relro,-z,now main.c
+readelf -dl a.out | has 'BIND_NOW'
+ulimit -c 0
+stops() {
+  if ./a.out "$2" "$3" 2>report; then exit 1; fi
+  has "$1 detected" report
+}
+for way in local heap member printed canary; do ./a.out $way abc; done
+for way in local heap; do stops 'buffer overflow' $way 123456789; done
+for way in member printed; do stops 'buffer overflow' $way 12345; done
+stops 'stack smashing' canary 123456789012345678901234
+./a.out rest 12345
