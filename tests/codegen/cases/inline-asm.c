@@ -1,5 +1,6 @@
 // Constraints, modifiers, flag outputs, register variables, the x87 stack and asm goto.
 // TARGET: x86_64-linux-gnu
+// SKIP-ENGINE: interpreter it is about inline assembly
 #include "check.h"
 
 int counter = 5;

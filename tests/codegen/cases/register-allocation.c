@@ -1,6 +1,7 @@
 // Optimized functions that strain the allocator give what their unoptimized twins give.
 // OPTIONS: --opt-verify
 // LEVELS: -Og -O2 -Os
+// SKIP-ENGINE: interpreter it uses inline assembly and backtrace
 #include <execinfo.h>
 
 #define TWINS(name, parameters, ...)                                    \
