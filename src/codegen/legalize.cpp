@@ -11,14 +11,15 @@ using namespace ir;
 
 namespace {
 
-// Operations that may need work although neither their result nor any constant has an unusual type.
-constexpr auto kIsSuspect = [] {
+// By operation, the least type of result that may need work. For those listed it is any.
+constexpr auto kLeastSuspectType = [] {
   using enum Op;
-  std::array<bool, 256> table{};
+  std::array<Type, 256> table{};
+  table.fill(Type::I128);
   for (const Op op :
        {SDiv,  UDiv,  SRem,  URem,    Clz,     Ctz,    Popcount,  ByteSwap,   SMulOverflow, UMulOverflow, SIToF,
         UIToF, FToSI, FToUI, MemCopy, MemMove, MemSet, AtomicRmw, IsConstant, ObjectSize,   VarargCount,  Resume}) {
-    table[static_cast<u8>(op)] = true;
+    table[static_cast<u8>(op)] = Type::Void;
   }
   return table;
 }();
@@ -32,12 +33,11 @@ void legalize(const Machine& machine, Module& module, Function& function, const 
   const auto is_unusual_value = [](const auto& value) { return is_unusual(value.type); };
   bool has_unusual_type = std::any_of(function.constants.begin(), function.constants.end(), is_unusual_value);
   Legalizer legalizer(machine, module, function, options);
-  for (u32 index = 0; index < function.insts.size() && !has_unusual_type; ++index) {
-    const Inst& inst = function.insts[index];
-    if (inst.type < Type::I128 && !kIsSuspect[static_cast<u8>(inst.op)]) [[likely]] {
-      continue;
-    }
-    has_unusual_type = is_unusual(inst.type);
+  const auto may_need_work = [](const Inst& inst) { return inst.type >= kLeastSuspectType[static_cast<u8>(inst.op)]; };
+  for (u32 index = 0; !has_unusual_type; ++index) {
+    index = std::find_if(function.insts.begin() + index, function.insts.end(), may_need_work) - function.insts.begin();
+    if (index == function.insts.size()) break;
+    has_unusual_type = is_unusual(function.insts[index].type);
     if (!has_unusual_type) legalizer.visit(InstId(index));
   }
   if (!has_unusual_type) return;

@@ -43,13 +43,16 @@ void Survey::find_reached_blocks() {
     if (!std::exchange(blocks[block.index].is_reached, true)) order.push_back(block);
   };
   order.clear();
+  has_labels_ = false;
   reach(function.entry());
   for (const BlockId block : function.layout) {
-    if (function[block].label) reach(block);
+    if (!function[block].label) continue;
+    has_labels_ = true;
+    reach(block);
   }
   while (!order.empty()) {
     const BlockId block = order.pop_back();
-    if (function.terminator(block).op == Op::IndirectJump) continue;
+    if (jumps_indirectly(block)) continue;
     for (BlockId& target : function.successors(block)) reach(target = skip_empty_blocks(target));
   }
   for (const BlockId block : function.layout) {
@@ -240,7 +243,7 @@ void Survey::run(const Emitter& emitter) {
   u32 depth = 0;
   for (u32 index = order.size(); index-- > 0;) {
     const BlockId block = order[index];
-    if (function.terminator(block).op != Op::IndirectJump) {
+    if (!jumps_indirectly(block)) {
       for (const BlockId target : function.successors(block)) {
         BlockState& state = blocks[target.index];
         if (!state.is_walked && !std::exchange(state.is_loop_head, true)) ++depth;

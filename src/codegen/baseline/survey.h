@@ -75,6 +75,10 @@ class Survey {
 
  private:
   ir::BlockId skip_empty_blocks(ir::BlockId target) const;
+  // Its successors are then all the labels, which are too many to visit for each such block.
+  bool jumps_indirectly(ir::BlockId block) const {
+    return has_labels_ && function_->terminator(block).op == ir::Op::IndirectJump;
+  }
   void find_reached_blocks();
   void walk_block(ir::BlockId block, u32 weight);
   void mark_crossing(ir::InstId id);
@@ -84,6 +88,7 @@ class Survey {
 
   const Emitter* emitter_ = nullptr;
   ir::Function* function_ = nullptr;
+  bool has_labels_ = false;
   i32 position_ = 0;  // counts up while the walk goes backwards
 };
 
