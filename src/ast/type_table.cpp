@@ -182,7 +182,8 @@ QualType TypeTable::make_array(TypeKind kind, QualType element, ArrayBound bound
         type.count_variable = variable;
         type.count_argument = argument;
         type.traits = inner->traits | traits_of(argument) | (bound == ArrayBound::Variable ? kVariablyModified : 0);
-        if (kind == TypeKind::Vector && count != 0) set_storage(type, inner->size * count, inner->size * count);
+        if (kind == TypeKind::Vector && count != 0)
+          set_storage(type, inner->size * count, std::min<u64>(inner->size * count, model_.largest_vector_alignment));
       });
   return {array, element.qualifiers()};
 }

@@ -19,6 +19,7 @@ struct TypeModel {
   FloatFormat long_double_format = FloatFormat::X87;
   // In the second word of a pointer to a member function, the adjustment of `this` is shifted left by this much.
   u8 adjustment_shift = 0;
+  u32 largest_vector_alignment = ~0u;
 };
 
 class TypeTable {

@@ -109,10 +109,27 @@ Builtin builtin_named(Sema& s, Name* name) {
   return name->builtin == kNotBuiltin ? Builtin::None : static_cast<Builtin>(name->builtin);
 }
 
+// gcc's own names for AArch64's vectors, which the <math.h> of glibc 2.38 and later uses. SVE's stay incomplete.
+static QualType arm_vector_type_named(Sema& s, Name* name) {
+  if (name->text() == "__Float32x4_t") return s.types.vector_of(s.types.basic(TypeKind::Float), 4);
+  if (name->text() == "__Float64x2_t") return s.types.vector_of(s.types.basic(TypeKind::Double), 2);
+  constexpr std::string_view kScalable[] = {"__SVFloat32_t", "__SVFloat64_t", "__SVBool_t"};
+  const auto* found = std::find(std::begin(kScalable), std::end(kScalable), name->text());
+  if (found == std::end(kScalable)) return {};
+  QualType& type = s.scalable_vectors[found - kScalable];
+  if (type) return type;
+  const ScopedValue outside_templates(s.template_depth, 0);
+  Record& record = s.make_decl<Record>(name, {}, s.global);
+  s.types.make_type_of(record);
+  return type = record.type;
+}
+
 QualType builtin_type_named(Sema& s, Name* name) {
   if (!name->text().starts_with("__")) return {};
   if (name->text() == "__int128_t") return s.types.basic(TypeKind::Int128);
   if (name->text() == "__uint128_t") return s.types.basic(TypeKind::UInt128);
+  if (const QualType vector = s.target.arch == Arch::AArch64 ? arm_vector_type_named(s, name) : QualType())
+    return vector;
   return builtin_named(s, name) == Builtin::VaList ? va_list_type(s) : QualType();
 }
 

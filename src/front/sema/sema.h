@@ -107,7 +107,8 @@ struct Sema : Position {
   TypeTable types;
   Namespace* global;
   Scope* file_scope;
-  QualType va_list;  // made on first use
+  QualType va_list;              // made on first use
+  QualType scalable_vectors[3];  // likewise
   u32 next_sequence = 0;
   bool nodes_are_kept = false;
   std::uintptr_t stack_limit = 0;
