@@ -1,6 +1,5 @@
 // A function's first call may come from anywhere, and leaves the caller's state alone.
 // OPTIONS: -pthread
-// SKIP-ENGINE: interpreter it is about stacks too small to interpret on
 #include <assert.h>
 #include <errno.h>
 #include <pthread.h>

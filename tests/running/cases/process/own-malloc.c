@@ -1,5 +1,4 @@
 // The C library uses the program's allocator.
-// SKIP-ENGINE: interpreter it replaces the allocator itself
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
