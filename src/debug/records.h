@@ -78,7 +78,6 @@ enum class Key : u16 {
   Ranges = 0x55,
   CallFile = 0x58,
   CallLine = 0x59,
-  ObjectPointer = 0x64,
   BitOffset = 0x6b,
   EnumClass = 0x6d,
   LinkageName = 0x6e,

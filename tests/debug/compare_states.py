@@ -6,7 +6,7 @@ optimized program does not show as optimized out. Run it as `gdb -batch -x compa
 
 from typing import Any, Iterator
 
-import gdb  # type: ignore
+import gdb
 
 MOST_STOPS = 40
 MOST_ELEMENTS = 8
@@ -69,7 +69,7 @@ def states(program: str) -> list[list[Frame]]:
     return found
 
 
-class Compare(gdb.Command):  # type: ignore
+class Compare(gdb.Command):
     def invoke(self, arguments: str, _from_terminal: bool) -> None:
         plain, optimized = (states(program) for program in arguments.split())
         wrong = [] if len(plain) == len(optimized) else [f"{len(optimized)} stops, not {len(plain)}"]
