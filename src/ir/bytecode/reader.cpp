@@ -99,6 +99,7 @@ class Reader {
   void read_globals();
   void check_globals();
   void read_debug_records();
+  void define_debug_label(u32 symbol);
   void read_entries();
   GlobalId defined_global();
   void read_variable();
@@ -213,6 +214,9 @@ void Reader::check_globals() {
             "a label is not private");
     require(!checked.alias_of || (!has_definition_[first.index] && module_[checked.alias_of].kind != GlobalKind::Label),
             "an alias has a definition, or names a label");
+    require(!checked.alias_of || (checked.kind == GlobalKind::ThreadLocal) ==
+                                     (module_[checked.alias_of].kind == GlobalKind::ThreadLocal),
+            "only one side of an alias is thread-local");
     GlobalId id = first;
     for (; id && !reached_from[id.index]; id = module_[id].alias_of) reached_from[id.index] = first;
     require(!id || reached_from[id.index] != first, "aliases form a cycle");
@@ -229,13 +233,21 @@ void Reader::read_debug_records() {
   read_entries();
   if (detail_ != DebugDetail::Full) return;
   transfer_table_symbols(*this, *debug_);
+  for (const u32* symbol : table_symbols(*debug_)) define_debug_label(*symbol);
   debug_->functions.resize(module_.global_count());
   for (u32 left = in_.count(); left > 0; --left) {
     debug::DefinedFunction& function = debug_->functions[pick(globals_).index];
     entry(function.entry.index);
     transfer_symbol(*this, function.start_symbol);
+    if (function.start_symbol != debug::kNoSymbol) define_debug_label(function.start_symbol);
     require((*debug_)[function.entry].tag == debug::Tag::Function, "a function has the debug entry of something else");
   }
+}
+
+void Reader::define_debug_label(u32 symbol) {
+  require(symbol != debug::kNoSymbol && module_[GlobalId(symbol)].kind == GlobalKind::Label &&
+              !std::exchange(has_definition_[symbol], true),
+          "the debug records lack a label of their own");
 }
 
 // Each comes after its parent.
@@ -285,6 +297,7 @@ void Reader::read_variable() {
   for (const DataReference& reference : data.references) {
     require(std::has_single_bit(reference.size) && reference.offset + reference.size <= variable.size,
             "an address lies outside its variable");
+    require(module_[reference.target].kind != GlobalKind::ThreadLocal, "data holds a thread-local address");
   }
   store_.define_variable(id, data);
 }

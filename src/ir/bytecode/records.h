@@ -249,9 +249,13 @@ void transfer_symbol(Coder& coder, u32& symbol) {
   symbol = id.index;
 }
 
+inline std::array<u32*, 4> table_symbols(debug::Unit& unit) {
+  return {&unit.abbreviations, &unit.lines, &unit.ranges, &unit.locations};
+}
+
 template <class Coder>
 void transfer_table_symbols(Coder& coder, debug::Unit& unit) {
-  for (u32* symbol : {&unit.abbreviations, &unit.lines, &unit.ranges, &unit.locations}) transfer_symbol(coder, *symbol);
+  for (u32* symbol : table_symbols(unit)) transfer_symbol(coder, *symbol);
 }
 
 // The kinds of definition, and the end of their list.
