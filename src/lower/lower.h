@@ -34,6 +34,7 @@ struct Options {
   const SourceManager* sources = nullptr;
   std::string main_file;
   std::string directory;
+  bool marks_directory = true;                                  // -E names it too, unless -fno-working-directory
   std::vector<std::pair<std::string, std::string>> prefix_map;  // -fdebug-prefix-map
 };
 
