@@ -13,6 +13,7 @@
 #include "object/elf_writer.h"
 #include "pipeline/bytecode.h"
 #include "pipeline/observer.h"
+#include "pipeline/origin.h"
 #include "pipeline/stage_clock.h"
 
 namespace quern::pipeline {
@@ -65,19 +66,6 @@ class Destination final : public TextSink {
   Diagnostics& diagnostics_;
   OutputFile file_;
 };
-
-// The name in the line marker that opens preprocessed text, if one does. Objects carry it, so that they are the same
-// wherever the preprocessor ran.
-std::string first_marked_name(std::string_view text) {
-  std::string name;
-  const std::size_t quote = text.find_first_not_of("# 0123456789");
-  if (!text.starts_with("# ") || quote == std::string_view::npos || text[quote] != '"') return name;
-  for (std::size_t at = quote + 1; at + 1 < text.size() && text[at] != '"' && text[at] != '\n'; ++at) {
-    if (text[at] == '\\') ++at;
-    name += text[at];
-  }
-  return name;
-}
 
 ir::RelocationModel relocation_model(const LanguageOptions& language) {
   if (language.pic == PicLevel::None) return ir::RelocationModel::Static;
@@ -204,7 +192,7 @@ class StepRunner {
 
   void compile_bytecode() {
     const StageClock::Scope scope(clock_, Stage::Front);
-    source_name_ = step_.stored->source_name;
+    origin_.source = step_.stored->source_name;
     ir::Sink& back_end = start_back_end();
     debug_detail_ = load_module(*step_.stored, options_, *module_, back_end, diagnostics_);
     write_compiled();
@@ -219,7 +207,7 @@ class StepRunner {
     preprocessor_.emplace(preprocessor_options_, language_, *options_.target, names_.emplace(), sources_, diagnostics_);
     if (needs_preprocessing(step_.kind)) return preprocessor_->open_file(step_.input);
     const std::string_view text = read_input();
-    source_name_ = first_marked_name(text);
+    origin_ = read_origin(text);
     preprocessor_->open_text(input_name(), text);
   }
 
@@ -227,7 +215,11 @@ class StepRunner {
     const StageClock::Scope scope(clock_, Stage::Preprocess);
     if (step_.product != Product::Preprocessed) return preprocessor_->discard_tokens();
     Destination destination(step_.output, made_, diagnostics_);
-    preprocessor_->print(options_.goal == Product::Preprocessed ? options_.print : PrintOptions{}, destination);
+    const PrintOptions print = options_.goal == Product::Preprocessed ? options_.print : PrintOptions{};
+    DirectoryMarker marker(destination, options_.lower.debug_info && options_.lower.marks_directory &&
+                                            print.line_markers && print.macros != PrintOptions::Macros::Only &&
+                                            language_.language != Language::Assembler);
+    preprocessor_->print(print, marker);
     destination.finish();
   }
 
@@ -257,9 +249,8 @@ class StepRunner {
     }
     if (!options.debug_info) return options;
     options.sources = &sources_;
-    options.main_file = source_name_.empty() ? input_name() : source_name_;
-    const std::unique_ptr<char, decltype(&std::free)> directory(get_current_dir_name(), &std::free);
-    options.directory = directory ? directory.get() : ".";
+    options.main_file = origin_.source.empty() ? input_name() : origin_.source;
+    options.directory = origin_.directory.empty() ? current_directory() : origin_.directory;
     return options;
   }
 
@@ -286,7 +277,7 @@ class StepRunner {
     codegen_options_ = options_.codegen;
     codegen_options_.text = step_.product == Product::Assembly;
     codegen_options_.unwind_tables |= language_.exceptions;
-    codegen_options_.file_name = file_name_of(source_name_.empty() ? input_name() : source_name_);
+    codegen_options_.file_name = file_name_of(origin_.source.empty() ? input_name() : origin_.source);
   }
 
   ir::Sink& start_code_generator() {
@@ -319,7 +310,7 @@ class StepRunner {
 
   std::string input_text_;  // what the step before left in memory
   MappedFile input_;
-  std::string source_name_;  // of the file that a preprocessed input was made from
+  Origin origin_;  // of a preprocessed input
   std::string made_;
   SourceManager sources_;
   Diagnostics diagnostics_;
