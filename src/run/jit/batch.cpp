@@ -289,6 +289,10 @@ std::optional<ObjectSymbols::Target> Batch::find(std::string_view name) const {
   for (u32 number = 0; !is_placed() && number < globals_.size(); ++number) {
     if (module_[GlobalId(number)].name == name) origin = globals_[number].origin;
   }
+  // Assembly may name what the batch does not.
+  for (u32 number = 0; !is_placed() && index_.has_assembly && number < index_.entries.size(); ++number) {
+    if (from_[GlobalId(number)].name == name) origin = GlobalId(number);
+  }
   if (!is_placed()) return find_library_function(name);
   const u32 place = index_[origin].place;
   if (from_[origin].kind == GlobalKind::ThreadLocal) return Target{session_.placement.thread_locals[place], 0};

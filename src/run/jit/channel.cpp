@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <climits>
+#include <ctime>
 
 namespace quern::run::jit {
 
@@ -20,6 +21,20 @@ bool Signal::wait(u32 seen, bool has_time_limit) {
   return syscall(SYS_futex, &count_, FUTEX_WAIT, seen, has_time_limit ? &kLimit : nullptr) == 0 || errno == EAGAIN;
 }
 
+// First calls come in quick succession, and waking a processor takes longer than compiling one does.
+bool Signal::watch(u32 seen) const {
+  constexpr i64 kNanoseconds = 150'000;
+  const auto now = [] {
+    timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return i64{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
+  };
+  for (const i64 end = now() + kNanoseconds; count() == seen;) {
+    if (now() > end) return false;
+  }
+  return true;
+}
+
 void Requests::add(u32 site) {
   u32 known = __atomic_load_n(&word_count_, __ATOMIC_RELAXED);
   while (known <= site / 64 &&
@@ -29,7 +44,7 @@ void Requests::add(u32 site) {
   signal_.raise();
 }
 
-std::vector<u32> Requests::await() {
+std::vector<u32> Requests::await(bool watches_first) {
   std::vector<u32> sites;
   for (;;) {
     const u32 seen = signal_.count();
@@ -38,7 +53,7 @@ std::vector<u32> Requests::await() {
         sites.push_back(index * 64 + std::countr_zero(word));
     }
     if (!sites.empty()) return sites;
-    signal_.wait(seen, false);
+    if (!watches_first || !signal_.watch(seen)) signal_.wait(seen, false);
   }
 }
 

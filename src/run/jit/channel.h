@@ -24,6 +24,8 @@ class Signal {
   void raise();
   // Until count() is no longer `seen`. It may return sooner, and returns false after a long while.
   bool wait(u32 seen, bool has_time_limit);
+  // The same for a moment only, without sleeping. Returns whether the count has changed.
+  bool watch(u32 seen) const;
 
  private:
   u32 count_;
@@ -36,7 +38,7 @@ class Requests {
   void add(u32 site);
   void remove(u32 site) { __atomic_fetch_and(&words_[site / 64], ~bit_of(site), __ATOMIC_SEQ_CST); }
   // Waits until there are some.
-  std::vector<u32> await();
+  std::vector<u32> await(bool watches_first = false);
 
  private:
   static u64 bit_of(u32 site) { return u64{1} << site % 64; }
@@ -52,6 +54,7 @@ struct Channel {
   template <class IsDone>
   void await(const IsDone& is_done) {
     for (u32 seen = progress.count(); !is_done(); seen = progress.count()) {
+      if (has_spare_processor && progress.watch(seen)) continue;
       if (!progress.wait(seen, true)) check_compiler();
     }
   }
@@ -61,6 +64,7 @@ struct Channel {
   pthread_mutex_t compiler_lives;  // robust, and held by the compiler
   u32 threshold;
   bool waits_for_optimizer;
+  bool has_spare_processor;
   std::array<Site, kMaxSites> sites;
   Requests first_calls;
   Requests hot_sites;

@@ -69,14 +69,15 @@ class CompilerProcess {
     FirstTier first_tier(session);
     if (!linker.link(is_debugged() ? ImageCode::All : ImageCode::StubsIfPossible, 0, &first_tier)) return;
     if (linker.layout.function_count > kMaxSites) throw SystemError{"it has too many functions"};
-    const Verdict verdict = linker.layout.functions.empty() ? Verdict::Complete : Verdict::NeedsCompiler;
-    if (verdict == Verdict::NeedsCompiler) hold_until_death(connection_.channel->compiler_lives);
     std::fflush(stdout);
-    // The program must not get a signal for this process, such as the terminal's, and survive it.
+    if (linker.layout.functions.empty()) {
+      send_verdict(connection_, Verdict::Complete);
+      _exit(0);
+    }
+    hold_until_death(connection_.channel->compiler_lives);
+    // A signal for the process group, such as the terminal's, is one that the program may survive.
     setsid();
-    send_verdict(connection_, verdict);
-    if (verdict == Verdict::Complete) _exit(0);
-
+    send_verdict(connection_, Verdict::NeedsCompiler);
     receive_placement();
     const int shared_file = let_go_of_files();
     auto* area = static_cast<u8*>(map_file(shared_file, 0, kChannelOffset, PROT_READ | PROT_WRITE));
@@ -89,7 +90,9 @@ class CompilerProcess {
       _exit(0);
     });
     // One processor is left to the program.
-    const unsigned thread_count = std::max(ThreadPool(build_.thread_count).thread_count(), 2u) - 1;
+    const unsigned spare_count = ThreadPool(build_.thread_count).thread_count() - 1;
+    session.channel.has_spare_processor = spare_count > 0;
+    const unsigned thread_count = std::max(spare_count, 1u);
     start_thread([&session, thread_count] { serve_hot_sites(session, thread_count); });
     first_tier.serve();
   }

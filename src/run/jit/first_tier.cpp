@@ -119,7 +119,7 @@ void FirstTier::compile(std::span<const u32> functions) {
 
 void FirstTier::serve() {
   for (;;) {
-    for (const u32 function : session_.channel.first_calls.await()) {
+    for (const u32 function : session_.channel.first_calls.await(session_.channel.has_spare_processor)) {
       session_.channel.first_calls.remove(function);
       if (is_compiled(function)) {
         session_.channel.progress.raise();
