@@ -1,5 +1,6 @@
 // Operands in registers, named registers, memory and immediates.
 // TARGET: x86_64-linux-gnu
+// SKIP-ENGINE: interpreter it is about inline assembly
 #include "../check.h"
 
 struct Halves { int low, high; };

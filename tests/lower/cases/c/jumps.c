@@ -1,4 +1,5 @@
 // Computed gotos, jumps out of statement expressions, wide switches and asm goto.
+// SKIP-ENGINE: interpreter it uses asm goto
 #include "../check.h"
 
 static int interpret(const char* code) {
