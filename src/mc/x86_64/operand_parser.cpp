@@ -10,6 +10,20 @@ using Kind = Operand::Kind;
 
 bool is_segment(Reg reg) { return reg >= Reg::Es && reg <= Reg::Gs; }
 
+// Whether the parentheses that open `text` hold the name of a register, as in [(r8 + 16) + 4].
+bool group_has_register(std::string_view text) {
+  u32 depth = 0;
+  std::size_t word = 0;
+  for (std::size_t at = 0; at < text.size() && text[at] != '\n'; ++at) {
+    if (is_name_start(text[at]) || (text[at] >= '0' && text[at] <= '9')) continue;
+    if (at > word && find_register(text.substr(word, at - word))) return true;
+    word = at + 1;
+    depth += (text[at] == '(') - (text[at] == ')');
+    if (depth == 0) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 u32 OperandParser::parse(Instruction& instruction, bool is_branch) {
@@ -248,14 +262,15 @@ void OperandParser::intel_sum(IntelOperand& parts, u32 depth) {
   do {
     while (is_name_start(scanner_.peek()) && intel_keyword(parts)) {
     }
-    const bool opens = scanner_.accept('[');
+    const bool is_group = depth != 0 && scanner_.peek() == '(' && group_has_register(scanner_.rest());
+    const bool opens = scanner_.accept(is_group ? '(' : '[');
     const SizedReg reg = opens ? SizedReg() : accept_register();
     if ((opens || reg) && is_negated) scanner_.fail("a register or a bracket cannot be subtracted");
     if (reg && depth == 0) scanner_.fail("the registers of an address must be in brackets");
     if (opens) {
       parts.has_brackets = true;
       intel_sum(parts, depth + 1);
-      scanner_.expect(']');
+      scanner_.expect(is_group ? ')' : ']');
     } else if (reg) {
       intel_register(parts, reg, scanner_.accept('*') ? std::optional(known(expressions_.term())) : std::nullopt);
     } else if (const Value term = expressions_.term(); scanner_.accept('*')) {
