@@ -41,6 +41,22 @@ bool is_expanded_inside(const Token* name, const Token* end) {
   return false;
 }
 
+// As in `auto&&... name`, `Type name` or `const auto& name`.
+bool is_declared_here(const Token* name) {
+  const Token* before = name - 1;
+  while (before->is(TokenKind::Amp) || before->is(TokenKind::AmpAmp) || before->is(TokenKind::Star)) --before;
+  return name[-1].is(TokenKind::Ellipsis) || name[-1].is(TokenKind::Identifier) || before->is(TokenKind::KwAuto);
+}
+
+// The end of the block around a declared name, or of the body after the parameters or captures around it.
+const Token* end_of_scope(const Token* name, const Token* end) {
+  const Token* at = name;
+  while (at < end && !is_closing(at)) at = after_group(at);
+  if (at >= end || at->is(TokenKind::RBrace)) return at;
+  at = std::find_if(at, end, [](const Token& token) { return token.is(TokenKind::LBrace); });
+  return at == end ? end : after_group(at);
+}
+
 std::optional<u32> length_of(const Decl& pack) {
   if (pack.is<ParamPack>()) return pack.as<ParamPack>().elements.size();
   const auto* bound = pack.is<TemplateParam>() ? pack.as<TemplateParam>().arg->try_as<BoundPackType>() : nullptr;
@@ -61,15 +77,25 @@ bool is_pack(const Decl& decl) {
 }
 
 SmallVector<Decl*, 4> unexpanded_packs(Sema& s, const Token* begin, const Token* end) {
+  struct Hidden {
+    const Name* name;
+    const Token* until;
+  };
+  SmallVector<Hidden, 4> hidden;
   SmallVector<Decl*, 4> packs;
   for (const Token* at = begin; at != end; ++at) {
     if (!at->is(TokenKind::Identifier) || !at->name->local) continue;
+    if (std::any_of(hidden.begin(), hidden.end(), [&](Hidden own) { return own.name == at->name && at < own.until; }))
+      continue;
     Lookup lookup;
     lookup_unqualified(s, at->name, lookup);
     Decl* decl = lookup.single();
-    if (decl && is_pack(*decl) && !is_expanded_inside(at, end) &&
-        std::find(packs.begin(), packs.end(), decl) == packs.end())
+    if (!decl || !is_pack(*decl)) continue;
+    if (at != begin && is_declared_here(at)) {
+      hidden.push_back({at->name, end_of_scope(at, end)});
+    } else if (!is_expanded_inside(at, end) && std::find(packs.begin(), packs.end(), decl) == packs.end()) {
       packs.push_back(decl);
+    }
   }
   return packs;
 }

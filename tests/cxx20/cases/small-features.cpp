@@ -71,3 +71,37 @@ template <template <class> class> constexpr bool takes_template() { return true;
 template <class T> struct Self { static constexpr bool kIsTemplate = takes_template<Self>(); static const int kSize; };
 static_assert(kind_of<std::vector<int>>() == 0 && Self<int>::kIsTemplate);
 template <class T> const int Self<T>::kSize(T::value);
+
+namespace static_operators {
+struct Twice {
+  static constexpr int operator()(int n) { return 2 * n; }
+  template <class T> static constexpr T operator()(T a, T b) { return 2 * (a + b); }
+  static constexpr int operator[](int n) { return -n; }
+};
+static_assert(Twice()(2) == 4 && Twice()(1, 2) == 6 && Twice()[3] == -3 && Twice::operator()(1) == 2);
+}  // namespace static_operators
+
+namespace hidden_packs {
+constexpr int sum(auto... n) { return (0 + ... + n); }
+constexpr int call(auto f, auto... n) { return f(n...); }
+template <class... T> constexpr int again(T... n) {
+  return call([](auto... n) { return sum(static_cast<T>(n)...); }, n...) + call([](auto n) { return n; }, 10) +
+         sum([](auto n) { return n * 100; }(n)...);
+}
+static_assert(again(1, 2) == 313);
+}  // namespace hidden_packs
+
+template <class T> struct Outer {
+  using Number = T;
+  template <bool> struct Inner;
+};
+template <class T> template <bool B> struct Outer<T>::Inner { constexpr Inner(Number first); Number n; };
+template <class T> template <bool B> constexpr Outer<T>::Inner<B>::Inner(Number first) : n(first) {}
+static_assert(Outer<int>::Inner<true>(3).n == 3);
+
+template <class T> class Counted {
+  template <class> friend class Counted;
+  int length = 1;
+  template <class U> friend constexpr bool operator==(Counted a, Counted<U> b) { return a.length == b.length; }
+};
+static_assert(Counted<int>() == Counted<long>());

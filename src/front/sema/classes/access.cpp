@@ -57,6 +57,9 @@ class Rights {
     Decl* decl = user.is<Template>() && user.as<Template>().pattern ? user.as<Template>().pattern : &user;
     for (; decl && !decl->is<Namespace>(); decl = decl->parent) {
       if (decl->is<Record>() || decl->is<Function>()) users_.push_back(decl);
+      // As with g++, a friend that is defined in a class has all the rights of that class. libstdc++ relies on it.
+      const FunctionInfo* info = decl->is<Function>() ? decl->as<Function>().info : nullptr;
+      if (info && info->friend_of) users_.push_back(info->friend_of);
     }
   }
 

@@ -56,8 +56,9 @@ void bind_used(Sema& s, Scope& scope, const QualifiedName& name) {
 
 bool names_constructors(Sema& s, QualType qualifier, const Name* name) {
   if (name == s.cxx_state->constructor_name) return true;
-  if (const auto* member = qualifier->try_as<DependentNameType>()) return member->name == name;
   const auto* specialization = qualifier->try_as<SpecializationType>();
+  if (const auto* member = (specialization ? specialization->name : qualifier)->try_as<DependentNameType>())
+    return member->name == name;
   const auto* templ = specialization ? specialization->name->try_as<TemplateNameType>() : nullptr;
   return templ ? templ->decl->name == name : qualifier->is_record() && qualifier.record()->name == name;
 }

@@ -34,7 +34,7 @@ void check_operator(Sema& s, Function& function) {
   Operator& op = function.op;
   if (op >= Operator::New) return check_allocator(s, function);
   if (has_pack) return;
-  const std::size_t operands = params.size() + function.has_this;
+  const std::size_t operands = params.size() + (function.owner() != nullptr);
   if (operands == 1) {
     op = op == Operator::Add      ? Operator::Plus
          : op == Operator::Sub    ? Operator::Negate
@@ -51,7 +51,9 @@ void check_operator(Sema& s, Function& function) {
     type = type.non_reference();
     return type->is_record() || type->is_enum() || (type->traits & (kDependent | kHasError));
   };
-  if (needs_this && !function.has_this) {
+  // C++23 has these, and newer versions of libstdc++ use them in C++20 too.
+  const bool may_be_static = function.owner() && (op == Operator::Call || op == Operator::Subscript);
+  if (needs_this && !function.has_this && !may_be_static) {
     s.report(function.loc, Diag::OperatorMustBeMember, function.name);
   } else if (op != Operator::Call && operands != (is_unary ? 1 : 2)) {
     s.report(function.loc, Diag::OperatorOperandCount, function.name);
@@ -59,7 +61,7 @@ void check_operator(Sema& s, Function& function) {
              ((op == Operator::PostIncrement || op == Operator::PostDecrement) && params.back() != s.types.int_type() &&
               !is_unchecked(params.back()))) {
     s.report(function.loc, Diag::BadSignature, function.name, function.type);
-  } else if (!function.has_this && std::none_of(params.begin(), params.end(), may_be_class)) {
+  } else if (!function.owner() && std::none_of(params.begin(), params.end(), may_be_class)) {
     s.report(function.loc, Diag::OperatorNeedsClass, function.name);
   }
 }
