@@ -68,6 +68,8 @@ void Unit::adjust(FrontOptions& options) {
   if (settings_.writes_views) options.observer = &templates_;
 }
 
+void Unit::adjust(lower::Options&) {}
+
 void Unit::adjust(opt::Options& options) {
   if (settings_.writes_views) options.observer = &definitions_;
 }

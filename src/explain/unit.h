@@ -67,6 +67,7 @@ class Unit final : public pipeline::JobObserver {
   void begin_step(const SourceManager& sources, const Diagnostics& diagnostics) override;
   void adjust(PreprocessorOptions& options) override { options.observer = &preprocessor_; }
   void adjust(FrontOptions& options) override;
+  void adjust(lower::Options& options) override;
   void adjust(opt::Options& options) override;
   Sink& watch(Sink& next, const LanguageOptions& language) override;
   ir::Sink& watch(ir::Sink& next, const ir::Module& module) override;

@@ -16,6 +16,7 @@ class JobObserver {
   virtual void begin_step(const SourceManager& sources, const Diagnostics& diagnostics) = 0;
   virtual void adjust(PreprocessorOptions& options) = 0;
   virtual void adjust(FrontOptions& options) = 0;
+  virtual void adjust(lower::Options& options) = 0;
   virtual void adjust(opt::Options& options) = 0;
   // Each returns a sink to use in place of `next`.
   virtual Sink& watch(Sink& next, const LanguageOptions& language) = 0;
