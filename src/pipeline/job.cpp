@@ -242,6 +242,7 @@ class StepRunner {
 
   lower::Options lowering_options() const {
     lower::Options options = options_.lower;
+    if (observer_) observer_->adjust(options);
     if (step_.product == Product::Bytecode && !options.debug_info) {
       // For the interpreter's reports. Optimized code keeps few variables that they could name.
       options.debug_info = true;
