@@ -16,6 +16,8 @@ class Sink;
 
 namespace quern::lower {
 
+class Observer;
+
 // The options that only lowering reads. It also obeys LanguageOptions: optimize, inlining, exceptions, rtti,
 // threadsafe_statics, math_errno and stack_protector.
 struct Options {
@@ -29,6 +31,7 @@ struct Options {
   bool debug_info = false;                      // -g
   bool lines_only = false;  // with debug_info: no variables or types, and exactly the code that is made without it
   X86Features x86_features;
+  Observer* observer = nullptr;
 
   // For debug information.
   const SourceManager* sources = nullptr;
