@@ -19,7 +19,8 @@ TypeModel type_model(const FrontContext& context) {
           .wchar_is_signed = context.target.wchar_is_signed && !context.language.short_wchar,
           .wchar_size = context.language.short_wchar ? context.target.short_size : context.target.wchar_size,
           .long_double_format = is_x87 ? FloatFormat::X87 : FloatFormat::Quad,
-          .adjustment_shift = context.target.has_arm_cxx_abi};
+          .adjustment_shift = context.target.has_arm_cxx_abi,
+          .largest_vector_alignment = context.target.arch == Arch::AArch64 ? context.target.biggest_alignment : ~0u};
 }
 
 bool has_builtin(std::string_view name, const LanguageOptions& language) {
