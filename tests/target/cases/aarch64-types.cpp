@@ -26,3 +26,13 @@ struct ZeroWidth {
   int : 0;
 };
 static_assert(alignof(Unnamed) == 8 && sizeof(ZeroWidth) == 4);
+
+using Wide = int __attribute__((vector_size(32)));
+static_assert(alignof(Wide) == 16);
+
+// As in the <math.h> of glibc 2.38.
+typedef __Float32x4_t Floats;
+typedef __SVFloat64_t Scalable;
+Floats cosines(Floats);
+Scalable cosines(Scalable, __SVBool_t);
+static_assert(sizeof(Floats) == 16 && std::is_same_v<Scalable, __SVFloat64_t>);

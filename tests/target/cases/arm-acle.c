@@ -1,7 +1,9 @@
 // TARGET: aarch64-linux-gnu
-// OPTIONS: -march=armv8-a+crc
+// OPTIONS: -march=armv8-a+crc -lm
 #include <arm_acle.h>
 #include <assert.h>
+#include <fenv.h>
+#include <fpu_control.h>
 #include <string.h>
 
 int main(void) {
@@ -15,4 +17,11 @@ int main(void) {
   assert(__ror(1, 1) == 0x80000000 && __rorll(5, 64) == 5);
   __dmb(11);
   __yield();
+
+  fpu_control_t control;
+  _FPU_GETCW(control);
+  _FPU_SETCW(control | FE_UPWARD);
+  assert(fegetround() == FE_UPWARD);
+  _FPU_SETFPSR(FE_INEXACT);
+  assert(fetestexcept(FE_ALL_EXCEPT) == FE_INEXACT && __builtin_aarch64_get_fpsr() == FE_INEXACT);
 }
