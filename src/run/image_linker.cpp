@@ -54,17 +54,32 @@ bool has_own_thread_offsets(const ImageFile& file) {
          });
 }
 
+// A short C program seldom needs anything from the start files or libgcc, and reading them is a third of its link.
+std::vector<std::string> without_support_files(const pipeline::Program& program) {
+  constexpr std::string_view kSupportFiles[] = {"Scrt1.o", "crti.o", "crtbeginS.o", "crtendS.o",
+                                                "crtn.o",  "-lgcc",  "-lgcc_s"};
+  std::vector<std::string> command = program.link_command;
+  if (program.options->link.libstdcxx) return command;
+  std::erase_if(command,
+                [&](std::string_view word) { return std::ranges::count(kSupportFiles, pipeline::file_name_of(word)); });
+  command.emplace_back("--entry=main");
+  return command;
+}
+
 }  // namespace
 
 bool ImageLinker::link(ImageCode code, u32 variable_padding, EarlyCompiler* early_compiler) {
   Outcome outcome{false};
   if (code != ImageCode::All) {
     index_modules();
-    outcome = early_compiler && all_runs_once(*early_compiler)
-                  ? link_whole({})
-                  : make_and_link([&](u32 unit, Diagnostics& diagnostics) {
-                      return make_outline(layout, unit, variable_padding, early_compiler, diagnostics);
-                    });
+    if (early_compiler && all_runs_once(*early_compiler)) {
+      const ScopedValue command(program_.link_command, without_support_files(program_));
+      outcome = link_whole({});
+    } else {
+      outcome = make_and_link([&](u32 unit, Diagnostics& diagnostics) {
+        return make_outline(layout, unit, variable_padding, early_compiler, diagnostics);
+      });
+    }
   }
   // Only real code lets the linker say who needs a missing symbol, and the optimizer may remove the need.
   if (!outcome.succeeded) {
@@ -156,6 +171,8 @@ std::vector<std::string> ImageLinker::more_arguments() const {
   const pipeline::BuildOptions& options = *program_.options;
   std::vector<std::string> words{std::string(kClosingObject), "-o", format("/proc/self/fd/{}", descriptor_),
                                  "--build-id=none"};
+  // Nobody can read the file once it is loaded, and fewer segments are quicker to map.
+  if (!options.lower.debug_info) words.insert(words.end(), {"--strip-all", "-znoseparate-code"});
   if (options.link.image == pipeline::LinkOptions::Image::Fixed) words.emplace_back(kFixedImageBase);
 
   // The loader is to find the shared libraries where the linker did.
