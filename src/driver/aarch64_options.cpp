@@ -26,7 +26,7 @@ constexpr std::string_view kOtherExtensions =
 constexpr std::string_view kHints =
     "-mlittle-endian -mabi=lp64 -mcmodel=small -mtls-dialect=desc -mtls-size=24 -mno-strict-align -moutline-atomics "
     "-mno-outline-atomics -momit-leaf-frame-pointer -mno-omit-leaf-frame-pointer -mno-fix-cortex-a53-835769 "
-    "-msign-return-address=none -mpc-relative-literal-loads -mno-pc-relative-literal-loads -mbranch-protection=none";
+    "-msign-return-address=none -mpc-relative-literal-loads -mno-pc-relative-literal-loads";
 
 bool lists(std::string_view list, std::string_view name) {
   bool is_listed = false;
@@ -69,7 +69,12 @@ std::string_view AArch64Options::apply(std::string_view word) {
     of_processor_ = features.value_or(kFloat);
     return features ? "" : "Quern knows no such AArch64 processor or extension";
   }
-  if (word == "-mgeneral-regs-only") {
+  if (name == "-mbranch-protection") {
+    if (!lists("none standard bti pac-ret pac-ret+bti bti+pac-ret", value))
+      return "Quern has standard, bti, pac-ret and none";
+    protects_branches_ = value == "standard" || value.find("bti") != value.npos;
+    protects_returns_ = value == "standard" || value.find("pac-ret") != value.npos;
+  } else if (word == "-mgeneral-regs-only") {
     allowed_ &= ~kFloat;
   } else if (word == "-mfix-cortex-a53-843419" || word == "-mno-fix-cortex-a53-843419") {
     fixes_cortex_a53_843419_ = !word.starts_with("-mno-");
@@ -82,6 +87,8 @@ std::string_view AArch64Options::apply(std::string_view word) {
 void AArch64Options::append_macros(std::vector<MacroOption>& macros) const {
   if (features() & kCrc) macros.push_back({true, "__ARM_FEATURE_CRC32"});
   if (features() & kAtomics) macros.push_back({true, "__ARM_FEATURE_ATOMICS"});
+  if (protects_branches_) macros.push_back({true, "__ARM_FEATURE_BTI_DEFAULT"});
+  if (protects_returns_) macros.push_back({true, "__ARM_FEATURE_PAC_DEFAULT"});
   if (features() & kFloat) return;
   for (const char* name : {"__ARM_FP", "__ARM_FEATURE_FMA", "__ARM_FEATURE_NUMERIC_MAXMIN"})
     macros.push_back({false, name});

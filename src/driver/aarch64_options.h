@@ -14,6 +14,8 @@ class AArch64Options {
 
   bool general_registers_only() const { return !(features() & kFloat); }
   bool fixes_cortex_a53_843419() const { return fixes_cortex_a53_843419_; }
+  bool protects_branches() const { return protects_branches_; }
+  bool protects_returns() const { return protects_returns_; }
 
  private:
   // The extensions that a program can ask about and use with Quern's headers.
@@ -26,6 +28,8 @@ class AArch64Options {
   u8 of_processor_ = kFloat;
   u8 allowed_ = 0xff;
   bool fixes_cortex_a53_843419_ = true;
+  bool protects_branches_ = false;
+  bool protects_returns_ = false;
 };
 
 }  // namespace quern::driver
