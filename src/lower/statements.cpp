@@ -1,6 +1,7 @@
 // Statements, and the storage of the variables that they declare.
 #include "lower/debug_info.h"
 #include "lower/function_lowering.h"
+#include "lower/observer.h"
 
 namespace quern::lower {
 namespace {
@@ -38,6 +39,13 @@ bool is_literal_zero(const Expr* expr) {
   return expr && expr->kind == ExprKind::Integer && expr->as<IntegerExpr>().value() == 0;
 }
 
+// A jump is not reported, since the branch before it may have gone straight to its target.
+void report_left_out(const Options& options, const Stmt& stmt) {
+  const bool has_code = stmt.kind != StmtKind::Empty && stmt.kind != StmtKind::Goto && stmt.kind != StmtKind::Break &&
+                        stmt.kind != StmtKind::Continue;
+  if (options.observer && has_code) options.observer->left_out(stmt.loc);
+}
+
 // Records for the stack protector whether the object holds arrays.
 void find_arrays(QualType type, ir::Slot& slot) {
   constexpr u64 kSmallestGuardedBuffer = 8;
@@ -70,7 +78,7 @@ void FunctionLowering::plain_statement(const Stmt& stmt) {
   case StmtKind::Label: return label_statement(*stmt.as<LabelStmt>().label);
   default: break;
   }
-  if (!reachable_) return;
+  if (!reachable_) return report_left_out(unit_.options, stmt);
   switch (stmt.kind) {
   case StmtKind::Expr: {
     const Scope scope = open_scope();
@@ -142,7 +150,7 @@ void FunctionLowering::if_statement(const IfStmt& first) {
 }
 
 void FunctionLowering::loop_statement(const LoopStmt& loop) {
-  if (!reachable_ && !holds_label(loop.body, true)) return;
+  if (!reachable_ && !holds_label(loop.body, true)) return report_left_out(unit_.options, loop);
   const bool repeats = loop.tests_first || !is_literal_zero(loop.condition);
   JumpTarget exit{{}, cleanups_.size()};
   FlatVector<BlockId>& layout = b_.function().layout;
