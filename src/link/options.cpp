@@ -321,9 +321,10 @@ void Parser::add_section_start(std::string_view value) {
   options.section_starts.push_back({name, hexadecimal(value)});
 }
 
-// Build systems look for the word GNU.
+// Build systems look for the word GNU, and take the number for that of binutils. Given a low one, libtool stops hiding
+// the symbols that -export-symbols leaves out.
 void Parser::print_version(bool with_emulations) {
-  linker.print(format("{} (compatible with GNU linkers)\n", kLinkerName));
+  linker.print("Quern linker (compatible with GNU linkers) 2.40\n");
   if (with_emulations)
     linker.print(format("  Supported emulations:\n   {}\n   {}\n", kX86_64.emulation, kAArch64.emulation));
   printed_version_ = true;
