@@ -27,6 +27,7 @@ enum Opcode : u8 {
   kDefCfaOffsetSigned = 0x13,
   kValueOffset = 0x14,
   kValueOffsetSigned = 0x15,
+  kNegateReturnAddressState = 0x2d,
 };
 constexpr u32 kInlineOperandLimit = 0x40;
 
@@ -50,6 +51,7 @@ constexpr OpRow kOps[] = {
     {{".cfi_same_value", true, false}, kSameValue},
     {{".cfi_register", true, true}, kRegister},
     {{".cfi_val_offset", true, true}, kValueOffset, kValueOffsetSigned, true},
+    {{".cfi_negate_ra_state", false, false}, kNegateReturnAddressState},
 };
 
 void advance(Bytes& out, u64 distance) {

@@ -15,10 +15,11 @@ enum class CfiOp : u8 {
   Restore,         // register
   RememberState,
   RestoreState,
-  Undefined,    // register
-  SameValue,    // register
-  Register,     // register, the register that holds it
-  ValueOffset,  // register, its value's offset from the CFA
+  Undefined,                 // register
+  SameValue,                 // register
+  Register,                  // register, the register that holds it
+  ValueOffset,               // register, its value's offset from the CFA
+  NegateReturnAddressState,  // AArch64: the return address is now signed, or no longer
 };
 
 struct CfiOpInfo {

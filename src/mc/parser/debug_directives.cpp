@@ -177,9 +177,8 @@ void Parser::cfi_signal_frame(int) { open_frame().is_signal_frame = true; }
 
 // The return address has been signed, or is no longer.
 void Parser::cfi_negate_state(int) {
-  constexpr u8 kNegateReturnAddressState = 0x2d;
   open_frame();
-  assembly_.current().cfi.at(assembly_.current().here()).push_back(kNegateReturnAddressState);
+  encode_cfi(assembly_.current().cfi.at(assembly_.current().here()), CfiOp::NegateReturnAddressState, 0, 0);
 }
 
 void Parser::cfi_b_key_frame(int) { open_frame().uses_b_key = true; }
