@@ -6,5 +6,7 @@ namespace quern {
 
 // Call it once, first thing in main().
 void use_huge_pages_for_heap();
+// Extends that to what the heap has grown by since. It makes no system call unless it has.
+void follow_heap_growth();
 
 }  // namespace quern

@@ -26,6 +26,8 @@ void DebugRecorder::begin(const ir::Function& function, u32 start_symbol) {
   ranges_.clear();
   pieces_.clear();
   open_.clear();
+  last_notes_.assign(calls_.size(), 0);
+  note_count_ = 0;
   point_is_stale_ = true;
   code_.define(mc::SymbolId(start_symbol));
   enter(ir::kOpeningLocation);
@@ -76,20 +78,28 @@ void DebugRecorder::note_slot(const ir::Slot& slot, u32 dwarf_register, i32 offs
       {.source = {Source::Base::Register, slot.holds_address, dwarf_register, offset}, .is_address = true});
 }
 
-void DebugRecorder::add_piece(u32 call, const ir::VariableValue& binding, std::optional<FoundValue> found) {
+void DebugRecorder::add_constant(u32 call, const ir::VariableValue& binding) {
   const ir::Value value = binding.value;
   if (value.is_global()) {
-    found = {{.base = Source::Base::Symbol, .number = value.index()}, true};
+    add_piece(call, binding, {{.base = Source::Base::Symbol, .number = value.index()}, true});
   } else if (value.is_constant() && size_of(function_->type_of(value)) <= sizeof(i64)) {
-    found = {{.offset = static_cast<i64>(function_->constant_bits(value))}, true};
+    add_piece(call, binding, {{.offset = static_cast<i64>(function_->constant_bits(value))}, true});
   }
-  if (!found || (!binding.is_address && size_of(function_->type_of(value)) < binding.size)) return;
-  found->source.addend = binding.addend;
+}
+
+void DebugRecorder::add_piece(u32 call, const ir::VariableValue& binding, const FoundValue& found) {
+  if (!binding.is_address && size_of(function_->type_of(binding.value)) < binding.size) return;
   if (current_.empty() || current_.back().variable != binding.variable || current_.back().call != call)
     current_.push_back({call, binding.variable, current_pieces_.size(), 0, true});
-  current_pieces_.push_back({found->source, binding.offset, binding.size, binding.whole_size, binding.is_address});
+  debug::Piece& piece = *current_pieces_.extend(1);
+  piece.source = found.source;
+  piece.source.addend = binding.addend;
+  piece.offset = binding.offset;
+  piece.size = binding.size;
+  piece.whole_size = binding.whole_size;
+  piece.is_address = binding.is_address;
   ++current_.back().piece_count;
-  current_.back().lasts &= found->lasts;
+  current_.back().lasts &= found.lasts;
 }
 
 bool DebugRecorder::has_same_pieces(const VariableRange& range, const Current& current) const {
@@ -99,6 +109,7 @@ bool DebugRecorder::has_same_pieces(const VariableRange& range, const Current& c
 
 // The range that `current` continues, if any. Variables mostly come in the order of the note before.
 u32 DebugRecorder::take_open_range(const Current& current, Point point) {
+  if (last_notes_[current.call] != note_count_) return kNoRange;
   for (u32 count = open_.size(); count > 0; --count, ++search_start_) {
     if (search_start_ >= open_.size()) search_start_ = 0;
     const VariableRange& range = ranges_[open_[search_start_]];
@@ -141,6 +152,8 @@ void DebugRecorder::update_ranges() {
       next_open_.push_back(index);
     }
     std::swap(open_, next_open_);
+    ++note_count_;
+    for (const Current& current : current_) last_notes_[current.call] = note_count_;
   }
   current_.clear();
   current_pieces_.clear();

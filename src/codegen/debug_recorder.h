@@ -30,21 +30,27 @@ class DebugRecorder {
   void note_slot(const ir::Slot& slot, u32 dwarf_register, i32 offset);
 
   // Where the variables of the latest location are from here on. find(Value) gives an optional FoundValue for an
-  // instruction or a slot.
+  // instruction or a slot, and is often asked the same twice running.
   template <class Find>
   void note_values(const Find& find) {
+    shows_results_ = false;
     for (ir::LocationIndex index = location_; index != 0; index = function_->locations[index].inlined_at) {
       const ir::Location& location = function_->locations[index];
       for (ir::VariableValue binding : function_->bindings_of(location)) {
-        std::optional<FoundValue> found;
-        while (binding.value.is_inst() && !(found = find(binding.value)) && bind_to_operand(*function_, binding)) {
+        while (binding.value.is_inst() && !find(binding.value) && bind_to_operand(*function_, binding)) {
         }
-        if (binding.value.is_slot()) found = find(binding.value);
-        add_piece(call_of(location), binding, found);
+        if (!binding.value.is_inst() && !binding.value.is_slot()) {
+          add_constant(call_of(location), binding);
+        } else if (const std::optional<FoundValue>& found = find(binding.value)) {
+          shows_results_ |= binding.value.is_inst();
+          add_piece(call_of(location), binding, *found);
+        }
       }
     }
     update_ranges();
   }
+  // Whether the latest note found the result of any instruction, and not just slots and constants.
+  bool shows_results() const { return shows_results_; }
   // What comes next may change any register.
   void forget_values();
   // Before inline assembly, whose length is not known.
@@ -67,7 +73,8 @@ class DebugRecorder {
   debug::Point here();
   void enter(ir::LocationIndex index);
   void note_calls(ir::LocationIndex site);
-  void add_piece(u32 call, const ir::VariableValue& binding, std::optional<FoundValue> found);
+  void add_constant(u32 call, const ir::VariableValue& binding);
+  void add_piece(u32 call, const ir::VariableValue& binding, const FoundValue& found);
   bool has_same_pieces(const debug::VariableRange& range, const Current& current) const;
   u32 take_open_range(const Current& current, debug::Point point);
   void update_ranges();
@@ -90,10 +97,14 @@ class DebugRecorder {
   // What note_values() has found so far.
   FlatVector<Current> current_;
   FlatVector<debug::Piece> current_pieces_;
+  bool shows_results_ = false;
   // Indices of the ranges that the note before left open, and those that this one does.
   FlatVector<u32> open_;
   FlatVector<u32> next_open_;
   u32 search_start_ = 0;
+  // By call: the number of the latest note that left any of its variables open.
+  FlatVector<u32> last_notes_;
+  u32 note_count_ = 0;
 };
 
 }  // namespace quern::codegen

@@ -93,7 +93,7 @@ u32 DwarfLists::add_locations(const CodeMap& code, std::span<const debug::Variab
       locations_.put_address(code, range.start);
       locations_.put_address(code, range.end, range.includes_end);
     }
-    put_location(locations_, code.pieces.subspan(range.first_piece, range.piece_count));
+    put_location(locations_, pieces_of(code, range));
   }
   locations_.put(kEndOfList);
   return list;

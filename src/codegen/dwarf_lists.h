@@ -10,6 +10,10 @@ struct PointRange {
   debug::Point end;
 };
 
+inline std::span<const debug::Piece> pieces_of(const debug::CodeMap& code, const debug::VariableRange& range) {
+  return code.pieces.subspan(range.first_piece, range.piece_count);
+}
+
 class DwarfLists {
  public:
   // `is_emitted` has an entry for each global.

@@ -6,8 +6,9 @@ namespace quern::codegen {
 
 void DwarfSection::put_address(const debug::CodeMap& code, debug::Point point, u32 addend) {
   if (code.labels.empty()) return put_symbol(code.start_symbol, code.offsets[point] + addend, kDwarfAddressSize);
-  put_symbol(code.start_symbol, addend, kDwarfAddressSize);
-  fields_.back().label = &code.labels[point];
+  put_symbol(labels_.size(), addend, kDwarfAddressSize);
+  fields_.back().is_label = true;
+  labels_.push_back(code.labels[point]);
 }
 
 void DwarfSection::insert(u32 offset, u32 count) {
@@ -23,8 +24,8 @@ void DwarfSection::write(mc::Module& out, std::string_view name, u32 symbol) con
   u32 done = 0;
   for (const Field& field : fields_) {
     if (field.offset > done) out.bytes({&bytes[done], field.offset - done});
-    if (field.label) {
-      out.assemble(format("\t.8byte\t{}+{}", *field.label, field.addend), mc::AssemblyMessage::kNoOrigin);
+    if (field.is_label) {
+      out.assemble(format("\t.8byte\t{}+{}", labels_[field.symbol], field.addend), mc::AssemblyMessage::kNoOrigin);
     } else {
       out.address(mc::SymbolId(field.symbol), field.addend, field.width, field.modifier);
     }

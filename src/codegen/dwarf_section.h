@@ -17,8 +17,8 @@ class DwarfSection {
   void put_integer(u64 value, u32 width) { mc::put_integer(bytes, value, width); }
   void put_unsigned(u64 value) { value < 0x80 ? put(value) : mc::put_uleb(bytes, value); }
   void put_signed(i64 value) { mc::put_sleb(bytes, value); }
-  void put_symbol(u32 symbol, i64 addend, u8 width, mc::Modifier modifier = mc::Modifier::None) {
-    fields_.push_back({size(), symbol, addend, nullptr, width, modifier});
+  void put_symbol(u32 symbol, i32 addend, u8 width, mc::Modifier modifier = mc::Modifier::None) {
+    fields_.push_back({size(), symbol, addend, width, modifier});
     put_integer(0, width);
   }
   void put_address(const debug::CodeMap& code, debug::Point point, u32 addend = 0);
@@ -41,13 +41,14 @@ class DwarfSection {
   struct Field {
     u32 offset;
     u32 symbol;
-    i64 addend;
-    const std::string_view* label;  // in place of the symbol
+    i32 addend;
     u8 width;
     mc::Modifier modifier;
+    bool is_label = false;  // `symbol` is an index into labels_
   };
 
   FlatVector<Field> fields_;
+  FlatVector<std::string_view> labels_;
 };
 
 }  // namespace quern::codegen

@@ -71,6 +71,20 @@ class Abbreviations {
   tsl::robin_map<Shape, u32, Hash> codes_;
 };
 
+// Whether a variable stays where it is throughout its scope, and so needs no list.
+bool has_one_place(const CodeMap& code, std::span<const debug::VariableRange> ranges,
+                   std::span<const PointRange> scope) {
+  const auto* range = ranges.data();
+  const auto* const end = range + ranges.size();
+  for (const PointRange part : scope) {
+    while (range != end && range->end < part.end) ++range;
+    if (range == end || range->start > part.start) return false;
+    if (range != ranges.data() && !std::ranges::equal(pieces_of(code, *range), pieces_of(code, ranges[0])))
+      return false;
+  }
+  return true;
+}
+
 class DwarfWriter {
  public:
   DwarfWriter(const debug::Unit& unit, std::span<const bool> is_emitted)
@@ -119,7 +133,11 @@ class DwarfWriter {
   bool is_kept(EntryId id) const {
     const u32 symbol = unit_[id].symbol;
     if (symbol == debug::kNoSymbol || is_inlined_[id.index]) return true;
-    return unit_[id].tag == Tag::Function ? code_[symbol] != nullptr : is_emitted_[symbol];
+    if (unit_[id].tag == Tag::Function) return code_[symbol] != nullptr;
+    // A static variable that is gone is shown as optimized out. Another unit may have one that is external.
+    return is_emitted_[symbol] || std::ranges::none_of(unit_[id].attributes(), [](const Attribute& attribute) {
+             return attribute.key == Key::External || attribute.key == Key::Declaration;
+           });
   }
 
   EntryId first_kept(EntryId id) const {
@@ -177,6 +195,7 @@ class DwarfWriter {
         mc::put_string(info_.bytes, attribute.text());
         break;
       default:
+        if (attribute.key == Key::Location && !is_emitted_[unit_[id].symbol]) break;
         abbreviations_.add(attribute.key, kExprloc);
         DwarfLists::put_expression(info_, attribute, unit_[id].symbol);
       }
@@ -193,16 +212,17 @@ class DwarfWriter {
   }
 
   // A variable with no location is shown as optimized out.
-  void put_location(const CodeMap& code, u32 call, EntryId variable) {
-    const u64 key = u64{call} << 32 | variable.index;
+  void put_location(const CodeMap& code, u32 scope, EntryId variable) {
+    const u64 key = u64{scopes_[scope].call} << 32 | variable.index;
     const auto first = std::ranges::lower_bound(code.variables, key, {}, &debug::VariableRange::key);
     auto last = first;
     while (last != code.variables.end() && last->key() == key) ++last;
     const std::span<const debug::VariableRange> ranges(first, last);
     if (ranges.empty()) return;
-    if (!ranges[0].is_fixed) return put_offset(Key::Location, unit_.locations, lists_.add_locations(code, ranges));
+    if (!ranges[0].is_fixed && !has_one_place(code, ranges, scopes_.ranges(scope)))
+      return put_offset(Key::Location, unit_.locations, lists_.add_locations(code, ranges));
     abbreviations_.add(Key::Location, kExprloc);
-    lists_.put_location(info_, code.pieces.subspan(ranges[0].first_piece, ranges[0].piece_count));
+    lists_.put_location(info_, pieces_of(code, ranges[0]));
   }
 
   // Entries.
@@ -274,7 +294,7 @@ class DwarfWriter {
       }
       begin_entry(unit_[child].tag, false);
       describe(child);
-      put_location(code, scope.call, child);
+      put_location(code, index, child);
       end_attributes();
     }
     for (u32 child = scope.first_child; child != ScopeTree::kNone; child = scopes_[child].next)

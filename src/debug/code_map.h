@@ -38,7 +38,7 @@ struct Source {
 
 // Some bytes of a variable, or with `is_address` all of it.
 struct Piece {
-  Source source;
+  [[no_unique_address]] Source source;  // the rest fits in its padding
   u8 offset = 0;
   u8 size = 0;
   u8 whole_size = 0;

@@ -4,6 +4,13 @@
 #include "ir/bindings.h"
 
 namespace quern::opt {
+namespace {
+
+constexpr auto is_same = [](const VariableValue& a, const VariableValue& b) {
+  return std::bit_cast<u128>(a) == std::bit_cast<u128>(b);
+};
+
+}  // namespace
 
 Importer::Importer(Function& to, const Function& from, LocationIndex call_site)
     : to_(to), from_(from), call_site_(call_site) {
@@ -48,10 +55,7 @@ void Importer::import() {
       if (values_[id.index] == Value(InstId(to_.insts.size()))) to_.link(to_.create(translate(from_[id])), copy);
     }
   }
-  if (from_.bindings.empty()) return;
-  for (const LocationIndex copy : locations_) {
-    if (copy != 0) translate_bindings(to_.locations[copy]);
-  }
+  if (!from_.bindings.empty()) translate_bindings();
 }
 
 Value Importer::translate(Value value) {
@@ -86,17 +90,45 @@ u32 Importer::translate_call(u32 call) {
   return calls_[call];
 }
 
-// Last, so that a binding keeps no slot alive.
-void Importer::translate_bindings(Location& location) {
-  const std::span<const VariableValue> bindings = from_.bindings_of(location);
-  location.first_binding = to_.bindings.size();
+// Last, so that a binding keeps no slot alive. Most locations list what a recent one of their scope did, and share
+// that.
+void Importer::translate_bindings() {
+  struct Recent {
+    u32 first_original = 0;
+    u32 first_copy = 0;
+    u16 original_count = 0;
+    u16 copy_count = 0;
+  };
+  std::array<Recent, 16> by_scope;
+  for (const LocationIndex copy : locations_) {
+    if (copy == 0 || to_.locations[copy].binding_count == 0) continue;
+    Location& location = to_.locations[copy];
+    Recent& recent = by_scope[location.scope % by_scope.size()];
+    if (recent.first_original != location.first_binding || recent.original_count != location.binding_count) {
+      recent.first_original = location.first_binding;
+      recent.original_count = location.binding_count;
+      const u32 first = to_.bindings.size();
+      append_bindings(from_.bindings_of(location));
+      const std::span<const VariableValue> all = to_.bindings;
+      if (std::ranges::equal(all.subspan(first), all.subspan(recent.first_copy, recent.copy_count), is_same)) {
+        to_.bindings.truncate(first);
+      } else {
+        recent.first_copy = first;
+        recent.copy_count = all.size() - first;
+      }
+    }
+    location.first_binding = recent.first_copy;
+    location.binding_count = recent.copy_count;
+  }
+}
+
+void Importer::append_bindings(std::span<const VariableValue> bindings) {
   for (VariableValue binding : bindings) {
     settle(from_, binding);
     if (!binding.value || (binding.value.is_slot() && !slots_[binding.value.index()])) continue;
     binding.value = translate(binding.value);
     to_.bindings.push_back(binding);
   }
-  location.binding_count = to_.bindings.size() - location.first_binding;
 }
 
 Inst Importer::translate(Inst inst) {

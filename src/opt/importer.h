@@ -20,7 +20,8 @@ class Importer {
   Value translate(Value value);
   LocationIndex translate(LocationIndex location);
   u32 translate_call(u32 call);
-  void translate_bindings(Location& location);
+  void translate_bindings();
+  void append_bindings(std::span<const VariableValue> bindings);
   Inst translate(Inst inst);
 
   Function& to_;

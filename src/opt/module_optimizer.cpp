@@ -17,6 +17,8 @@ constexpr u32 kMaxLateInlineSize = 200;
 
 using Node = Program::Node;
 
+void release(Function& function) { const Function taken = std::move(function); }
+
 class ModuleOptimizer {
  public:
   ModuleOptimizer(ModuleStore& store, Facts& facts, const Options& options, std::span<const bool> pinned,
@@ -76,6 +78,10 @@ class ModuleOptimizer {
 
   void forward_to(Sink& next) {
     if (options_.time) pipeline_.report_times();
+    // Code generation can use the memory of the bodies that were dropped.
+    for (const ModuleStore::Definition& definition : store_.definitions()) {
+      if (definition.function && !module_[definition.function->global].is_defined) release(*definition.function);
+    }
     for (const ModuleStore::Definition& definition : store_.definitions()) {
       if (definition.function) {
         if (module_[definition.function->global].is_defined)

@@ -29,6 +29,11 @@ void Compiler::find_frame_copies() {
 void Compiler::find_values(const Inst& inst, Moment moment) {
   if (!emitter_.recorder.is_on()) return;
   const bool leaves = inst.op == Op::Return || is_tail_call(emitter_.module, inst);
+  // Two of a call's three notes often have nothing to add.
+  if (moment == Moment::Returned && !emitter_.recorder.shows_results()) return;
+  if (moment == Moment::Before && is_call(inst.op) && !leaves && allocator_.caches_starting_at(position_).empty() &&
+      (inst.op == Op::Invoke || allocator_.held_across(position_).empty()))
+    return;
   const bool has_frame = position_ >= liveness_.extent(frame_block_).start;
   const std::span<const BlockId> successors =
       is_terminator(inst.op) ? function_->successors(block_) : std::span<const BlockId>();
@@ -47,7 +52,7 @@ void Compiler::find_values(const Inst& inst, Moment moment) {
     return id && selection_[id].is_needed && is_live_at(liveness_.segments(id), position_);
   };
 
-  emitter_.recorder.note_values([&](Value value) -> std::optional<FoundValue> {
+  const auto find = [&](Value value) -> std::optional<FoundValue> {
     value = selection_.root(value);
     if (value.is_slot() && has_frame && selection_.used_slots()[value.index()])
       return FoundValue{source_at(frame_->slot(value.slot()), false), !leaves};
@@ -78,6 +83,13 @@ void Compiler::find_values(const Inst& inst, Moment moment) {
     return FoundValue{is_in_home ? source_at(home(bundle), true)
                                  : Source{.base = Source::Base::Register, .number = machine_.dwarf_number(bundle.reg)},
                       lasts};
+  };
+  // Nested inlined calls mostly pass one value on, as `this`.
+  Value latest;
+  std::optional<FoundValue> place;
+  emitter_.recorder.note_values([&](Value value) -> const std::optional<FoundValue>& {
+    if (std::exchange(latest, value) != value) place = find(value);
+    return place;
   });
 }
 
