@@ -409,6 +409,8 @@ class OptionReader {
     codegen_.unwind_tables = asynchronous_unwind_tables_ || unwind_tables_;
     codegen_.general_registers_only = is_aarch64() ? aarch64_.general_registers_only() : !features_.has("sse2");
     build_.optimizer.vector_registers = !codegen_.general_registers_only;
+    codegen_.protect_branches |= aarch64_.protects_branches();
+    codegen_.protect_returns |= aarch64_.protects_returns();
     if (is_aarch64() && aarch64_.fixes_cortex_a53_843419()) add_link_setting({"--fix-cortex-a53-843419"});
 
     // The user's -D and -U come after these.
