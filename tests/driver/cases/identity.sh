@@ -14,6 +14,8 @@ test -f "$(quern-cc -print-file-name=include)/stddef.h"
 test -f "$(quern-cc -print-libgcc-file-name)"
 test "$(quern-cc -print-file-name=nothing.a)" = nothing.a
 "$(quern-cc -print-prog-name=ld)" -v | has GNU
+# libtool uses version scripts only if no word looks like a version of binutils from before them.
+quern-ld -v | lacks ' ([01]|2\.[0-9]|2\.1[01])\.'
 quern-cc -Wl,--version | has GNU
 quern-c++ -xc++ -E -v - </dev/null 2>&1 | sed -n '/^#include <...>/,/^End of search list/p' | has '^ /usr/include/c\+\+/'
 
