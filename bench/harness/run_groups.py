@@ -10,7 +10,7 @@ from .store import Command, Failure, execute
 
 # Each takes about five seconds when built by gcc -O2.
 LONG_WORKLOADS = [
-    Workload("sqlite", SQLITE, "test/speedtest1.c", "--size 170 --verify --memdb", checked="Verification Hash"),
+    Workload("sqlite", SQLITE, "test/speedtest1.c", "--size 140 --verify --memdb", checked="Verification Hash"),
     Workload("lua", LUA, arguments="{own}/repeat.lua 8 {own}/compute.lua {own}/objects.lua"),
 ]
 

@@ -188,7 +188,7 @@ std::vector<std::string> ImageLinker::more_arguments() const {
   bool has_wide_numbers = false;
   for (const std::optional<ModuleIndex>& index : layout.modules) {
     if (!index || !index->has_wide_numbers || std::exchange(has_wide_numbers, true)) continue;
-    for (u32 number = 0; number < static_cast<u32>(ir::RuntimeFunction::Count); ++number) {
+    for (u32 number = 0; number < kRuntimeFunctionCount; ++number) {
       const ir::GlobalId id(number);
       if (is_for_wide_numbers(id)) words.push_back(format("--undefined={}", index->module[id].name));
     }

@@ -17,7 +17,6 @@ namespace {
 
 using namespace ir;
 
-constexpr u32 kRuntimeFunctionCount = static_cast<u32>(RuntimeFunction::Count);
 constexpr u32 kStubAlignment = 4;
 constexpr u32 kWord = sizeof(void*);
 

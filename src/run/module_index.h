@@ -16,6 +16,9 @@ void for_each_inst(FunctionType& function, const Visit& visit) {
 
 constexpr bool is_call(const ir::Inst& inst) { return inst.op == ir::Op::Call || inst.op == ir::Op::Invoke; }
 
+// Every module starts with these globals.
+inline constexpr u32 kRuntimeFunctionCount = static_cast<u32>(ir::RuntimeFunction::Count);
+
 // Whether a runtime function is part of libgcc's arithmetic.
 constexpr bool is_for_wide_numbers(ir::GlobalId function) {
   return function >= ir::runtime_function(ir::RuntimeFunction::SDivI128);

@@ -11,7 +11,6 @@ using namespace ir;
 
 namespace {
 
-constexpr u32 kRuntimeFunctionCount = static_cast<u32>(RuntimeFunction::Count);
 // What these say has been settled by the link.
 constexpr u32 kLinkAttributes = kAttrUsed | kAttrRetain | kAttrIfunc | kAttrWeakRef | kAttrUnique;
 constexpr u32 kContinuedAttributes = kAttrNoOptimize | kAttrFlatten | kAttrStackProtect | kAttrNoStackProtector;

@@ -13,8 +13,6 @@ namespace {
 
 using namespace ir;
 
-constexpr u32 kRuntimeFunctionCount = static_cast<u32>(RuntimeFunction::Count);
-
 class Outward final : public Bridge {
  public:
   using Bridge::Bridge;
