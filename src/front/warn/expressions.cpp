@@ -24,7 +24,8 @@ void check_index(Sema& s, const Expr& element) {
 // False wherever the form of the expression might show that it is not.
 bool may_be_negative(const Expr& root) {
   const Expr* expr = &root;
-  while (expr->kind == ExprKind::Arithmetic && (expr->op == Operator::Add || expr->op == Operator::Sub)) {
+  while (expr->kind == ExprKind::Arithmetic && (expr->op == Operator::Add || expr->op == Operator::Sub ||
+                                                expr->op == Operator::Mul || expr->op == Operator::Div)) {
     expr = expr->as<BinaryExpr>().left;
   }
   if (is_conversion(*expr, Conversion::Arithmetic) && !expr->is_explicit) expr = &operand_of(*expr);
@@ -39,7 +40,8 @@ bool may_be_negative(const Expr& root) {
   while (object->kind == ExprKind::Member || indexed_array(*object)) {
     object = object->kind == ExprKind::Member ? object->as<MemberExpr>().object : indexed_array(*object);
   }
-  return object->kind == ExprKind::Deref || (object->kind == ExprKind::Variable && !object->type.is_const());
+  if (object->kind != ExprKind::Variable) return object->kind == ExprKind::Deref;
+  return !object->type.is_const() || object->as<VariableExpr>().variable->storage == Storage::Parameter;
 }
 
 void check_comparison(Sema& s, const BinaryExpr& expr) {
@@ -99,8 +101,15 @@ void check_condition(Sema& s, const Expr& condition) {
 }
 
 void check_discarded(Sema& s, const Expr& expr) {
-  if ((expr.kind == ExprKind::Compare || expr.kind == ExprKind::Arithmetic) && !expr.loc.in_macro()) {
-    s.report(expr.loc, Diag::WarnUnusedValue, spelling(expr.op));
+  const Expr& written = as_written(expr);
+  if (written.loc.in_macro()) return;
+  if (written.kind == ExprKind::Compare || written.kind == ExprKind::Arithmetic || written.kind == ExprKind::Unary) {
+    s.report(written.loc, Diag::WarnUnusedValue, spelling(written.op));
+  } else if (written.kind == ExprKind::Function) {
+    s.report(written.loc, Diag::WarnUnusedValue, written.as<FunctionExpr>().function->name);
+  } else if (written.kind == ExprKind::Variable && !written.type.is_volatile() &&
+             written.as<VariableExpr>().variable->name) {
+    s.report(written.loc, Diag::WarnUnusedValue, written.as<VariableExpr>().variable->name);
   }
 }
 
@@ -122,6 +131,8 @@ void check_result(Sema& s, const Function& function, const Expr& result) {
     }
     if (const Expr* array = indexed_array(*expr)) {
       expr = array;
+    } else if (expr->kind == ExprKind::PointerOffset) {
+      expr = expr->as<BinaryExpr>().left;
     } else if (expr->kind == ExprKind::Member && !expr->as<MemberExpr>().field->type->is_reference()) {
       expr = expr->as<MemberExpr>().object;
     } else if (expr->kind == ExprKind::AddressOf || expr->kind == ExprKind::FullExpression ||

@@ -285,13 +285,17 @@ void Walk::walk_block(const BlockStmt& block) {
 void Walk::walk_declaration(const Variable& variable) {
   if (reports()) check_unused(s_, variable);
   if (!variable.is_automatic()) return;
-  evaluate(variable.initializer);
   const QualType type = variable.type;
-  const bool is_watched = mode_ == Mode::Expressions && variable.name && !variable.initializer && !type.qualifiers() &&
-                          (type->is_real() || type->is_pointer()) && variable.attr_values->asm_label.empty();
-  if (!is_watched) return;
-  if (unwritten_.size() == kMaxWatched) unwritten_.erase(0);
-  unwritten_.push_back(&variable);
+  // `int x = x` is the usual way to say that it needs no value.
+  const bool is_excused = variable.initializer && named_variable(as_written(*variable.initializer)) == &variable;
+  if (mode_ == Mode::Expressions && variable.name && !is_excused && !type.qualifiers() &&
+      (type->is_real() || type->is_pointer()) && variable.attr_values->asm_label.empty()) {
+    if (unwritten_.size() == kMaxWatched) unwritten_.erase(0);
+    unwritten_.push_back(&variable);
+  }
+  if (!variable.initializer) return;
+  evaluate(variable.initializer);
+  unwatch(&variable);
 }
 
 void Walk::walk_if(const IfStmt& stmt) {

@@ -2,6 +2,7 @@
 #include "front/warn/checks.h"
 
 #include "front/sema/classes/classes.h"
+#include "front/sema/own_declarations.h"
 
 namespace quern {
 namespace {
@@ -74,19 +75,16 @@ void warn_about_unused_statics(Sema& s) {
     return;
   }
   SmallVector<const Decl*> unused;
-  for (const Name* name : s.names.all()) {
-    for (const Binding* binding = name->global; binding; binding = binding->next) {
-      const Decl& decl = *binding->decl;
-      if (binding->is_using || !is_unused(decl)) continue;
-      const auto is_idle = [](const auto* entity) {
-        return entity && entity->linkage == Linkage::Internal && entity->is_defined && !entity->is_inline &&
-               !entity->is_needed;
-      };
-      const auto* function = decl.try_as<Function>();
-      const auto* variable = decl.try_as<Variable>();
-      if ((is_idle(function) && !function->is_deleted) || (is_idle(variable) && is_plain_state(*variable))) {
-        unused.push_back(&decl);
-      }
+  for (const Decl* decl : own_namespace_members(s)) {
+    const auto is_idle = [](const auto* entity) {
+      return entity && entity->linkage == Linkage::Internal && entity->is_defined && !entity->is_inline &&
+             !entity->is_needed;
+    };
+    const auto* function = decl->try_as<Function>();
+    const auto* variable = decl->try_as<Variable>();
+    if (is_unused(*decl) &&
+        ((is_idle(function) && !function->is_deleted) || (is_idle(variable) && is_plain_state(*variable)))) {
+      unused.push_back(decl);
     }
   }
   std::stable_sort(unused.begin(), unused.end(),
