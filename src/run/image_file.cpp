@@ -1,5 +1,6 @@
 #include "run/image_file.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -32,10 +33,18 @@ void check_call(bool succeeded, std::string_view what) {
   if (!succeeded) throw SystemError{format("{}: {}", what, describe_errno(errno))};
 }
 
+int clear_of_streams(int descriptor) {
+  if (descriptor > STDERR_FILENO) return descriptor;
+  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  check_call(moved >= 0, "fcntl");
+  close(descriptor);
+  return moved;
+}
+
 int create_memory_file(const char* name) {
   const int descriptor = memfd_create(name, MFD_CLOEXEC);
   check_call(descriptor >= 0, "memfd_create");
-  return descriptor;
+  return clear_of_streams(descriptor);
 }
 
 void* map_file(int descriptor, u64 offset, u64 size, int protection, void* fixed_address) {

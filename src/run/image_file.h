@@ -26,7 +26,10 @@ struct ThreadRoom {
   static i64 offset();
 };
 
-// These two throw SystemError.
+// These three throw SystemError.
+
+// Moves a descriptor that has taken the place of a closed standard stream, where messages would go into it.
+int clear_of_streams(int descriptor);
 int create_memory_file(const char* name);
 void* map_file(int descriptor, u64 offset, u64 size, int protection, void* fixed_address = nullptr);
 

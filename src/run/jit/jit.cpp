@@ -102,6 +102,7 @@ void start_orphan(const Body& body) {
 void start(const pipeline::BuildOptions& build, const RunOptions& options) {
   std::array<int, 2> sockets{};
   check_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0, "socketpair");
+  for (int& socket : sockets) socket = clear_of_streams(socket);
   Connection connection{create_memory_file("program"), create_memory_file("quern-jit"), sockets[0]};
   // Growing even a file in memory beyond this limit would end the process with a signal.
   if (rlimit limit; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < kChannelOffset + sizeof(Channel))

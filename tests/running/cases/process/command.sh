@@ -13,6 +13,7 @@ END
 [[ $(SHOWN=yes quern run show.c -- 'a b' -lm --) == '[show.c][a b][-lm][--]yes' ]]
 quern run show.c -- 42 || [[ $? == 42 ]]
 [[ $(quern run - -- x y <show.c) == '[-][x][y]' && $(quern run <show.c) == '[-]' ]]
+[[ $(quern run --jit-log show.c <&- 2>&-) == '[show.c]' ]]
 [[ $(ls) == show.c ]]
 
 { echo '#!/usr/bin/env -S quern run -DUNUSED'; cat show.c; } >script
