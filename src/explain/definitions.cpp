@@ -35,24 +35,16 @@ void DefinitionRecorder::note_static(const Variable& variable, i32 definition) {
   statics_.emplace_back(ir::GlobalId(variable.lowered - 1), Origin{places_.of(variable.loc), definition});
 }
 
-// Lowering notes the line of each statement that it can reach.
-void DefinitionRecorder::note_left_out(History& history) {
-  std::sort(lowered_lines_.begin(), lowered_lines_.end());
-  u32 last = 0;
-  for (const SourceLoc loc : trees_->contents().effects) {
-    const u32 line = places_.sources().presumed_line(loc);
-    if (line == 0 || line == std::exchange(last, line)) continue;
-    if (!std::binary_search(lowered_lines_.begin(), lowered_lines_.end(), line)) history.note_left_out(line_of(loc));
-  }
+void DefinitionRecorder::left_out(SourceLoc statement) {
+  const Place place = places_.of(statement);
+  if (place && (left_out_.empty() || left_out_.back() != place)) left_out_.push_back(place);
 }
 
 void DefinitionRecorder::define(const Function& function) {
   const Clock::Stop stop(clock_);
   const ScopedValue origin(current_, {places_.of(function.loc), static_cast<i32>(trees_->add(function))});
-  const std::size_t count = functions_.size();
   lowering_->define(function);
-  for (const Variable* variable : trees_->contents().variables) note_static(*variable, current_.definition);
-  if (functions_.size() == count + 1) note_left_out(*functions_.back().history);
+  for (const Variable* variable : trees_->variables()) note_static(*variable, current_.definition);
 }
 
 void DefinitionRecorder::define(const Variable& variable) {
@@ -65,18 +57,16 @@ void DefinitionRecorder::define(const Variable& variable) {
 void DefinitionRecorder::end_function(ir::Function& function) {
   const Clock::Stop stop(clock_);
   SmallVector<History::SlotName> names;
-  for (const Variable* variable :
-       current_.definition < 0 ? std::span<const Variable* const>() : trees_->contents().variables) {
+  for (const Variable* variable : current_.definition < 0 ? std::span<const Variable* const>() : trees_->variables()) {
     const ir::Value address = ir::Value::from_bits(variable->lowered);
     if (!variable->name || !variable->is_automatic() || !address.is_slot()) continue;
     // One definition may give several functions, like a constructor with its thunks.
     if (address.index() >= function.slots.size()) continue;
     names.push_back({address.index(), variable->name->text(), line_of(variable->loc)});
   }
-  lowered_lines_.clear();
-  for (const ir::Location& location : function.locations) lowered_lines_.push_back(location.line);
-
   functions_.push_back({std::make_unique<History>(*module_, *this, function, names), current_});
+  for (const Place place : left_out_) functions_.back().history->note_left_out({kPlaced, place});
+  left_out_.clear();
   histories_.resize(module_->global_count());
   histories_[function.global.index] = functions_.back().history.get();
   optimizer_->end_function(function);

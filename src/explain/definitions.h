@@ -5,11 +5,16 @@
 #include "explain/clock.h"
 #include "explain/history.h"
 #include "explain/tree.h"
+#include "lower/observer.h"
 #include "opt/observer.h"
 
 namespace quern::explain {
 
-class DefinitionRecorder final : public Sink, public ir::Sink, public opt::Observer, public LineResolver {
+class DefinitionRecorder final : public Sink,
+                                 public ir::Sink,
+                                 public lower::Observer,
+                                 public opt::Observer,
+                                 public LineResolver {
  public:
   // Where a symbol came from.
   struct Origin {
@@ -53,6 +58,8 @@ class DefinitionRecorder final : public Sink, public ir::Sink, public opt::Obser
   void define_variable(ir::GlobalId id, const ir::Data& data) override { optimizer_->define_variable(id, data); }
   void add_assembly(std::string_view text, u32 source) override { optimizer_->add_assembly(text, source); }
 
+  void left_out(SourceLoc statement) override;
+
   void after_pass(const ir::Function& function, std::string_view pass) override;
   void unreachable(const ir::Function& function, ir::BlockId block) override;
   void renumbered(const ir::Function& old, const ir::Function& fresh) override;
@@ -61,7 +68,6 @@ class DefinitionRecorder final : public Sink, public ir::Sink, public opt::Obser
   void index_files();
   History* history_of(const ir::Function& function) const;
   void note_static(const Variable& variable, i32 definition);
-  void note_left_out(History& history);
   SourceLine line_of(SourceLoc loc) const;
 
   struct File {
@@ -78,8 +84,8 @@ class DefinitionRecorder final : public Sink, public ir::Sink, public opt::Obser
   bool is_finishing_ = false;
   bool is_lowered_ = false;
 
-  Origin current_;                 // the function that is being lowered
-  FlatVector<u32> lowered_lines_;  // of its last body
+  Origin current_;              // the function that is being lowered
+  FlatVector<Place> left_out_;  // of the body that is being lowered
   std::vector<Lowered> functions_;
   FlatVector<History*> histories_;  // by global
   std::vector<std::pair<ir::GlobalId, Origin>> statics_;

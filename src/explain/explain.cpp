@@ -15,11 +15,6 @@ namespace {
 
 using View = Request::View;
 
-bool refuse(std::string_view message) {
-  std::fputs(format("quern explain: error: {}\n", message).c_str(), stderr);
-  return false;
-}
-
 // Where the linker writes the program, which is read back and thrown away.
 class ScratchFolder {
  public:
@@ -78,7 +73,10 @@ std::string write_view(OutputFile& out, const Request& request, const Recording&
     out.write(text = show_includes(recording, request.view == View::AllIncludes));
     return text.empty() ? "no input is preprocessed" : "";
   case View::Macro:
-    out.write(text = show_macros(recording));
+    if (std::ranges::none_of(recording.units(),
+                             [](auto& unit) { return unit->preprocessor().has_read_queried_file(); }))
+      return format("'{}' is not an input, and no input includes it", request.macro_file);
+    out.write(text = show_macros(recording, request.macro_line));
     return text.empty() ? format("no macro is used at {}:{}", request.macro_file, request.macro_line) : "";
   case View::Symbol:
     out.write(text = show_symbol(recording, request.symbol));
@@ -89,12 +87,19 @@ std::string write_view(OutputFile& out, const Request& request, const Recording&
 
 }  // namespace
 
+bool refuse(std::string_view message) {
+  std::fputs(format("quern explain: error: {}\n", message).c_str(), stderr);
+  return false;
+}
+
 bool explain(const Request& request, pipeline::BuildOptions& options) {
   if (options.inputs.empty()) return refuse("no input files");
   if (options.dry_run) return refuse("-### leaves no build to explain");
   if (options.diagnostics.format != DiagnosticOptions::Format::Text) {
     return refuse("-fdiagnostics-format must be text; --json has the messages as data");
   }
+  const bool links = options.goal == pipeline::Product::Image;
+  if (request.view == View::Symbol && !links) return refuse("--symbol needs the link, which these options leave out");
   const std::string path(!options.output.empty() ? options.output : request.view == View::Page ? "report.html" : "-");
   if (would_destroy_source(path, options)) return refuse(format("the report would overwrite '{}'", path));
   OutputFile out;
@@ -107,8 +112,7 @@ bool explain(const Request& request, pipeline::BuildOptions& options) {
   const UnitSettings settings{
       writes_views, writes_views ? nullptr : &query, {options.codegen.syntax, options.lower.debug_info}};
   // Never destroyed: the process ends next.
-  Recording& recording =
-      *new Recording(settings, options.goal == pipeline::Product::Image || request.view == View::Symbol);
+  Recording& recording = *new Recording(settings, links);
   prepare(options, request.view);
   options.output = scratch.program();
   options.observer = &recording;

@@ -15,6 +15,9 @@ struct Request {
   std::string command;  // as the user would type it again
 };
 
+// Prints the error, and returns false.
+bool refuse(std::string_view message);
+
 // The options' output is the report; the program itself is not kept. Returns whether the build succeeded and the view
 // had something to show.
 [[nodiscard]] bool explain(const Request& request, pipeline::BuildOptions& options);

@@ -45,7 +45,8 @@ void MacroRecorder::begin_use(const Token& name, bool is_wanted) {
   calls_.clear();
   foreign_calls_ = 0;
   append(name, false, pieces_, text_);
-  uses_.push_back({places_.of(name.loc), static_cast<u32>(text_.size()), text_});
+  const Place place = places_.of(name.loc);
+  uses_.push_back({place, place, static_cast<u32>(text_.size()), text_});
 }
 
 void MacroRecorder::give_up() {
@@ -78,6 +79,7 @@ void MacroRecorder::continue_call_from_file(u32 name, std::span<const Token> arg
     append(arguments[index], arguments[index].flags & Token::kSpaceBefore, pieces_, text_);
   }
   MacroUse& use = uses_.back();
+  use.last_place = std::max(use.last_place, places_.of(arguments.back().loc));
   const u32 added = text_.size() - size;
   use.texts.insert(use.call_size, text_, size);
   use.call_size += added;
@@ -142,6 +144,7 @@ void MacroRecorder::write(Json& json) const {
   for (const MacroUse& use : uses_) {
     const std::string_view texts = use.texts;
     json.open_object().number("place", use.place).string("call", texts.substr(0, use.call_size));
+    if (use.last_place != use.place) json.number("lastPlace", use.last_place);
     if (use.is_cut_short) json.boolean("cutShort", true);
     json.open_array("steps");
     u32 start = use.call_size;

@@ -39,6 +39,7 @@ struct MacroStep {
 
 struct MacroUse {
   Place place;
+  Place last_place;  // of the end of its arguments
   u32 call_size;
   std::string texts;  // the call as written, and then each replacement
   FlatVector<MacroStep> steps;

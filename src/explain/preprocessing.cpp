@@ -131,9 +131,10 @@ void PreprocessingRecorder::branched(const Token& name, Branch branch) {
 bool PreprocessingRecorder::follows_macros_at(SourceLoc loc) {
   const SourceManager& sources = places_.sources();
   if (!query_) return !sources.is_system_header(loc);
+  // A use that starts on an earlier line may reach the one that is wanted.
   const SourceSegment& segment = sources.segment(sources.expansion_loc(loc));
   return std::count(queried_files_.begin(), queried_files_.end(), segment.file) &&
-         sources.physical_line(segment, sources.expansion_loc(loc)) == query_->line;
+         sources.physical_line(segment, sources.expansion_loc(loc)) <= query_->line;
 }
 
 void PreprocessingRecorder::called(const Token& name, const Macro& macro, std::span<const Token> arguments,

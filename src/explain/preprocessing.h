@@ -47,6 +47,7 @@ class PreprocessingRecorder final : public PreprocessorObserver {
   // The preprocessor has stopped, and is still there.
   void finish();
   bool has_failed() const { return has_failed_; }
+  bool has_read_queried_file() const { return !queried_files_.empty(); }
   LexerContext* context() const { return context_; }
   std::span<const UserFile> user_files() const { return user_files_; }
 

@@ -45,17 +45,23 @@ void show_use(std::string& out, const MacroUse& use, const Unit& unit) {
   if (use.is_cut_short) out += "      The rest of the expansion is too long to show.\n";
 }
 
-bool is_named(const LinkedSymbol& symbol, std::string_view name) {
-  if (symbol.name == name) return true;
-  // A template's name comes after its result type, and a static local has a number after it.
+// From worst to best.
+enum class Match : u8 { None, Unqualified, Whole };
+
+// A template's name comes after its result type, and a static local has a number after it.
+Match match_name(const LinkedSymbol& symbol, std::string_view name) {
+  if (symbol.name == name) return Match::Whole;
   const std::string shown = object::demangle(symbol.name);
-  for (std::size_t at = 0, depth = 0; at < shown.size() && shown[at] != '('; ++at) {
-    const bool starts_word = depth == 0 && (at == 0 || shown[at - 1] == ' ');
-    if (starts_word && shown.compare(at, name.size(), name) == 0 && std::strchr("(<[.", shown[at + name.size()]))
-      return true;
-    depth += (shown[at] == '<') - (shown[at] == '>');
+  Match best = Match::None;
+  i32 depth = 0;
+  for (std::size_t at = 0; at < shown.size(); ++at) {
+    if (depth == 0 && shown.compare(at, name.size(), name) == 0 && std::strchr("(<[.", shown[at + name.size()])) {
+      if (at == 0 || shown[at - 1] == ' ') return Match::Whole;
+      if (shown[at - 1] == ':') best = Match::Unqualified;
+    }
+    depth += (shown[at] == '<' || shown[at] == '(') - (shown[at] == '>' || shown[at] == ')');
   }
-  return false;
+  return best;
 }
 
 std::string file_names(std::span<const LinkedFile> files, std::span<const u32> numbers) {
@@ -115,14 +121,17 @@ std::string show_includes(const Recording& recording, bool with_system_headers) 
 }
 
 // A line of a header may expand differently in each unit.
-std::string show_macros(const Recording& recording) {
+std::string show_macros(const Recording& recording, u32 line) {
   std::string out;
   Strings shown;
   for (const std::unique_ptr<Unit>& unit : recording.units()) {
     std::string text;
-    for (const MacroUse& use : unit->preprocessor().macros().uses())
-      show_use(text.empty() ? text : text += '\n', use, *unit);
-    if (shown.find(text)) continue;
+    for (const MacroUse& use : unit->preprocessor().macros().uses()) {
+      if (use.last_place < unit->places().file_at(use.place).base + line) continue;
+      if (!text.empty()) text += '\n';
+      show_use(text, use, *unit);
+    }
+    if (text.empty() || shown.find(text)) continue;
     shown.intern(text);
     if (!out.empty()) append_format(out, "\nAnd in {}:\n", unit->name);
     out += text;
@@ -132,8 +141,13 @@ std::string show_macros(const Recording& recording) {
 
 std::string show_symbol(const Recording& recording, std::string_view name) {
   std::string out;
+  Match best = Match::Unqualified;
   for (const LinkedSymbol& symbol : recording.linker().symbols()) {
-    if (is_named(symbol, name)) show_linked(out.empty() ? out : out += '\n', recording, symbol);
+    const Match match = match_name(symbol, name);
+    if (match < best) continue;
+    if (std::exchange(best, match) != match) out.clear();
+    if (!out.empty()) out += '\n';
+    show_linked(out, recording, symbol);
   }
   return out;
 }

@@ -114,12 +114,6 @@ std::string quoted(std::string_view bytes) {
   return text + (bytes.size() > kLongestString ? "\"..." : "\"");
 }
 
-bool has_effect(const Expr* expr) {
-  while (expr->kind == ExprKind::FullExpression || expr->kind == ExprKind::Convert)
-    expr = expr->as<UnaryExpr>().operand;
-  return expr->kind == ExprKind::Call || expr->kind == ExprKind::Assign || expr->kind == ExprKind::Update;
-}
-
 }  // namespace
 
 // `text` is a constant, so its address is a key.
@@ -169,7 +163,7 @@ void TreeWriter::write_node(std::string_view label, u32 detail, QualType type, S
 }
 
 void TreeWriter::visit(const Variable& variable) {
-  contents_.variables.push_back(&variable);
+  variables_.push_back(&variable);
   write_node(variable.storage == Storage::Parameter ? "parameter" : "declaration", name_of(variable), variable.type,
              variable.loc);
   if (variable.storage != Storage::Parameter) child(variable.initializer);
@@ -185,15 +179,12 @@ void TreeWriter::visit(const Expr& expr) {
 
 void TreeWriter::visit(const Stmt& stmt) {
   if (stmt.kind == StmtKind::Declare) return visit(*stmt.as<DeclareStmt>().variable);
-  if (stmt.kind == StmtKind::Expr) {
-    if (has_effect(stmt.as<ExprStmt>().expr)) contents_.effects.push_back(stmt.loc);
-    return visit(*stmt.as<ExprStmt>().expr);
-  }
+  if (stmt.kind == StmtKind::Expr) return visit(*stmt.as<ExprStmt>().expr);
   const bool has_label = stmt.kind == StmtKind::Label || stmt.kind == StmtKind::Goto;
   const Name* label = has_label ? stmt.as<LabelStmt>().label->name : nullptr;
   write_node(label_of(stmt), label ? strings_.intern(label->text()) : 0, {}, stmt.loc);
   switch (stmt.kind) {
-  case StmtKind::Return: contents_.effects.push_back(stmt.loc); return child(stmt.as<ExprStmt>().expr);
+  case StmtKind::Return:
   case StmtKind::ComputedGoto: return child(stmt.as<ExprStmt>().expr);
   case StmtKind::Block:
     for (const Stmt* inner : stmt.as<BlockStmt>().statements) child(inner);
@@ -229,8 +220,7 @@ void TreeWriter::visit(const Stmt& stmt) {
 
 // The children of the root are on the stack, in order.
 u32 TreeWriter::write_definition(const Decl& decl, std::string_view kind, QualType type) {
-  contents_.variables.clear();
-  contents_.effects.clear();
+  variables_.clear();
   last_place_ = places_.of(decl.loc);
   definitions_.open_object().string("name", qualified_name(decl)).string("kind", kind).number("place", last_place_);
   definitions_.boolean("system", places_.sources().is_system_header(decl.loc)).open_array("nodes");

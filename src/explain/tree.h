@@ -12,18 +12,13 @@ class TreeWriter {
   // Nodes are shared, so a tree can be far larger than its source.
   static constexpr u32 kMostNodes = 500'000;
 
-  // What the last definition holds that later stages are asked about.
-  struct Contents {
-    FlatVector<const Variable*> variables;
-    FlatVector<SourceLoc> effects;  // statements that leave code behind unless they cannot be reached
-  };
-
   TreeWriter(Places& places, bool is_cxx) : places_(places), is_cxx_(is_cxx) {}
 
   // Each returns the definition's number.
   u32 add(const Function& function);
   u32 add(const Variable& variable);
-  const Contents& contents() const { return contents_; }
+  // Of the last definition.
+  std::span<const Variable* const> variables() const { return variables_; }
   // As members of an object.
   void write(Json& json) const;
 
@@ -60,7 +55,7 @@ class TreeWriter {
   Json definitions_;
   u32 count_ = 0;
   Strings strings_;
-  Contents contents_;
+  FlatVector<const Variable*> variables_;
   FlatVector<Item> stack_;
   u32 depth_ = 0;
   Place last_place_ = 0;

@@ -68,7 +68,9 @@ void Unit::adjust(FrontOptions& options) {
   if (settings_.writes_views) options.observer = &templates_;
 }
 
-void Unit::adjust(lower::Options&) {}
+void Unit::adjust(lower::Options& options) {
+  if (settings_.writes_views) options.observer = &definitions_;
+}
 
 void Unit::adjust(opt::Options& options) {
   if (settings_.writes_views) options.observer = &definitions_;

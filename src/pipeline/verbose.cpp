@@ -9,17 +9,6 @@
 namespace quern::pipeline {
 namespace {
 
-std::string quote_for_shell(std::string_view word) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c >= 0x80 || std::strchr("_-+=/.,:@%", c); };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "\"";
-  for (const char c : word) {
-    if (std::strchr("\"\\$`", c)) quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
-}
-
 std::string_view verb_for(const Step& step) {
   if (step.product <= Product::Preprocessed) return "Preprocess";
   if (step.product == Product::Nothing) return "Check";
@@ -41,6 +30,17 @@ void append_search_list(std::string& text, const PreprocessorOptions& options) {
 }
 
 }  // namespace
+
+std::string quote_for_shell(std::string_view word) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c >= 0x80 || std::strchr("_-+=/.,:@%", c); };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "\"";
+  for (const char c : word) {
+    if (std::strchr("\"\\$`", c)) quoted += '\\';
+    quoted += c;
+  }
+  return quoted + '"';
+}
 
 std::string describe_job(const Job& job, Toolchain& toolchain) {
   std::string text;

@@ -177,6 +177,32 @@ def phases_and_passes(browser: Chromium) -> None:
     expect(browser, ".chip", "not in the object")
 
 
+def private_names_and_long_uses(browser: Chromium) -> None:
+    Path("private.c").write_text("""#define ADD(a, b) a + b
+static int first, second;
+static int twice(int n) { return 2 * n; }
+int main(void) {
+  second = 7;
+  if (0) first = 1;
+  while (first) if (second) break;
+  return ADD(first,
+             twice(3));
+}
+""")
+    explain(browser, "private.c")
+    show(browser, 5, 1)
+    browser.press("/", *"second", "Enter")
+    assert [text.split("→ ")[1] for text in browser.texts("#assembly .chosen")] == ["second", "second"]
+    browser.press("/", *"twice", "Enter")
+    expect(browser, "#assembly .chosen", "call.* twice")
+    browser.click("#lines .row", "twice(3)")
+    show(browser, 2, 3)
+    expect(browser, "#macros .chosen", r"ADD\(first, twice")
+    show(browser, 4, 1)
+    assert [note for note in browser.texts(".note") if "left out" in note] == [
+        "An unreachable statement was left out private.c:6"]
+
+
 def iostream(browser: Chromium) -> None:
     addresses = nm_of_plain_build("c++", "greet.cpp")
     explain(browser, "greet.cpp")
@@ -246,7 +272,8 @@ def main() -> None:
             return time_opening(browser, arguments.time)
         for path in INPUTS:
             shutil.copy(path, ".")
-        for scenario in (two_c_files, keyboard_and_themes, phases_and_passes, iostream, failures, text_stays_text):
+        for scenario in (two_c_files, keyboard_and_themes, phases_and_passes, private_names_and_long_uses, iostream,
+                         failures, text_stays_text):
             print(scenario.__name__, flush=True)
             scenario(browser)
 

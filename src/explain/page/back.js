@@ -37,17 +37,16 @@ function sectionMeaning(name) {
   return SECTION_MEANINGS.find(([pattern]) => pattern.test(name))?.[1] ?? "";
 }
 
-/** @param {Relocation} relocation */
-function targetName({ symbol }) {
+/** @param {ObjectSymbol} symbol */
+function targetName(symbol) {
   const section = symbol.letter ? undefined : sectionsOf(chosen.unit).find(({ data }) => data.index === symbol.section);
   return section?.data.name ?? briefName(symbol);
 }
 
 /** A branch shows its target by name where it has one. @param {Instruction} instruction */
-function assemblyText({ text, relocations, section }) {
-  const [, mnemonic, digits] = /^(call\w?|jmp\w?|bl?)\t(?:0x)?([0-9a-f]+)$/.exec(text) ?? [];
-  const callee = digits && section.symbols.find((symbol) => symbol.offset === parseInt(digits, 16));
-  const target = digits && relocations.length ? targetName(relocations[0]) : callee && briefName(callee);
+function assemblyText({ text, targets }) {
+  const mnemonic = DIRECT_BRANCH.exec(text)?.[1];
+  const target = mnemonic && targets.length > 0 && targetName(targets[0]);
   return (target ? `${mnemonic}\t${target}` : text).replace(/^([^\t]*)\t/, (_, word) => `${word.padEnd(7)} `);
 }
 
@@ -81,7 +80,7 @@ function drawByte(section, offset, isChosen) {
     `span.byte${relocation ? ".patched" : ""}${isChosen ? ".picked" : ""}`,
     shownBytes(section).slice(2 * offset, 2 * offset + 2),
   );
-  if (relocation) byte.title = `${relocation.type} ${targetName(relocation)}`;
+  if (relocation) byte.title = `${relocation.type} ${targetName(relocation.symbol)}`;
   return byte;
 }
 
@@ -105,9 +104,9 @@ function isFromSystem(unit, symbol) {
 
 /** @param {Instruction} instruction @returns {Child[]} */
 function drawInstruction(instruction) {
-  const { section, offset, length, place, relocations } = instruction;
+  const { section, offset, length, place } = instruction;
   const [address, text] = [addressOf(instruction), assemblyText(instruction)];
-  const targets = relocations.map(targetName).filter((name) => !text.endsWith(` ${name}`));
+  const targets = instruction.targets.map(targetName).filter((name) => !text.endsWith(` ${name}`));
   const [, mnemonic, operands] = /^(\S*)(.*)$/s.exec(text) ?? [];
   return [
     h("span.number.dim", isUsers(chosen.unit, place) ? String(locate(chosen.unit, place)?.line) : ""),
@@ -252,7 +251,7 @@ function drawRelocations(section) {
       cell(".code", item.type),
       cell(
         ".code.target",
-        targetName(item) + (item.addend > 0 ? ` + ${item.addend}` : item.addend ? ` − ${-item.addend}` : ""),
+        targetName(item.symbol) + (item.addend > 0 ? ` + ${item.addend}` : item.addend ? ` − ${-item.addend}` : ""),
       ),
     ],
     mark: (item) => (ranges.some(([start, end]) => start <= item.offset && item.offset < end) ? "chosen" : ""),

@@ -99,6 +99,8 @@ type MacroDefinition = [name: string, kind: "undefined" | "defined" | "built-in"
 
 interface MacroUse {
   place: Place;
+  /** Present if its arguments end on a later line. */
+  lastPlace?: Place;
   call: string;
   /** Each replaces a part of the text that the one before it left. */
   steps: [definition: number, start: number, length: number, replacement: string][];

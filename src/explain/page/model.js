@@ -180,6 +180,7 @@ const endOf = remembered((/** @type {DefinitionData} */ definition) => {
  * @property {Place} place
  * @property {ObjectSymbol | undefined} owner
  * @property {Relocation[]} relocations
+ * @property {ObjectSymbol[]} targets What it refers to: one for each relocation, or else the function that it calls.
  * @typedef {object} Section
  * @property {SectionData} data
  * @property {PlacedSection | undefined} placed
@@ -187,6 +188,31 @@ const endOf = remembered((/** @type {DefinitionData} */ definition) => {
  * @property {ObjectSymbol[]} symbols By offset.
  * @property {Instruction[]} code
  */
+
+/** A call or a jump: its mnemonic, and its target in hexadecimal. */
+const DIRECT_BRANCH = /^(call\w?|jmp\w?|bl?)\t(?:0x)?([0-9a-f]+)$/;
+
+/** @param {Section | undefined} section @param {number} offset */
+function symbolAt(section, offset) {
+  const symbol = lastPassing(section?.symbols ?? [], (item) => item.offset <= offset);
+  return symbol && offset < symbol.offset + Math.max(symbol.size, 1) ? symbol : undefined;
+}
+
+/**
+ * An object names what is private to it by a section and an offset, or within one section by a distance alone.
+ * @param {Map<number, Section>} sections
+ * @param {Instruction} instruction
+ */
+function targetsOf(sections, { section, offset, length, text, relocations }) {
+  const start = relocations.length ? NaN : parseInt(DIRECT_BRANCH.exec(text)?.[2] ?? "", 16);
+  const callee = symbolAt(section, start);
+  if (callee?.offset === start) return [callee];
+  return relocations.map(({ offset: field, type, symbol, addend }) => {
+    // x86 counts from the instruction's end, and the addend makes up for that.
+    const bias = /^R_X86_64_(PC|PLT)32$/.test(type) ? offset + length - field : 0;
+    return (!symbol.letter && symbolAt(sections.get(symbol.section), symbol.offset + addend + bias)) || symbol;
+  });
+}
 
 /** @param {ObjectData} object @param {Section} section */
 function unpackCode(object, section) {
@@ -205,6 +231,7 @@ function unpackCode(object, section) {
       place: isPadding ? 0 : place,
       owner,
       relocations: section.relocations.slice(first, next),
+      targets: [],
     });
   }
 }
@@ -231,10 +258,18 @@ const sectionsOf = remembered((/** @type {UnitData} */ unit) => {
     section.symbols.sort((a, b) => a.offset - b.offset);
     unpackCode(object, section);
   }
+  for (const { code } of sections.values()) {
+    for (const instruction of code) instruction.targets = targetsOf(sections, instruction);
+  }
   return [...sections.values()];
 });
 
 const codeOf = remembered((/** @type {UnitData} */ unit) => sectionsOf(unit).flatMap((section) => section.code));
+
+/** @param {Instruction} instruction @param {string} name */
+function refersTo({ targets }, name) {
+  return targets.some((target) => target.name === name);
+}
 
 const symbolsByName = remembered(
   (/** @type {UnitData} */ unit) =>

@@ -196,7 +196,7 @@ let shownUse;
 
 /** @param {PreprocessingData} data @returns {Child[]} */
 function drawMacros(data) {
-  const here = data.macros.filter((use) => use.place === chosen.place);
+  const here = data.macros.filter(isOnChosenLine);
   const kept = shownUse && data.macros.includes(shownUse) ? shownUse : data.macros[0];
   const use = (shownUse = here.length && !here.includes(kept) ? here[0] : kept);
   if (!use)
@@ -222,7 +222,7 @@ function drawMacros(data) {
       cell(".code.result", clip(expansionOf(item), 200)),
       h("span.number", String(item.steps.length)),
     ],
-    mark: (item) => markPlace(item.place) && (item === use ? "chosen" : "related"),
+    mark: (item) => (!isOnChosenLine(item) ? "" : item === use ? "chosen" : "related"),
     pick: (item) => choosePlace((shownUse = item).place),
   });
   uses.style.flex = `0 1 ${Math.min(data.macros.length, 7) * ROW_HEIGHT + 30}px`;

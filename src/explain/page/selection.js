@@ -81,9 +81,7 @@ function choose(unit, place, known) {
   const symbol =
     known.symbol ?? (known.definition === undefined ? definedHere?.name : undefined) ?? symbolOf(unit, definition);
   const mentioning = known.isBySymbol ? [] : known.instruction ? [known.instruction] : code;
-  const users = known.isBySymbol
-    ? codeOf(unit).filter(({ relocations }) => relocations.some((item) => item.symbol.name === symbol))
-    : [];
+  const users = known.isBySymbol ? codeOf(unit).filter((instruction) => refersTo(instruction, symbol)) : [];
   chosen = {
     unit,
     place,
@@ -92,7 +90,7 @@ function choose(unit, place, known) {
     isBySymbol: false,
     instruction: null,
     linked: linkedSymbol(unit, symbol),
-    mentioned: new Set(mentioning.flatMap(({ relocations }) => relocations.map((item) => item.symbol.name))),
+    mentioned: new Set(mentioning.flatMap(({ targets }) => targets.map(({ name }) => name))),
     uses: new Set(users.map((instruction) => instruction.place)),
     ...known,
   };
@@ -138,7 +136,7 @@ function chooseSymbol(unit, symbol, known = {}) {
   const defined = objectSymbol(unit, symbol) ?? load(unit.middle)?.functions.find((body) => body.name === symbol);
   if (defined?.place)
     return choose(unit, defined.place, { symbol, definition: defined.definition, isBySymbol: true, ...known });
-  const uses = codeOf(unit).filter(({ relocations }) => relocations.some((item) => item.symbol.name === symbol));
+  const uses = codeOf(unit).filter((instruction) => refersTo(instruction, symbol));
   const use = uses.find(({ place }) => isUsers(unit, place)) ?? uses[0];
   return choose(unit, use?.place ?? 0, {
     symbol,
@@ -160,6 +158,11 @@ function markPlace(place) {
   return place && place === chosen.place ? "chosen" : "";
 }
 
+/** @param {MacroUse} use */
+function isOnChosenLine({ place, lastPlace = place }) {
+  return place <= chosen.place && chosen.place <= lastPlace;
+}
+
 /** @param {string} name @returns {Mark} */
 function markSymbol(name) {
   return name && name === chosen.symbol ? "chosen" : chosen.mentioned.has(name) ? "related" : "";
@@ -176,7 +179,7 @@ function markInstruction(instruction) {
   if (chosen.instruction)
     return instruction === chosen.instruction ? "chosen" : markPlace(instruction.place) && "related";
   if (!chosen.isBySymbol) return markPlace(instruction.place);
-  if (instruction.relocations.some((item) => item.symbol.name === chosen.symbol)) return "chosen";
+  if (refersTo(instruction, chosen.symbol)) return "chosen";
   return instruction.owner?.name === chosen.symbol ? "related" : "";
 }
 

@@ -138,7 +138,7 @@ function drawTrail() {
   const { unit, place } = chosen;
   if (!place && !chosen.symbol)
     return [h("span.hint", "Select a line, a symbol or an instruction to follow it through every stage.")];
-  const uses = load(unit.preprocessing)?.macros.filter((use) => use.place === place).length ?? 0;
+  const uses = load(unit.preprocessing)?.macros.filter(isOnChosenLine).length ?? 0;
   const named = chosen.linked ?? objectSymbol(unit, chosen.symbol);
   const count = place ? codeOf(unit).filter((instruction) => instruction.place === place).length : 0;
   const { offset, address } = whereabouts();

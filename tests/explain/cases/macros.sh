@@ -59,5 +59,12 @@ quern explain --macro "stdlib.h:$((line + 1))" system.c | has '#define __THROW'
 { echo '#define A0 1'; for i in {1..12}; do echo "#define A$i A$((i - 1)) + A$((i - 1))"; done; echo 'int n = A12;'; } >big.c
 quern explain --macro big.c:14 | tail -1 | has 'too long to show'
 
+# A use is found from any of its lines, and from no other.
+printf '#define N 3\r\n#define ID(x) x\r\n#define CALL ID\r\nint a = ID(1 +\r\n N), b = CALL\r\n (N);\r\nint c;\r\n' >lines.c
+quern explain --macro lines.c:5 | grep ^lines | diff - <(printf 'lines.c:4: ID(1 + N)\nlines.c:5: CALL(N)\n')
+quern explain --macro lines.c:6 | grep ^lines | diff - <(echo 'lines.c:5: CALL(N)')
+fails 'no macro is used at lines.c:7' quern explain --macro lines.c:7
+
+fails "'other.c' is not an input" quern explain --macro other.c:18 m.c
 fails 'no macro is used at m.c:13' quern explain --macro m.c:13
 fails 'takes FILE:LINE' quern explain --macro m.c

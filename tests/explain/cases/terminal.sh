@@ -21,6 +21,18 @@ quern explain --symbol in_stock -xc++ shop.c stock.c | has 'written at  stock.c:
 quern explain --symbol=printf shop.c stock.c | has 'to version GLIBC_2'
 quern explain --symbol 'sum<int>' greet.cpp | has 'W \(weak definition'
 
+# A C++ name may lack its scopes, unless another has just that name.
+cat >scopes.cpp <<'END'
+namespace geo { int area(int) { return 1; } int edge(int) { static int calls; return ++calls; } }
+namespace { int hidden() { return 0; } }
+int area(double) { return 2; }
+int main() { return hidden(); }
+END
+quern explain --symbol edge scopes.cpp | has '^geo::edge\(int\)$'
+quern explain --symbol calls scopes.cpp | has '^geo::edge\(int\)::calls$'
+quern explain --symbol hidden scopes.cpp | has 'written at  scopes.cpp:2'
+quern explain --symbol area scopes.cpp | grep '^[^ ]' | diff - <(echo 'area(double)')
+
 quern cc -c stock.c && quern ar rc libstock.a stock.o
 quern explain --symbol sell shop.c -L. -lstock | has 'libstock.a\(stock.o\), taken for'
 fails "undefined" quern explain --symbol sell shop.c >symbol
@@ -29,6 +41,7 @@ fails "duplicate" quern explain --symbol sell shop.c stock.c stock.o >symbol
 has 'and also in stock.o' symbol
 
 fails "no symbol 'absent'" quern explain --symbol absent shop.c stock.c
+fails 'needs the link' quern explain --symbol sell -c stock.c
 fails 'must be text' quern explain -fdiagnostics-format=sarif-stderr shop.c
 fails 'only one of' quern explain --json --includes shop.c
 fails 'no input files' quern explain
