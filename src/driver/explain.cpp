@@ -3,13 +3,14 @@
 #include <charconv>
 #include <cstdio>
 
-#include "base/format.h"
 #include "driver/command_line.h"
 #include "explain/explain.h"
+#include "pipeline/verbose.h"
 
 namespace quern::driver {
 namespace {
 
+using explain::refuse;
 using View = explain::Request::View;
 
 constexpr char kExplainHelp[] = R"(Usage: quern explain [option...] file...
@@ -25,11 +26,6 @@ Builds the files as quern cc or quern c++ would, and shows what each stage did. 
 
 All other options are those of quern cc.
 )";
-
-bool complain(std::string_view message) {
-  std::fputs(format("quern explain: error: {}\n", message).c_str(), stderr);
-  return false;
-}
 
 bool read_line_query(std::string_view text, explain::Request& request) {
   const std::size_t colon = text.rfind(':');
@@ -56,15 +52,15 @@ bool read_views(std::span<const std::string_view> arguments, explain::Request& r
       continue;
     }
     if (std::exchange(request.view, view) != View::Page) {
-      return complain("only one of --macro, --includes, --symbol and --json may be given");
+      return refuse("only one of --macro, --includes, --symbol and --json may be given");
     }
     if (view != View::Macro && view != View::Symbol) continue;
     const std::string_view value = name != word                 ? word.substr(name.size() + 1)
                                    : ++index < arguments.size() ? arguments[index]
                                                                 : "";
     if (view == View::Macro && !read_line_query(value, request))
-      return complain("--macro takes FILE:LINE, as in main.c:12");
-    if (view == View::Symbol && (request.symbol = value).empty()) return complain("--symbol takes a name");
+      return refuse("--macro takes FILE:LINE, as in main.c:12");
+    if (view == View::Symbol && (request.symbol = value).empty()) return refuse("--symbol takes a name");
   }
   return true;
 }
@@ -73,14 +69,14 @@ bool read_views(std::span<const std::string_view> arguments, explain::Request& r
 
 int run_explain(std::span<const std::string_view> arguments) {
   explain::Request request{.command = "quern explain"};
-  for (const std::string_view word : arguments) (request.command += ' ') += word;
+  for (const std::string_view word : arguments) (request.command += ' ') += pipeline::quote_for_shell(word);
   std::vector<std::string_view> rest;
   if (!read_views(arguments, request, rest)) return 1;
 
   CommandLine command;
   if (!read_command_line(Personality::C, rest, command)) return 1;
   if (command.question == Question::Help) return std::fputs(kExplainHelp, stdout) < 0;
-  if (command.question != Question::None) return !complain("questions about the toolchain are for quern cc");
+  if (command.question != Question::None) return !refuse("questions about the toolchain are for quern cc");
   pipeline::BuildOptions& build = command.build;
   if (build.inputs.empty() && request.view == View::Macro) {
     build.inputs.push_back({request.macro_file, pipeline::file_kind_of(request.macro_file)});
