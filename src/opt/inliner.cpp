@@ -52,6 +52,8 @@ void Inliner::inline_call(InstId id, const Function& callee) {
     function_[copy].is_cold |= function_[block].is_cold || body_.module[callee.global].has(kAttrCold);
     for (const InstId inst : function_.insts_of(copy)) {
       if (body_[inst].op == Op::SlotStart) has_start[body_[inst].args[0].index() - first_callee_slot] = true;
+      // The caller has more to do after it.
+      if (body_[inst].op == Op::Call && !call.has(kTailCall)) body_[inst].flags &= ~kTailCall;
     }
     if (body_.module[callee.signature].is_variadic) forward_varargs(call, callee, copy);
     if (pad) route_exceptions(copy, block, pad);
