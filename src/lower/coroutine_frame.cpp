@@ -46,11 +46,11 @@ bool CoroutineFrame::take_lasting_values(ir::Builder& builder, Value frame) {
     std::fill(inst_stays.begin() + range.first.insts, inst_stays.begin() + range.last.insts, true);
     std::fill(slot_stays.begin() + range.first.slots, slot_stays.begin() + range.last.slots, true);
   }
-  if (std::ranges::any_of(function.insts, [](const Inst& inst) { return inst.op == Op::Alloca; })) return false;
   move_values(builder, frame, inst_stays);
   move_slots(builder, frame, slot_stays);
   builder.suspend_block();
-  return true;
+  return std::none_of(function.insts.begin(), function.insts.end(),
+                      [](const Inst& inst) { return inst.op == Op::Alloca; });
 }
 
 void CoroutineFrame::move_values(ir::Builder& builder, Value frame, std::span<const bool> stays) {

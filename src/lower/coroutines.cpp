@@ -181,6 +181,19 @@ void FunctionLowering::coroutine_statement(const Stmt& stmt) {
 
 Value FunctionLowering::coroutine_frame_size() { return coroutine_->size; }
 
+// Leaves from an await. No jump undoes what is half made, so the cleanups down to the last of those are run here.
+void FunctionLowering::abandon_coroutine() {
+  u32 floor = 0;
+  while (floor < cleanups_.size() && !(cleanups_[floor].when & Cleanup::kOnAbandon)) ++floor;
+  SmallVector<Cleanup, 8> passed;
+  while (cleanups_.size() > floor) {
+    const Cleanup& cleanup = passed.push_back(cleanups_.pop_back());
+    if (reachable_ && (cleanup.when & (Cleanup::kOnExit | Cleanup::kOnAbandon))) run_cleanup(cleanup, false);
+  }
+  jump_through_cleanups(coroutine_->destroyed);
+  while (!passed.empty()) cleanups_.push_back(passed.pop_back());
+}
+
 void FunctionLowering::suspend(const BuiltinExpr& expr) {
   CoroutineState& state = *coroutine_;
   const Value frame = state.address;
@@ -208,7 +221,7 @@ void FunctionLowering::suspend(const BuiltinExpr& expr) {
   if (std::exchange(reachable_, false)) b_.return_value();
   state.frame.keep_on_stack(first, CoroutineFrame::mark(b_.function()));
   enter(destroyed);
-  jump_through_cleanups(state.destroyed);
+  abandon_coroutine();
   enter(resumed);
 }
 

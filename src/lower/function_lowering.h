@@ -75,7 +75,8 @@ struct Cleanup {
     Filter,      // the function's list of allowed exceptions
     Terminate,
   };
-  enum When : u8 { kOnExit = 1, kOnUnwind = 2, kAlways = 3 };
+  // What is half made is undone by an exception, and also when its coroutine is destroyed at an await in the middle.
+  enum When : u8 { kOnExit = 1, kOnUnwind = 2, kAlways = 3, kOnAbandon = 4, kIfUnfinished = kOnUnwind | kOnAbandon };
 
   Kind kind;
   u8 when = kAlways;
@@ -490,6 +491,8 @@ class FunctionLowering {
   void push_frame_cleanups(u8 when, Value flag);
   void coroutine_statement(const Stmt& stmt);
   Value coroutine_frame_size();
+  void abandon_coroutine();
+  bool may_leave_unfinished() const { return has_exceptions_ || coroutine_; }
   void suspend(const BuiltinExpr& expr);
 
   // inline_asm.cpp

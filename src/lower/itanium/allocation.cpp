@@ -47,10 +47,10 @@ Value FunctionLowering::new_expression(const NewExpr& expr) {
     }
     if (!expr.initializer) return object;
     u32 depth = 0;
-    if (expr.deallocator && has_exceptions_) {
+    if (expr.deallocator && may_leave_unfinished()) {
       const auto placement = arena_.copy(std::span(arguments).subspan(1));
       depth = push_deallocation(storage, {expr.deallocator, size, alignment, !expr.placement.empty(), placement},
-                                Cleanup::kOnUnwind);
+                                Cleanup::kIfUnfinished);
     }
     // The storage may have held an object of another type a moment ago.
     Place place = pointee_place(object, type);

@@ -190,7 +190,8 @@ void FunctionLowering::throw_expression(const ThrowExpr& expr) {
   if (!expr.operand) return static_cast<void>(call_library("__cxa_rethrow", IrType::Void, {}, ir::kNoReturn));
   const QualType type = expr.operand->type.unqualified();
   const Value object = call_library("__cxa_allocate_exception", kPointer, {word(size_of(type))});
-  const u32 depth = push_cleanup({.kind = Cleanup::Kind::FreeException, .when = Cleanup::kOnUnwind, .address = object});
+  const u32 depth =
+      push_cleanup({.kind = Cleanup::Kind::FreeException, .when = Cleanup::kIfUnfinished, .address = object});
   initialize({object, std::min(align_of(type), kVectorRegisterSize)}, type, *expr.operand);
   cancel_cleanup(depth);
   const Value destructor = destructible_class(type) ? Value(unit_.destructor_of(type)) : word(0);

@@ -62,7 +62,8 @@ void FunctionLowering::initialize_guarded(const Variable& variable) {
   if (has_arm_cxx_abi(b_.module())) is_done = b_.binary(Op::And, is_done, b_.integer(IrType::I8, 1));
   const auto run_once = [&] {
     when(call_library("__cxa_guard_acquire", IrType::I32, {guard}), [&] {
-      const u32 depth = push_cleanup({.kind = Cleanup::Kind::AbortGuard, .when = Cleanup::kOnUnwind, .address = guard});
+      const u32 depth =
+          push_cleanup({.kind = Cleanup::Kind::AbortGuard, .when = Cleanup::kIfUnfinished, .address = guard});
       initialize_static(variable);
       cancel_cleanup(depth);
       call_library("__cxa_guard_release", IrType::Void, {guard});

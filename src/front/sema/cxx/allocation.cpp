@@ -188,7 +188,8 @@ bool choose_allocator(Sema& s, NewExpr& expr, const NewSyntax& syntax) {
   const bool is_in_place = !lookup.naming_class && params.size() == 2 && params[1] == void_pointer(s);
   expr.may_return_null = !is_in_place && is_noexcept(s, *expr.allocator);
   expr.has_cookie = expr.count && !is_in_place && needs_cookie(s, expr.allocated, syntax.is_global, loc);
-  if (expr.initializer && s.language.exceptions && !is_in_place)
+  const bool may_be_left_unfinished = s.language.exceptions || (s.function && s.function->function->coroutine);
+  if (expr.initializer && may_be_left_unfinished && !is_in_place)
     expr.deallocator = matching_deallocator(s, expr, syntax.is_global);
   return true;
 }
@@ -209,8 +210,8 @@ Expr* initialize_array(Sema& s, NewExpr& expr, const Initializer& init) {
   const InitTarget target{InitTarget::Kind::New};
   const QualType unbounded = s.types.unbounded_array_of(expr.allocated);
   const bool is_list = init.style == InitStyle::DirectList;
-  if (!is_list && !init.args.empty()) return s.error(loc, Diag::ArrayNewWithArguments);
-  const bool has_items = is_list && !init.args[0]->as<BracesExpr>().items.empty();
+  if (!is_list && !init.args.empty() && s.language.year < 2020) return s.error(loc, Diag::ArrayNewWithArguments);
+  const bool has_items = is_list ? !init.args[0]->as<BracesExpr>().items.empty() : !init.args.empty();
   const bool is_counted = expr.count && expr.count->kind == ExprKind::Integer;
   std::span<InitListExpr::Element> elements;
   if (has_items) {
@@ -226,7 +227,9 @@ Expr* initialize_array(Sema& s, NewExpr& expr, const Initializer& init) {
   QualType element = expr.allocated;
   Expr* no_items =
       s.make_expr<BracesExpr>(ExprKind::Braces, Category::PRValue, s.types.basic(TypeKind::Overloads), loc);
-  Expr* filler = initialize_cxx(s, element, is_list ? Initializer{InitStyle::Copy, {&no_items, 1}, loc} : init, target);
+  const Initializer rest =
+      is_list ? Initializer{InitStyle::Copy, {&no_items, 1}, loc} : Initializer{init.style, {}, loc};
+  Expr* filler = initialize_cxx(s, element, rest, target);
   if (!filler || filler->is_error()) return filler;
   return s.make_expr<InitListExpr>(ExprKind::InitList, Category::PRValue, unbounded, loc, elements,
                                    filler->kind == ExprKind::Zero ? nullptr : filler);

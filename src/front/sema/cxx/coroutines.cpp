@@ -276,9 +276,10 @@ Stmt* CoroutineBuilder::wrap(Stmt* body) {
     const TryStmt::Handler handler{.body = block({rethrow, mark_done, statement(call_promise("unhandled_exception"))})};
     whole = s_.make_stmt<TryStmt>(StmtKind::Try, loc_, guarded, nullptr, s_.nodes.copy(std::span(&handler, 1)));
   }
-  Expr* awaitable = call_promise("final_suspend");
-  if (!awaitable->is_error() && can_throw(s_, *awaitable)) s_.report(loc_, Diag::FinalSuspendMayThrow, promise_type());
-  Stmt* last = statement(await(awaitable, Point::Final));
+  Expr* final_await = await(call_promise("final_suspend"), Point::Final);
+  if (!final_await->is_error() && can_throw(s_, *final_await))
+    s_.report(loc_, Diag::FinalSuspendMayThrow, promise_type());
+  Stmt* last = statement(final_await);
   return block({whole, s_.make_stmt<LabelStmt>(StmtKind::Label, loc_, coroutine().final_await), last});
 }
 
