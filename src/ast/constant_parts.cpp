@@ -51,4 +51,18 @@ const Relocation* ConstantPart::address() const {
   return nullptr;
 }
 
+Field* field_at(const Record& record, u64 offset, QualType type) {
+  for (Field* field : record.fields) {
+    if (field->is_bit_field || field->offset > offset) continue;
+    if (field->offset == offset && field->type.type() == type.type()) return field;
+    if (!field->is_anonymous()) continue;
+    if (Field* inner = field_at(*field->type.record(), offset - field->offset, type)) return inner;
+  }
+  for (const Base& base : record.bases) {
+    if (base.is_virtual || base.offset > offset) continue;
+    if (Field* inner = field_at(base.record(), offset - base.offset, type)) return inner;
+  }
+  return nullptr;
+}
+
 }  // namespace quern

@@ -22,4 +22,7 @@ struct ConstantPart {
   const Relocation* address() const;
 };
 
+// The field that a pointer to data member with this offset and type designates, or null.
+Field* field_at(const Record& record, u64 offset, QualType type);
+
 }  // namespace quern

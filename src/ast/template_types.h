@@ -13,7 +13,7 @@ using TemplateArg = QualType;
 struct ValueType : Type {
   QualType type;
   Decl* decl;
-  i128 value;  // extended from the width of `type`
+  i128 value;  // extended from the width of `type`; with a Variable, the offset into it
   static bool matches(TypeKind kind) { return kind == TypeKind::Value; }
 };
 

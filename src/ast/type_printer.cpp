@@ -291,7 +291,11 @@ std::string Printer::value(const ValueType& value) {
                                                        : FloatFormat::X87;
     return Real::from_bits(format, value.value).to_string();
   }
-  if (value.decl) return (value.type->is_reference() ? "" : "&") + name(*value.decl);
+  if (value.decl) {
+    const bool is_inside = value.decl->is<Variable>() && value.value != 0;
+    return (value.type->is_reference() ? "" : "&") + name(*value.decl) +
+           (is_inside ? " at byte " + to_decimal(value.value, true) : "");
+  }
   if (!value.type->is_integer()) return "nullptr";
   if (value.type->is_bool()) return value.value ? "true" : "false";
   const std::string number = to_decimal(value.value, value.type->is_signed);

@@ -160,7 +160,9 @@ Expr* Parser::parse_postfix(Expr* operand) {
       ExprList args;
       const SourceLoc where =
           operand->kind == ExprKind::Function || operand->kind == ExprKind::Overloads ? operand->loc : loc();
+      const Expr* outer = std::exchange(s.callee, operand);
       parse_arguments(args);
+      s.callee = outer;
       operand = is_recovering_ || operand->is_error() ? s.make_error(where) : build_call(s, operand, args, where);
       break;
     }

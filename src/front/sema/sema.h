@@ -79,6 +79,7 @@ struct Position {
   QualType this_type;                // what `this` points at, where it may be used
   Decl* access_context = nullptr;    // whose rights apply, when that is not the scope's context
   Decl* initialized_decl = nullptr;  // whose initializer is being checked
+  const Expr* callee = nullptr;      // whose arguments are being checked
   u32 horizon = ~u32{0};             // namespace members with this sequence number or a later one are not visible
   u16 template_depth = 0;            // open template parameter lists that have no arguments
   bool is_unevaluated = false;       // in sizeof and its kin

@@ -14,21 +14,33 @@ void Mangler::put_constant(const ConstantPart& part) {
         put("di");
         put_source_name(inner.field->name->text());
       }
-      put_constant(inner);
+      // g++ spells an array of characters as a string, whose bytes have no sign.
+      const bool is_character =
+          type->is_array() && inner.type->is_integer() && inner.type->size == 1 && !inner.type->is_enum();
+      is_character ? put_literal(inner.type, static_cast<u8>(inner.bits())) : put_constant(inner);
     }
     return put('E');
   }
   const Relocation* address = part.address();
-  if (!address) return type->is_floating() ? put_floating(type, part.bits()) : put_literal(type, part.bits());
-  if (!type->is_reference()) put("ad");
-  const bool is_inside = address->addend != 0;
-  if (is_inside) {
-    put("so");
-    put_type(type.pointee());
+  if (address) {
+    if (address->kind == Relocation::Kind::Variable) return put_address(type, *address->variable, address->addend);
+    return put_address(type, *address->function, 0);
   }
-  address->kind == Relocation::Kind::Variable ? put_entity(*address->variable) : put_entity(*address->function);
-  if (!is_inside) return;
-  put_signed(address->addend);
+  if (type->is_member_pointer()) {
+    if (part.is_zero()) return put_literal(type, 0);
+    const Record& owner = *type->as<MemberPointerType>().owner.record();
+    if (const Field* field = field_at(owner, part.bits(), type.pointee())) return put_address(type, *field, 0);
+  }
+  type->is_floating() ? put_floating(type, part.bits()) : put_literal(type, part.bits());
+}
+
+void Mangler::put_address(QualType type, const Decl& target, i64 offset) {
+  if (!type->is_reference()) put("ad");
+  if (offset == 0) return put_entity(target);
+  put("so");
+  put_type(type.pointee());
+  put_entity(target);
+  put_signed(offset);
   put('E');
 }
 

@@ -263,8 +263,8 @@ void Mangler::put_argument(TemplateArg argument) {
   if (!is_value(argument)) return put_type(argument);
   const auto* value = argument->try_as<ValueType>();
   const auto* expression = argument->try_as<ExpressionType>();
-  const bool is_primary =
-      value ? !value->decl || value->type->is_reference() : expression && expression->expr->kind == ExprKind::Integer;
+  const bool is_primary = value ? !value->decl || (value->type->is_reference() && value->value == 0)
+                                : expression && expression->expr->kind == ExprKind::Integer;
   if (!is_primary) put('X');
   put_argument_expression(argument);
   if (!is_primary) put('E');
@@ -277,8 +277,7 @@ void Mangler::put_argument_expression(TemplateArg argument) {
     if (value.type->is_floating()) return put_floating(value.type, value.value);
     if (value.type->is_record()) return put_parameter_object(value.decl->as<Variable>());
     if (!value.decl) return put_literal(value.type, value.type->is_integer() ? value.value : 0);
-    if (!value.type->is_reference()) put("ad");
-    return put_entity(*value.decl);
+    return put_address(value.type, *value.decl, value.decl->is<Variable>() ? value.value : 0);
   }
   case TypeKind::Parameter: return put_parameter(argument->as<ParameterType>());
   case TypeKind::Expression: return put_expression(*argument->as<ExpressionType>().expr);

@@ -90,6 +90,7 @@ class Mangler {
 
   // mangle_constants.cpp
 
+  void put_address(QualType type, const Decl& target, i64 offset);
   void put_parameter_object(const Variable& object);
   void put_constant(const ConstantPart& part);
 

@@ -1,10 +1,12 @@
 #include "front/sema/cxx/immediate.h"
 
+#include "ast/constant_parts.h"
 #include "diag/expressions_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/definitions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/overload/overloads.h"
 #include "front/sema/templates/template_state.h"
 #include "front/sema/types.h"
 
@@ -17,6 +19,16 @@ bool is_immediate_context(const Sema& s) {
   // Outside a body, the rights are a function's only in its default arguments and signature.
   const Decl* owner = s.function ? s.function->function : s.access_context;
   return owner && owner->is<Function>() && owner->as<Function>().is_consteval;
+}
+
+bool may_be_immediate(const Expr* callee) {
+  if (callee && callee->kind == ExprKind::Function) return callee->as<FunctionExpr>().function->is_consteval;
+  if (!callee || callee->kind != ExprKind::Overloads) return false;
+  const std::span<const Found> set = callee->as<OverloadsExpr>().functions;
+  return std::any_of(set.begin(), set.end(), [](const Found& found) {
+    const Function* function = function_of(found.decl);
+    return function && function->is_consteval;
+  });
 }
 
 // It has no value if the initializer is not constant, and is not yet given to Definitions.
@@ -36,16 +48,21 @@ void append_bytes(std::string& key, const T& value) {
   key.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-// Equal for the values that are the same template argument.
-std::string identity_of(const Constant& value) {
-  std::string key(value.bytes);
-  for (const Relocation& address : value.relocations) {
-    append_bytes(key, address.offset);
-    append_bytes(key, address.addend);
-    append_bytes(key, reinterpret_cast<std::uintptr_t>(address.variable));
+// Equal for the values that are the same template argument. Like a mangled name, it leaves out padding.
+void append_identity(std::string& key, const ConstantPart& part) {
+  if (part.type->is_record() || part.type->is_array()) {
+    const auto parts = part.parts();
+    append_bytes(key, parts.size());
+    for (const ConstantPart& inner : parts) {
+      if (inner.field) append_bytes(key, inner.field->index);
+      append_identity(key, inner);
+    }
+    return;
   }
-  for (const ActiveMember& member : value.active_members) append_bytes(key, member.field->index);
-  return key;
+  append_bytes(key, part.bits());
+  const Relocation* address = part.address();
+  append_bytes(key, address ? reinterpret_cast<std::uintptr_t>(address->variable) : 0);
+  if (address) append_bytes(key, address->addend);
 }
 
 }  // namespace
@@ -70,6 +87,10 @@ Expr* evaluate_immediate_call(Sema& s, Expr* call, const Function& function) {
   }
   Variable& result = make_constant(s, call->is_glvalue() ? s.types.lvalue_reference_to(call->type) : type, *call);
   if (!result.value) return refuse();
+  for (const Relocation& address : result.value->relocations) {
+    if (address.kind == Relocation::Kind::Function && !check_not_immediate(s, *address.function, loc))
+      return s.make_error(loc);
+  }
   // Such an object cannot be moved as bytes, so it is made again in its place.
   if (!call->is_glvalue() && !is_trivially_copyable(s, type)) return call;
   s.definitions->add(result);
@@ -78,7 +99,7 @@ Expr* evaluate_immediate_call(Sema& s, Expr* call, const Function& function) {
 }
 
 bool check_not_immediate(Sema& s, const Function& function, SourceLoc loc) {
-  if (!function.is_consteval || is_immediate_context(s)) return true;
+  if (!function.is_consteval || is_immediate_context(s) || may_be_immediate(s.callee)) return true;
   s.report(loc, Diag::ImmediateFunctionNotCalled, function);
   return false;
 }
@@ -106,7 +127,9 @@ TemplateArg class_template_argument(Sema& s, const Expr& value) {
       return s.type_error(value.loc, Diag::TemplateArgumentPointsToTemporary, type);
   }
   PairTable& table = template_state(s).derived;
-  const Name* identity = s.names.intern("<object>" + identity_of(*made.value));
+  std::string key = "<object>";
+  append_identity(key, {made.value, type});
+  const Name* identity = s.names.intern(key);
   Variable* object = table.find<Variable>(type.type(), identity);
   if (!object) {
     table.set(type.type(), identity, object = &made);
