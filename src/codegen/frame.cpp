@@ -203,6 +203,7 @@ void Frame::emit_frame_query(Register to, const ir::Inst& inst) {
   }
   if (inst.op == Op::FrameAddress) return emitter_.move(ir::kPointer, to, inst.imm == 0 ? machine_.frame_pointer : to);
   emitter_.load(ir::kPointer, to, frame + 8);
+  strip_return_address(to);
 }
 
 }  // namespace quern::codegen

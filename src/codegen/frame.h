@@ -103,6 +103,8 @@ class Frame {
   virtual void save_variadic_registers(const ArgumentAssigner& named) = 0;
   virtual void store_canary() = 0;
   virtual void check_canary(Label failure) = 0;
+  // Makes a plain address of one that was saved for a return.
+  virtual void strip_return_address(Register /*reg*/) {}
 
   // Whether the stack pointer is rounded down after the registers are saved.
   bool realigns_stack() const {

@@ -238,16 +238,18 @@ void ModuleEmitter::emit_initializers() {
   }
 }
 
-// The note by which the linker and the loader learn that all code is ready for Intel's control-flow enforcement.
+// The note by which the linker and the loader learn that all code is ready for the processor's checks of branches and
+// returns.
 void ModuleEmitter::emit_protection_note() {
   constexpr u32 kGnuOwner = 'G' | 'N' << 8 | 'U' << 16;
-  constexpr u32 kPropertyNote = 5;               // NT_GNU_PROPERTY_TYPE_0
-  constexpr u32 kFeaturesProperty = 0xc0000002;  // GNU_PROPERTY_X86_FEATURE_1_AND
+  constexpr u32 kPropertyNote = 5;  // NT_GNU_PROPERTY_TYPE_0
+  const u32 property =
+      module_.arch == Arch::AArch64 ? GNU_PROPERTY_AARCH64_FEATURE_1_AND : GNU_PROPERTY_X86_FEATURE_1_AND;
   const u32 features = (options_.protect_branches ? 1 : 0) | (options_.protect_returns ? 2 : 0);
   if (features == 0) return;
   switch_to(out_.section({".note.gnu.property", SHT_NOTE, SHF_ALLOC}));
   out_.align(8);
-  for (const u32 word : {4u, 16u, kPropertyNote, kGnuOwner, kFeaturesProperty, 4u, features, 0u}) out_.integer(word, 4);
+  for (const u32 word : {4u, 16u, kPropertyNote, kGnuOwner, property, 4u, features, 0u}) out_.integer(word, 4);
 }
 
 void ModuleEmitter::set_attributes(GlobalId id, bool is_defined) {

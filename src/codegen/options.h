@@ -36,8 +36,8 @@ struct Options {
 
   StackProtector stack_protector = StackProtector::None;
   bool stack_clash_protection = false;
-  bool protect_branches = false;  // -fcf-protection=branch
-  bool protect_returns = false;   // -fcf-protection=return
+  bool protect_branches = false;  // -fcf-protection=branch, or -mbranch-protection=bti
+  bool protect_returns = false;   // -fcf-protection=return, or -mbranch-protection=pac-ret
 };
 
 }  // namespace quern::codegen

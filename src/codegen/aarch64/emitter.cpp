@@ -13,6 +13,7 @@ constexpr i64 kDoubleReach = i64{1} << 24;
 // The numbers that gcc and clang give them.
 constexpr Imm kTrapNumber{1000};
 constexpr Imm kBreakpointNumber{0xf000};
+constexpr Operand kJumpsAndCalls(Vocabulary::BranchTarget, 3);
 
 Shift shift_of(IndexExtension extension, Shift otherwise) {
   return extension == IndexExtension::None ? otherwise : extension_from(Type::I32, extension == IndexExtension::Sign);
@@ -60,7 +61,11 @@ void Emitter::load_address(Register to, ir::GlobalId global) {
 bool Emitter::is_known_aligned(const Memory& memory, u32 bytes) const {
   if (memory.displacement % bytes != 0) return false;
   if (bytes == 1 || memory.target.is_label()) return true;
-  return options.optimize && module[ir::GlobalId(memory.target.symbol().index)].alignment >= bytes;
+  if (!options.optimize) return false;
+  const ir::Global& global = module[ir::GlobalId(memory.target.symbol().index)];
+  // Quern aligns large arrays to 16 bytes, and the definition that replaces this one may come from elsewhere.
+  const bool may_be_replaced = global.linkage != ir::Linkage::External && !global.is_local();
+  return global.alignment >= bytes && !(may_be_replaced && global.alignment == 16);
 }
 
 Memory Emitter::through_work_register(const Memory& memory) {
@@ -242,7 +247,9 @@ void Emitter::transfer(Transfer how, ir::GlobalId callee) {
   transfer(how, Register(kWork));
 }
 
+// A function that is marked only as a target of calls may be jumped to only through x16 and x17.
 void Emitter::transfer(Transfer how, Register address) {
+  if (how == Transfer::Jump && options.protect_branches) move(ir::kPointer, kWork, std::exchange(address, kWork));
   code.emit(how == Transfer::Call ? Blr : Br, Size::B64, address);
 }
 
@@ -250,6 +257,8 @@ void Emitter::transfer(Transfer how, const Memory& pointer) {
   load(ir::kPointer, kWork, pointer);
   transfer(how, Register(kWork));
 }
+
+void Emitter::allow_indirect_entry() { code.emit(Bti, Size::None, kJumpsAndCalls); }
 
 void Emitter::trap() { code.emit(Brk, Size::None, Operand(kTrapNumber)); }
 

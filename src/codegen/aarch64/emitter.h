@@ -43,6 +43,7 @@ class Emitter final : public codegen::Emitter {
   void return_to_caller() override { code.emit(Mnemonic::Ret); }
   void trap() override;
   void debug_trap() override;
+  void allow_indirect_entry() override;
   void switch_on(const SwitchOperands& operands) override;
   const AsmDialect& asm_dialect() const override;
   void inline_asm(const codegen::Frame& frame, const ir::Inst& inst, const AsmPlan& plan) override;

@@ -38,9 +38,11 @@ class Frame final : public codegen::Frame {
   void save_variadic_registers(const ArgumentAssigner& named) override;
   void store_canary() override;
   void check_canary(Label failure) override;
+  void strip_return_address(Register reg) override;
 
   void access(Direction direction, const Save& save, const Mem& address);
   void note_saves(CfiOp op);
+  void change_signature(Mnemonic mnemonic);
   void note_depth(i64 below_saves);
   void move_stack(i64 from, i64 to);
   void probe_down_to(Reg limit);
@@ -115,7 +117,22 @@ void Frame::probe_down_to(Reg limit) {
   code_.load(Size::B64, Reg::Zr, mem(Reg::Sp));
 }
 
+// Signs or authenticates a return address that spends time in memory.
+void Frame::change_signature(Mnemonic mnemonic) {
+  if (!emitter_.options.protect_returns || !(saved_ & bit(Reg::Lr))) return;
+  code_.emit(mnemonic);
+  code_.cfi(CfiOp::NegateReturnAddressState);
+}
+
+// Any caller may have signed its own. The instruction works only on x30, which this frame has saved.
+void Frame::strip_return_address(Register reg) {
+  target_.move(kPointer, Reg::Lr, reg);
+  code_.emit(Xpaclri);
+  target_.move(kPointer, reg, Reg::Lr);
+}
+
 void Frame::enter() {
+  change_signature(Paciasp);
   if (!saves_.empty()) {
     access(Direction::Store, saves_.back(), pre_indexed(Reg::Sp, -saves_size_));
     code_.cfi(CfiOp::DefCfaOffset, 0, saves_size_);
@@ -157,6 +174,7 @@ void Frame::leave() {
   access(Direction::Load, saves_.back(), post_indexed(Reg::Sp, saves_size_));
   note_saves(CfiOp::Restore);
   code_.cfi(CfiOp::DefCfaOffset, 0, 0);
+  change_signature(Autiasp);
 }
 
 void Frame::load_guard(Reg to) {

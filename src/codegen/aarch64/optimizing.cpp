@@ -237,6 +237,11 @@ void OptimizingCompiler::emit_inst(InstId id, const Inst& inst, const Node& node
   if (is_computed(inst.op, inst.type)) return emit_computation(id, inst, node);
   if (inst.op == Op::Select) return emit_select(id, inst, node);
   if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCas) return emit_atomic(id, inst, node);
+  if (inst.op == Op::Unreachable && inst.previous && (*function_)[inst.previous].op == Op::Call) {
+    // Unwinders look up the call itself, so nothing need follow one that does not return.
+    has_left_ = true;
+    return;
+  }
   if (!is_scalar_test(inst.op)) return emit_common(id, inst, node);
   const Condition condition = emit_comparison(node);
   const Reg result = destination(id);

@@ -378,6 +378,7 @@ u32 Selection::constant_cost(InstId id, u32 operand) const {
   const Inst& inst = (*function_)[id];
   const Node& node = (*this)[id];
   const Value value = node.operand_or_base(operand);
+  if (value.is_slot()) return operand != Node::kBaseOperand || node.address.index;
   if (value.is_global()) {
     const bool is_part_of_access = operand == Node::kBaseOperand && node.form != kAddress && !node.address.index;
     return is_part_of_access && emitter_->is_direct(value.global()) ? 1 : 2;

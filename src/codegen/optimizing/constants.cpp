@@ -19,7 +19,7 @@ void Allocator::find_constant_uses(BlockId block, FlatVector<ConstantUse>& uses)
     if (node.form == Form::Skipped) continue;
     for (u32 operand = 0; operand <= Node::kBaseOperand; ++operand) {
       const Value value = node.operand_or_base(operand);
-      if (!value || value.is_inst() || value.is_slot() || is_descriptive((*function_)[id].op, operand, value)) continue;
+      if (!value || value.is_inst() || is_descriptive((*function_)[id].op, operand, value)) continue;
       if (const u32 cost = selection_.constant_cost(id, operand))
         uses.push_back({value, liveness_.position(id), cost, liveness_.frequency(block)});
     }

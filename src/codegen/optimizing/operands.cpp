@@ -88,7 +88,8 @@ Memory Compiler::address(const Address& address) {
     return emitter_.global_memory(base.global(), address.displacement);
   }
   Memory result;
-  if (base.is_slot() && Emitter::fits_relocation(address.displacement)) {
+  if (base.is_slot() && Emitter::fits_relocation(address.displacement) &&
+      (!address.index || place(base).is_constant())) {
     result = frame_->slot(base.slot());
   } else if (base) {
     result.base = in_register(place(base), Type::I64);

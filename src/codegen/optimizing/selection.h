@@ -81,7 +81,7 @@ class Selection {
   void run(const Emitter& emitter, const ir::Cfg& cfg);
   // For an instruction that has code.
   virtual Constraints constraints(InstId id) const = 0;
-  // How many instructions it would save if this operand, a number or a global, were in a register.
+  // How many instructions it would save if this operand, a number or an address, were in a register.
   virtual u32 constant_cost(InstId id, u32 operand) const = 0;
 
   const Node& operator[](InstId id) const { return nodes_[id.index]; }

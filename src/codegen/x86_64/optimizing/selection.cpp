@@ -190,7 +190,8 @@ u32 Selection::constant_cost(InstId id, u32 operand) const {
   if (value.is_global())
     return operand != Node::kBaseOperand || node.address.index || !emitter_->is_direct(value.global());
   const Type type = function_->type_of(value);
-  if (value.is_small() || type == Type::F80 || (op >= Op::Shl && op <= Op::RotR && operand == 1)) return 0;
+  if (value.is_small() || value.is_slot() || type == Type::F80 || (op >= Op::Shl && op <= Op::RotR && operand == 1))
+    return 0;
   if (!is_word(type)) return op != Op::Store || size_of(type) > 8;
   const i64 number = function_->integer_value(value);
   return !fits_i32(number) && (op != Op::And || number != UINT32_MAX);
