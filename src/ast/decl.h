@@ -349,6 +349,7 @@ struct Variable : Decl {
   bool is_defined : 1 = false;
   bool is_tentative : 1 = false;  // C: defined only by declarations with no initializer
   bool is_constexpr : 1 = false;
+  bool is_constinit : 1 = false;
   bool is_inline : 1 = false;
   bool is_register : 1 = false;
   bool is_address_taken : 1 = false;  // a hint, exact in C: `&`, array decay or an asm memory operand

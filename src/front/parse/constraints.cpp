@@ -16,9 +16,9 @@ void Parser::parse_concept(const TemplateHeads& heads) {
   Attributes ignored;
   parse_attributes(ignored);
   Variable* pattern = name && expect(TokenKind::Equal) ? declare_concept(s, heads, name, where) : nullptr;
+  const Token* begin = at_;
+  while (!is(TokenKind::Semicolon) && !is(TokenKind::RBrace) && !is(TokenKind::Eof)) at_ = after_group(at_);
   if (pattern) {
-    const Token* begin = at_;
-    while (!is(TokenKind::Semicolon) && !is(TokenKind::RBrace) && !is(TokenKind::Eof)) at_ = after_group(at_);
     pattern->deferred = defer_in_place(begin);
     // It cannot name itself.
     --pattern->deferred->horizon;

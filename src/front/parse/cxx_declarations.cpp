@@ -263,7 +263,7 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
     }
     if (function) check_deferred_parts(*function);
     if (!function) parse_variable_initializer(decl);
-    if (spec.is_constinit && decl) check_constinit(s, *decl);
+    if ((spec.is_constinit || spec.is_consteval) && decl) check_constant_specifiers(s, spec, *decl);
   } while (!heads && accept(TokenKind::Comma));
   end_statement();
 }
@@ -449,9 +449,10 @@ TemplateParam* Parser::parse_template_parameter(u32 index) {
   }
   TemplateArg default_arg;
   if (accept(TokenKind::Equal)) {
-    default_arg = parameter_kind == ParameterKind::Type    ? parse_type_name().type
-                  : parameter_kind == ParameterKind::Value ? argument_from_expression(s, parse_conditional())
-                                                           : parse_template_argument();
+    default_arg = parameter_kind == ParameterKind::Type ? parse_type_name().type
+                  : parameter_kind == ParameterKind::Value
+                      ? argument_from_expression(s, is(TokenKind::LBrace) ? parse_braces() : parse_conditional())
+                      : parse_template_argument();
   }
   TemplateParam& param =
       declare_template_param(s, parameter_kind, declarator.name, value_type, declarator.is_pack, index, where);

@@ -113,6 +113,7 @@ Variable& new_variable(Sema& s, const Declaration& d, Context& parent) {
   const QualType type = d.spec.is_constexpr && !d.type->is_reference() ? d.type.with(kConst) : d.type;
   Variable& variable = make_variable(s, d.spec, d.declarator, type, storage, &parent);
   variable.access = d.access;
+  variable.is_constinit = d.spec.is_constinit && !variable.is_automatic();
   variable.is_inline = d.spec.is_inline || (d.spec.is_constexpr && d.is_in_class() && s.language.year >= 2017);
   if (parent.is<Function>()) return variable;
   const bool is_in_namespace = parent.is<Namespace>();
@@ -150,6 +151,7 @@ Variable* merge_variable(Sema& s, Variable& variable, const Declaration& d, bool
   }
   if (variable.type->is_array() && variable.type->as<ArrayType>().bound == ArrayBound::Unknown) variable.type = type;
   variable.is_constexpr |= d.spec.is_constexpr;
+  variable.is_constinit |= d.spec.is_constinit;
   variable.is_inline |= d.spec.is_inline;
   variable.is_defined |= is_definition;
   if (is_definition) variable.loc = loc;
@@ -390,12 +392,12 @@ void finish_empty_cxx_declaration(Sema& s, const DeclSpec& spec, Access access) 
   }
 }
 
-void check_constinit(Sema& s, const Decl& decl) {
+void check_constant_specifiers(Sema& s, const DeclSpec& spec, const Decl& decl) {
   const auto* variable = decl.try_as<Variable>();
-  if (!variable || variable->is_automatic()) {
+  if (spec.is_constinit && (!variable || variable->is_automatic() || spec.is_constexpr)) {
     s.report(decl.loc, Diag::ConstinitNotStatic);
-  } else if (variable->initializer && !variable->value && !variable->is_templated && !variable->is_invalid) {
-    s.report(decl.loc, Diag::NotConstant, "the initializer of a constinit variable");
+  } else if (spec.is_consteval && variable) {
+    s.report(decl.loc, Diag::ConstevalVariable);
   }
 }
 

@@ -90,8 +90,8 @@ void bind_in_namespace(Sema& s, Scope& scope, Decl& decl, Binding* earlier, bool
 bool is_in_unnamed_namespace(const Context& context);
 // A declaration with no declarator: an anonymous union, a friend class, or nothing more.
 void finish_empty_cxx_declaration(Sema& s, const DeclSpec& spec, Access access);
-// After the initializer of something declared `constinit`.
-void check_constinit(Sema& s, const Decl& decl);
+// For something declared `constinit` or `consteval`.
+void check_constant_specifiers(Sema& s, const DeclSpec& spec, const Decl& decl);
 // The hidden variable of a structured binding; the names are bound.
 Variable& declare_structured_binding(Sema& s, const Declaration& declaration, std::span<NamedExpr*> names);
 void bind_enumerator(Sema& s, Enum& enumeration, Enumerator& enumerator);

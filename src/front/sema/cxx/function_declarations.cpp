@@ -201,6 +201,7 @@ Binding* find_redeclared(Sema& s, std::span<Binding* const> bindings, Decl& decl
     if (earlier && d.is_in_class() && !binding->is_using) check_ref_qualifiers(s, *earlier, *function_of(&declared));
     if (!earlier || is_foreign || !have_same_parameters(s, decl, declared)) continue;
     if (is_same_function(s, decl, declared)) return binding;
+    if (d.context.is_templated && !constraints_of(decl) != !constraints_of(declared)) continue;
     const bool is_closer = !loose || have_same_constraints(s, constraints_of(decl), constraints_of(declared));
     const bool is_member_outside =
         d.is_qualified() && (d.context.is_templated || (d.spec.heads && constraints_of(decl)));

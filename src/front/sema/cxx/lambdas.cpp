@@ -9,6 +9,7 @@
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/statements.h"
+#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/template_state.h"
 #include "front/sema/templates/templates.h"
 
@@ -395,7 +396,7 @@ Expr* finish_lambda(Sema& s, Record& closure, Deferred* text, SourceLoc loc) {
     return make_dependent(s, opaque);
   }
   if (!closure.call_operator) return s.make_error(loc);
-  if (lambda.captures.empty() && lambda.by_default == CaptureDefault::None)
+  if (lambda.captures.empty() && lambda.by_default == CaptureDefault::None && is_satisfied(s, *closure.call_operator))
     declare_conversion_to_pointer(s, closure, loc);
   complete_class(s, closure);
   SmallVector<InitListExpr::Element> elements;

@@ -68,9 +68,11 @@ void evaluate(Sema& s, Variable& variable) {
   const Expr nothing{.kind = ExprKind::Zero, .loc = variable.loc, .type = type};
   variable.value = s.evaluator->initial_value(variable, variable.initializer ? *variable.initializer : nothing);
   // The initializer in a class of a member that is not inline has to be constant too.
-  const bool is_required = variable.is_constexpr || (!variable.is_defined && !variable.is_inline);
+  const bool is_required =
+      variable.is_constexpr || variable.is_constinit || (!variable.is_defined && !variable.is_inline);
   if (variable.value || !is_required || s.is_discarded) return;
-  report_not_constant(s, variable.initializer ? variable.initializer->loc : variable.loc, "the initializer");
+  report_not_constant(s, variable.initializer ? variable.initializer->loc : variable.loc,
+                      variable.is_constinit ? "the initializer of a constinit variable" : "the initializer");
   invalidate(s, variable);
 }
 

@@ -68,6 +68,11 @@ QualType without_noexcept(Sema& s, QualType function) {
 
 bool pointee_converts(Sema& s, QualType from, QualType to) {
   if (from->is_function()) return from.type() == to.type() || without_noexcept(s, from).type() == to.type();
+  const auto has_bound = [](QualType type, ArrayBound bound) {
+    return type->is_array() && type->as<ArrayType>().bound == bound;
+  };
+  if (has_bound(to, ArrayBound::Unknown) && has_bound(from, ArrayBound::Fixed) && s.language.year >= 2020)
+    return pointee_converts(s, from.element(), to.element());
   for (;;) {
     if (!has_qualifiers_of(to, from)) return false;
     if (from.type() == to.type()) return true;

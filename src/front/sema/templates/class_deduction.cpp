@@ -193,7 +193,8 @@ Decl* guide_through_alias(Sema& s, Template& alias, QualType aliased, Decl& guid
   SmallVector<const Constraint*, 4> written;
   for (const Constraint* constraint = general->info->constraints; constraint; constraint = constraint->next)
     written.push_back(constraint);
-  const Constraint* constraints = nullptr;
+  const Constraint* constraints =
+      with_arguments(s, alias.info->constraints, extend_levels(s, {}, own_arguments(s, alias.params)), true);
   while (!written.empty()) {
     const Constraint& last = *written.pop_back();
     SmallVector<TemplateArgs, 4> levels(last.outer);
