@@ -152,8 +152,8 @@ void FunctionLowering::initialize_record(Place place, const InitListExpr& list) 
     } else {
       initialize(part, type, given);
     }
-    if (has_exceptions_ && destructible_class(type) && &element != &list.elements.back()) {
-      push_destructor(address(part), type, Cleanup::kOnUnwind);
+    if (may_leave_unfinished() && destructible_class(type) && &element != &list.elements.back()) {
+      push_destructor(address(part), type, Cleanup::kIfUnfinished);
       finished.push_back(cleanups_.size());
     }
   }
@@ -223,10 +223,10 @@ Place FunctionLowering::element_place(Place first, Value address, u64 stride) {
 }
 
 FunctionLowering::ArrayProgress::ArrayProgress(FunctionLowering& self, Value first, QualType element) : self_(self) {
-  if (!self.has_exceptions_ || !destructible_class(element)) return;
+  if (!self.may_leave_unfinished() || !destructible_class(element)) return;
   cursor_ = self.spill(first);
   depth_ = self.push_cleanup({.kind = Cleanup::Kind::DestroyElements,
-                              .when = Cleanup::kOnUnwind,
+                              .when = Cleanup::kIfUnfinished,
                               .address = first,
                               .extra = cursor_,
                               .type = element});

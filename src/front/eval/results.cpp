@@ -1,25 +1,8 @@
 // Whole evaluations, and turning what they leave in memory into Constants and template arguments.
+#include "ast/constant_parts.h"
 #include "front/eval/interpreter.h"
 
 namespace quern::eval {
-namespace {
-
-// The field that a pointer to data member with this offset and type designates.
-Field* field_at(const Record& record, u64 offset, QualType type) {
-  for (Field* field : record.fields) {
-    if (field->is_bit_field || field->offset > offset) continue;
-    if (field->offset == offset && field->type.type() == type.type()) return field;
-    if (!field->is_anonymous()) continue;
-    if (Field* inner = field_at(*field->type.record(), offset - field->offset, type)) return inner;
-  }
-  for (const Base& base : record.bases) {
-    if (base.is_virtual || base.offset > offset) continue;
-    if (Field* inner = field_at(base.record(), offset - base.offset, type)) return inner;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 void Interpreter::begin(Rules rules, std::uintptr_t stack_limit) {
   rules_ = rules;
@@ -148,7 +131,8 @@ TemplateArg Interpreter::template_argument(const Expr& expr, QualType type) {
   Relocation target;
   if (!export_address(value, expr.loc, target)) return {};
   if (target.kind == Relocation::Kind::Function) return types_.value(type, 0, target.function);
-  if (target.kind == Relocation::Kind::Variable && target.addend == 0) return types_.value(type, 0, target.variable);
+  if (target.kind == Relocation::Kind::Variable && (target.addend == 0 || language_.cxx_at_least(2020)))
+    return types_.value(type, target.addend, target.variable);
   fail(expr.loc, Diag::EvalTemplateAddress);
   return {};
 }
