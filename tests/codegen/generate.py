@@ -108,13 +108,14 @@ static const U kBits[] = {0, 1, 2, 7, 100, 127, 128, 255, 0x7fff, 0x8000, 0x7fff
 static const long double kReals[] = {0, -0.0L, 1, -1, 0.3L, 2.5, -99.75, 127, 60000, 3e9, 9.3e18L, 1.8e19L, 1e30L,
   __builtin_infl(), __builtin_nanl("")};
 enum { kBitCount = sizeof kBits / sizeof *kBits, kRealCount = sizeof kReals / sizeof *kReals };
+enum { kLongDoubleBytes = __LDBL_MANT_DIG__ == 64 ? 10 : 16 };
 static unsigned long hash;
 static void mix(const void* data, int size) {
   for (int i = 0; i < size; i++) hash = (hash ^ ((const unsigned char*)data)[i]) * 0x100000001b3;
 }
 static void report(const char* name) { printf("%s: %lx\n", name, hash); hash = 1; }
 #define MIX(value) do { __auto_type r = (value); \
-  if (r != r) hash++; else mix(&r, _Generic(r, long double: __LDBL_MANT_DIG__ == 64 ? 10 : 16, default: sizeof r)); } while (0)
+  if (r != r) hash++; else mix(&r, _Generic(r, long double: kLongDoubleBytes, default: sizeof r)); } while (0)
 #define MIX_VECTOR(value) do { __auto_type r = (value); mix(&r, sizeof r); } while (0)
 """
 COMPARISONS = ["==", "!=", "<", "<=", ">", ">="]
