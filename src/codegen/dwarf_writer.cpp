@@ -213,10 +213,12 @@ class DwarfWriter {
 
   // A variable with no location is shown as optimized out.
   void put_location(const CodeMap& code, u32 scope, EntryId variable) {
-    const u64 key = u64{scopes_[scope].call} << 32 | variable.index;
-    const auto first = std::ranges::lower_bound(code.variables, key, {}, &debug::VariableRange::key);
+    const u32* const bounds = &first_ranges_[scopes_[scope].call];
+    const auto end = code.variables.begin() + bounds[1];
+    const auto is_earlier = [&](const debug::VariableRange& range) { return range.variable.index < variable.index; };
+    const auto first = std::partition_point(code.variables.begin() + bounds[0], end, is_earlier);
     auto last = first;
-    while (last != code.variables.end() && last->key() == key) ++last;
+    while (last != end && last->variable == variable) ++last;
     const std::span<const debug::VariableRange> ranges(first, last);
     if (ranges.empty()) return;
     if (!ranges[0].is_fixed && !has_one_place(code, ranges, scopes_.ranges(scope)))
@@ -264,6 +266,9 @@ class DwarfWriter {
     if (unit_.functions[unit_[id].symbol].entry != id) return;
     const CodeMap& code = *code_[unit_[id].symbol];
     scopes_.build(id, code);
+    first_ranges_.assign(code.calls.size() + 1, 0);
+    for (const debug::VariableRange& range : code.variables) ++first_ranges_[range.call + 1];
+    for (u32 call = 1; call < first_ranges_.size(); ++call) first_ranges_[call] += first_ranges_[call - 1];
     put_scope(code, ScopeTree::kRoot, is_inlined_[id.index]);
   }
 
@@ -315,6 +320,7 @@ class DwarfWriter {
   Abbreviations abbreviations_;
   DwarfLists lists_;
   ScopeTree scopes_;
+  FlatVector<u32> first_ranges_;  // by call: where its variables start in the function's CodeMap
 };
 
 }  // namespace

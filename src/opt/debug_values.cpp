@@ -110,6 +110,7 @@ bool BindingUpdater::rewrite_bindings(Location& location) {
   bool has_name = false;
   for (u32 index = first; index < end; ++index) {
     VariableValue& binding = function_.bindings[index];
+    if (!binding.is_address && inst_names_.empty()) continue;
     settle(function_, binding, is_cloned);
     // The address of a part of a slot that is promoted goes away with it.
     for (VariableValue base = binding; !slot_names_.empty() && base.is_address && base.value.is_inst();) {
