@@ -59,7 +59,9 @@ Expr* build_c_name(Sema& s, Name* name, const Binding* binding, SourceLoc loc, b
   switch (decl.kind) {
   case DeclKind::Variable: return refer_to_variable(s, decl.as<Variable>(), loc);
   case DeclKind::Function: return refer_to_function(s, decl.as<Function>(), loc);
-  case DeclKind::Enumerator: return s.make_integer(decl.as<Enumerator>().type, decl.as<Enumerator>().value, loc);
+  case DeclKind::Enumerator:
+    decl.is_used = true;
+    return s.make_integer(decl.as<Enumerator>().type, decl.as<Enumerator>().value, loc);
   default: return s.error(loc, Diag::TypeUsedAsValue, name);
   }
 }
