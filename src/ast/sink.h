@@ -18,6 +18,8 @@ class Demand {
   virtual void need_vtable(Record& record) = 0;
   // The member typedefs that a debugger should know of a complete class. Only from Sink::finish.
   virtual std::span<const Typedef* const> member_typedefs(Record& record) = 0;
+  // Likewise, the enumerations and variables that emitted code does not lead to, since only their values were used.
+  virtual std::span<const Decl* const> folded_constants() = 0;
 
  protected:
   ~Demand() = default;

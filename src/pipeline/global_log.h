@@ -55,6 +55,7 @@ class GlobalLog final : public Sink, Demand {
   void need(Variable& variable) override;
   void need_vtable(Record& record) override;
   std::span<const Typedef* const> member_typedefs(Record& record) override { return demand_->member_typedefs(record); }
+  std::span<const Decl* const> folded_constants() override { return demand_->folded_constants(); }
 
   Sink& next_;
   Demand* demand_ = nullptr;

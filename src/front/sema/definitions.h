@@ -3,6 +3,7 @@
 
 #include "ast/sink.h"
 #include "front/eval/evaluator.h"
+#include "front/sema/own_declarations.h"
 #include "front/sema/sema.h"
 
 namespace quern {
@@ -36,6 +37,7 @@ class Definitions final : public Demand, public EvaluatorHost {
   void need(Variable& variable) override;
   void need_vtable(Record& record) override;
   std::span<const Typedef* const> member_typedefs(Record& record) override;
+  std::span<const Decl* const> folded_constants() override { return own_folded_constants(s_); }
   void require_body(Function& function) override;
   void require_value(Variable& variable) override;
 

@@ -244,6 +244,7 @@ Expr* refer_to_entity(Sema& s, const QualifiedName& name, const Lookup& lookup) 
     if (enumerator.is_templated && (enumerator.dependent_value || enumerator.type->is_dependent())) {
       return dependent_local(s, decl, loc);
     }
+    decl.is_used = true;
     return s.make_integer(enumerator.type, enumerator.value, loc);
   }
   case DeclKind::TemplateParam:
