@@ -55,8 +55,15 @@ struct ExpressionState {
   FlatVector<Outside> outside;
   // How many static locals of one name, or closures (with a null name), a context has had.
   tsl::robin_map<std::pair<const Decl*, const Name*>, u32, PairHash> discriminators;
+  // For the structured bindings that lambdas capture: the variable that stands for each, and the way back.
+  tsl::robin_map<const Decl*, Decl*> stand_ins;
   QualType alignment_type;  // std::align_val_t
 };
+
+// lambdas.cpp: what a lambda captures in order to name the binding.
+Variable* variable_to_capture(Sema& s, NamedExpr& binding);
+// id_expressions.cpp: the binding's member or element of `object`.
+Expr* refer_to_bound_part(Sema& s, const NamedExpr& binding, Expr* object, SourceLoc loc);
 
 inline ExpressionState& expression_state(Sema& s) {
   std::shared_ptr<ExpressionState>& state = s.cxx_state->expressions;

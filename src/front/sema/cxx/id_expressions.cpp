@@ -4,6 +4,7 @@
 #include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/captures.h"
+#include "front/sema/cxx/expression_state.h"
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/state.h"
@@ -81,16 +82,10 @@ Expr* refer_to_binding(Sema& s, NamedExpr& binding, SourceLoc loc) {
   }
   // This stands in so that decltype finds the declared type.
   if (s.is_unevaluated) return refer_to_variable(s, make_hidden_variable(s, binding.declared_type, nullptr, loc), loc);
-  Expr* object = refer_to_local(s, binding.holder ? *binding.holder : *binding.object, loc);
-  if (binding.holder || object->is_error()) return object;
-  if (binding.member) {
-    return refer_to_field(s, convert_to_base(s, object, binding.member->parent->as<Record>(), false, loc),
-                          *binding.member, loc);
-  }
-  if (object->type->is_complex())
-    return build_builtin_unary(s, binding.index ? Operator::ImagPart : Operator::RealPart, object, loc);
-  return build_builtin_binary(s, Operator::Subscript, object, s.make_integer(s.types.size_type(), binding.index, loc),
-                              loc);
+  const bool is_outer = s.function && s.function->function != binding.object->parent;
+  Variable* variable = is_outer ? variable_to_capture(s, binding) : binding.holder ? binding.holder : binding.object;
+  Expr* object = refer_to_local(s, *variable, loc);
+  return variable != binding.object || object->is_error() ? object : refer_to_bound_part(s, binding, object, loc);
 }
 
 Expr* dereference(Sema& s, Expr* pointer, SourceLoc loc) {
@@ -312,6 +307,17 @@ Record* naming_class_of(Sema& s, Record& record, const QualifiedName& name) {
 }
 
 }  // namespace
+
+Expr* refer_to_bound_part(Sema& s, const NamedExpr& binding, Expr* object, SourceLoc loc) {
+  if (binding.member) {
+    return refer_to_field(s, convert_to_base(s, object, binding.member->parent->as<Record>(), false, loc),
+                          *binding.member, loc);
+  }
+  if (object->type->is_complex())
+    return build_builtin_unary(s, binding.index ? Operator::ImagPart : Operator::RealPart, object, loc);
+  return build_builtin_binary(s, Operator::Subscript, object, s.make_integer(s.types.size_type(), binding.index, loc),
+                              loc);
+}
 
 Expr* build_id_expression(Sema& s, const QualifiedName& name, Lookup& lookup, NameUse use) {
   const SourceLoc loc = name.loc;

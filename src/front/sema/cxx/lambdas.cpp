@@ -75,6 +75,12 @@ bool may_add_captures(const LambdaState& lambda) {
 
 Expr* reach_variable(Sema& s, const Function* function, Variable& variable, SourceLoc loc) {
   if (variable.parent == function) {
+    const auto& stand_ins = expression_state(s).stand_ins;
+    if (const auto found = variable.is_implicit ? stand_ins.find(&variable) : stand_ins.end();
+        found != stand_ins.end()) {
+      const NamedExpr& binding = found->second->as<NamedExpr>();
+      return refer_to_bound_part(s, binding, refer_to_variable(s, *binding.object, loc), loc);
+    }
     if (!variable.type->is_dependent()) return refer_to_variable(s, variable, loc);
     return make_dependent(s, dependent_node(Form::Opaque, loc));
   }
@@ -154,7 +160,7 @@ void capture_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& s
   add_capture(s, lambda, {&variable, nullptr, source, syntax.by_reference, true}, variable.type, loc);
 }
 
-// `...name = pattern`. Each element is a capture without a name.
+// `...name = pattern`. Each element is a capture, and only the pack is bound to the name.
 void capture_pack_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
   SmallVector<Expr*, 8> values;
   if (syntax.initializer.args.size() != 1)
@@ -170,7 +176,6 @@ void capture_pack_by_initializer(Sema& s, LambdaState& lambda, const CaptureSynt
   pack.elements = s.arena.make_array<Variable*>(values.size());
   for (u32 index = 0; index < values.size(); ++index) {
     CaptureSyntax element = syntax;
-    element.name = nullptr;
     element.initializer.args = {&values[index], 1};
     capture_by_initializer(s, lambda, element);
     pack.elements[index] = lambda.captures.back().variable;
@@ -186,8 +191,8 @@ void capture_by_name(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) 
   SmallVector<Variable*> variables;
   if (const ParamPack* pack = decl.try_as<ParamPack>()) {
     variables.append(pack->elements);
-  } else if (const NamedExpr* binding = decl.try_as<NamedExpr>()) {
-    Variable* hidden = binding->holder ? binding->holder : binding->object;
+  } else if (NamedExpr* binding = decl.try_as<NamedExpr>()) {
+    Variable* hidden = variable_to_capture(s, *binding);
     if (hidden && !find_capture(lambda, hidden)) variables.push_back(hidden);
   } else if (decl.is<Variable>() && decl.as<Variable>().is_automatic()) {
     variables.push_back(&decl.as<Variable>());
@@ -297,6 +302,24 @@ LambdaState* lambda_of(const Function* function) {
   return owner && owner->info ? owner->info->lambda : nullptr;
 }
 
+// Each binding is captured by itself, unless it has no address.
+Variable* variable_to_capture(Sema& s, NamedExpr& binding) {
+  Variable* object = binding.object;
+  if (binding.holder || !binding.declared_type || !object->is_automatic())
+    return binding.holder ? binding.holder : object;
+  if (binding.member ? binding.member->as<Field>().is_bit_field : !object->type.non_reference()->is_array())
+    return object;
+  auto& stand_ins = expression_state(s).stand_ins;
+  if (const auto found = stand_ins.find(&binding); found != stand_ins.end()) return &found->second->as<Variable>();
+  Variable& part = s.make_decl<Variable>(binding.name, binding.loc, object->parent);
+  part.type = binding.declared_type;
+  part.is_templated = object->is_templated;
+  part.is_defined = part.is_implicit = true;
+  stand_ins[&binding] = &part;
+  stand_ins[&part] = &binding;
+  return &part;
+}
+
 Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc) {
   const Function* function = current_function(s);
   if (!s.is_unevaluated && !variable.value) return reach_variable(s, function, variable, loc);
@@ -375,11 +398,13 @@ void declare_call_operator(Sema& s, Record& closure, Decl& call_operator) {
   function.is_constexpr |= s.language.cxx_at_least(2017);
   closure.call_operator = &function;
   add_member(s, closure, call_operator);
-  for (const Capture& capture : closure.info->lambda->captures) {
-    if (capture.variable && capture.variable->parent == &closure && capture.variable->name)
-      bind(s, *s.scope, *capture.variable);
+  const LambdaState& lambda = *closure.info->lambda;
+  for (const Capture& capture : lambda.captures) {
+    if (!capture.variable || capture.variable->parent != &closure || !capture.variable->name) continue;
+    const auto is_its_pack = [&](const ParamPack* pack) { return pack->name == capture.variable->name; };
+    if (std::none_of(lambda.packs.begin(), lambda.packs.end(), is_its_pack)) bind(s, *s.scope, *capture.variable);
   }
-  for (ParamPack* pack : closure.info->lambda->packs) bind(s, *s.scope, *pack);
+  for (ParamPack* pack : lambda.packs) bind(s, *s.scope, *pack);
 }
 
 Expr* finish_lambda(Sema& s, Record& closure, Deferred* text, SourceLoc loc) {

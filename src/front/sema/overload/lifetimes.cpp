@@ -30,6 +30,7 @@ Expr* underlying_operand(Expr& expr) {
 }
 
 void extend_in_list(Sema& s, const InitListExpr& list, Variable& variable) {
+  if (list.op == Operator::Call) return;  // it was written in parentheses
   if (initializer_list_element(s, list.type)) {
     return extend_lifetimes(s, list.elements[0].value->as<ConvertExpr>().operand, variable);
   }

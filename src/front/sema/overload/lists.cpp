@@ -269,6 +269,7 @@ Expr* initialize_aggregate_from_parentheses(Sema& s, QualType& type, std::span<E
   if (elements.size() < args.size()) return s.error(args[elements.size()]->loc, Diag::TooManyInitializers, type);
   auto* list = s.make_expr<InitListExpr>(ExprKind::InitList, Category::PRValue, type.unqualified(), loc,
                                          s.nodes.copy(elements), nullptr);
+  list->op = Operator::Call;  // like a call, it keeps no temporary alive
   return initialize_omitted(s, *list) ? list : s.make_error(loc);
 }
 
