@@ -51,6 +51,35 @@ const Relocation* ConstantPart::address() const {
   return nullptr;
 }
 
+bool SubobjectPath::find(QualType whole, u64 offset, QualType wanted) {
+  if (offset == 0 && (wanted->is_void() || whole.type() == wanted.type())) return true;
+  const auto enter = [&](Step step, QualType type, u64 start) {
+    if (offset < start || offset - start > size_of(type)) return false;
+    steps.push_back(step);
+    return find(type, offset - start, wanted) || (steps.pop_back(), false);
+  };
+  // An address is taken as the start of one part before it is taken as the end of another.
+  if (const u64 stride = whole->is_array() ? size_of(whole.element()) : 0) {
+    const u64 index = offset / stride;
+    const bool is_past = offset != 0 && offset == size_of(whole) && whole.element().type() != wanted.type();
+    return enter({.index = index - is_past}, whole.element(), (index - is_past) * stride);
+  }
+  const Record* record = whole.record();
+  if (!record) return false;
+  for (auto at = record->fields.rbegin(); at != record->fields.rend(); ++at) {
+    Field* field = *at;
+    if (!field->is_bit_field && !field->type->is_reference() && enter({field}, field->type, field->offset)) return true;
+  }
+  return std::any_of(record->bases.begin(), record->bases.end(), [&](const Base& base) {
+    return !base.is_virtual && enter({.base = &base}, base.type, base.offset);
+  });
+}
+
+bool SubobjectPath::find_inner(const Decl& target, u64 offset, QualType wanted) {
+  if (!target.is<Variable>() || !find(target.as<Variable>().type, offset, wanted)) return false;
+  return offset != 0 || std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.field; });
+}
+
 Field* field_at(const Record& record, u64 offset, QualType type) {
   for (Field* field : record.fields) {
     if (field->is_bit_field || field->offset > offset) continue;

@@ -22,6 +22,21 @@ struct ConstantPart {
   const Relocation* address() const;
 };
 
+// The way from an object to a part of it. A step is a member, a base or else an element.
+struct SubobjectPath {
+  struct Step {
+    Field* field = nullptr;
+    const Base* base = nullptr;
+    u64 index = 0;
+  };
+  SmallVector<Step, 4> steps;
+
+  // Adds the steps to the part with this offset and type, which may be just past an array. False if there is none.
+  bool find(QualType whole, u64 offset, QualType wanted);
+  // Whether a name has to spell the steps: the address is not that of `target`, or of its first element or base.
+  bool find_inner(const Decl& target, u64 offset, QualType wanted);
+};
+
 // The field that a pointer to data member with this offset and type designates, or null.
 Field* field_at(const Record& record, u64 offset, QualType type);
 

@@ -269,7 +269,7 @@ std::string Printer::constant(const ConstantPart& part) {
     const Relocation* address = part.address();
     ValueType scalar{};
     scalar.type = type;
-    scalar.value = part.bits();
+    scalar.value = address ? address->addend : part.bits();
     if (address)
       scalar.decl =
           address->kind == Relocation::Kind::Variable ? static_cast<Decl*>(address->variable) : address->function;
@@ -292,9 +292,16 @@ std::string Printer::value(const ValueType& value) {
     return Real::from_bits(format, value.value).to_string();
   }
   if (value.decl) {
-    const bool is_inside = value.decl->is<Variable>() && value.value != 0;
-    return (value.type->is_reference() ? "" : "&") + name(*value.decl) +
-           (is_inside ? " at byte " + to_decimal(value.value, true) : "");
+    std::string text = name(*value.decl);
+    SubobjectPath path;
+    if (!path.find_inner(*value.decl, value.value, value.type.pointee()))
+      return (value.type->is_reference() ? "" : "&") + text;
+    // As g++ has it, since libraries cut the names of members out of this text.
+    for (const SubobjectPath::Step& step : path.steps) {
+      if (step.field && step.field->name) text += '.' + name(*step.field);
+      if (!step.field && !step.base) text += '[' + std::to_string(step.index) + ']';
+    }
+    return value.type->is_reference() ? text : "(& " + text + ')';
   }
   if (!value.type->is_integer()) return "nullptr";
   if (value.type->is_bool()) return value.value ? "true" : "false";

@@ -36,6 +36,22 @@ void Mangler::put_constant(const ConstantPart& part) {
 
 void Mangler::put_address(QualType type, const Decl& target, i64 offset) {
   if (!type->is_reference()) put("ad");
+  SubobjectPath path;
+  const auto is_plain = [](const SubobjectPath::Step& step) {
+    return step.field ? step.field->name != nullptr : !step.base;
+  };
+  if (path.find_inner(target, offset, type.pointee()) && std::all_of(path.steps.begin(), path.steps.end(), is_plain)) {
+    for (u32 index = path.steps.size(); index-- > 0;) put(path.steps[index].field ? "dt" : "ix");
+    put_entity(target);
+    for (const SubobjectPath::Step& step : path.steps) {
+      if (step.field) {
+        put_source_name(step.field->name->text());
+      } else {
+        put("Ll"), put_number(step.index), put('E');
+      }
+    }
+    return;
+  }
   if (offset == 0) return put_entity(target);
   put("so");
   put_type(type.pointee());

@@ -1,4 +1,5 @@
 // The mangling of types and template arguments.
+#include "ast/constant_parts.h"
 #include "ast/dependent_expr.h"
 #include "base/name.h"
 #include "lower/itanium/mangler.h"
@@ -263,7 +264,8 @@ void Mangler::put_argument(TemplateArg argument) {
   if (!is_value(argument)) return put_type(argument);
   const auto* value = argument->try_as<ValueType>();
   const auto* expression = argument->try_as<ExpressionType>();
-  const bool is_primary = value ? !value->decl || (value->type->is_reference() && value->value == 0)
+  const bool is_primary = value ? !value->decl || (value->type->is_reference() && value->value == 0 &&
+                                                   !SubobjectPath().find_inner(*value->decl, 0, value->type.pointee()))
                                 : expression && expression->expr->kind == ExprKind::Integer;
   if (!is_primary) put('X');
   put_argument_expression(argument);

@@ -1,5 +1,6 @@
 // Making dependent expressions, and the expressions that exist only for templates: expansions, folds and `sizeof...`.
 #include "ast/builtins.h"
+#include "ast/constant_parts.h"
 #include "diag/expressions_diags.h"
 #include "diag/templates_diags.h"
 #include "front/sema/builtins.h"
@@ -7,7 +8,6 @@
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/expressions.h"
-#include "front/sema/overload/sequences.h"
 #include "front/sema/templates/substituter.h"
 #include "front/sema/types.h"
 
@@ -45,34 +45,6 @@ u32 hash_of(const DependentExpr& node) {
   return hash_words(hash);
 }
 
-// The part of `object` that has this type and offset, which may be just past an array. Null if there is none.
-Expr* find_subobject(Sema& s, Expr* object, u64 offset, QualType wanted, SourceLoc loc) {
-  const QualType type = object->type;
-  if (offset == 0 && (wanted->is_void() || pointee_converts(s, type, wanted))) return object;
-  if (const u64 stride = type->is_array() ? size_of(type.element()) : 0) {
-    const bool is_end = offset != 0 && offset == size_of(type) && !pointee_converts(s, type.element(), wanted);
-    const u64 index = offset / stride - is_end;
-    Expr* element =
-        build_builtin_binary(s, Operator::Subscript, object, s.make_integer(s.types.size_type(), index, loc), loc);
-    return find_subobject(s, element, offset - index * stride, wanted, loc);
-  }
-  const Record* record = type.record();
-  if (!record) return nullptr;
-  // Backwards, so that an address is taken as the start of one part before the end of another.
-  for (auto at = record->fields.rbegin(); at != record->fields.rend(); ++at) {
-    Field& field = **at;
-    if (field.is_bit_field || field.type->is_reference() || offset - field.offset > size_of(field.type)) continue;
-    if (Expr* found = find_subobject(s, refer_to_field(s, object, field, loc), offset - field.offset, wanted, loc))
-      return found;
-  }
-  for (const Base& base : record->bases) {
-    if (base.is_virtual || offset - base.offset > size_of(base.type)) continue;
-    if (Expr* found = find_subobject(s, refer_to_base(s, object, base), offset - base.offset, wanted, loc))
-      return found;
-  }
-  return nullptr;
-}
-
 Expr* expression_for_address(Sema& s, const ValueType& value, SourceLoc loc) {
   Decl& decl = *value.decl;
   const QualType type = value.type;
@@ -86,10 +58,14 @@ Expr* expression_for_address(Sema& s, const ValueType& value, SourceLoc loc) {
   if (type->is_member_pointer())
     return s.make_expr<MemberAddressExpr>(ExprKind::MemberAddress, Category::PRValue, type, loc, &decl, u64{0});
   if (type->is_record()) return object;
-  if (Expr* part = find_subobject(s, object, value.value, type.pointee(), loc)) {
-    object = part;
-  } else if (value.value != 0) {
+  SubobjectPath path;
+  if (!path.find(object->type, value.value, type.pointee()) && value.value != 0)
     return s.error(loc, Diag::TemplateArgumentNamesNoPart, decl);
+  for (const SubobjectPath::Step& step : path.steps) {
+    object = step.field  ? refer_to_field(s, object, *step.field, loc)
+             : step.base ? refer_to_base(s, object, *step.base)
+                         : build_builtin_binary(s, Operator::Subscript, object,
+                                                s.make_integer(s.types.size_type(), step.index, loc), loc);
   }
   if (type->is_reference()) return s.make_convert(Conversion::NoOp, object, type.pointee(), Category::LValue);
   return s.make_convert(Conversion::NoOp, build_builtin_unary(s, Operator::AddressOf, object, loc), type);
