@@ -3,6 +3,7 @@
 
 #include "diag/classes_diags.h"
 #include "diag/front_diags.h"
+#include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/templates/constraints.h"
@@ -211,11 +212,14 @@ SmallVector<Function*, 4> special_members(Sema& s, Record& record, Special kind)
 
 bool is_eligible(Sema& s, Function& function) {
   if (!is_satisfied(s, function)) return false;
-  const SmallVector<Function*, 4> rivals = declared_special_members(s, *function.owner(), function.name);
-  return std::none_of(rivals.begin(), rivals.end(), [&](Function* rival) {
-    return rival != &function && constraints_of(*rival) && rival->type == function.type && is_satisfied(s, *rival) &&
-           is_more_constrained(s, constraints_of(*rival), constraints_of(function));
-  });
+  for (const Binding& binding : ScopeBindings(*function.owner(), function.name)) {
+    Function* rival = binding.is_using ? nullptr : binding.decl->try_as<Function>();
+    if (rival && rival != &function && constraints_of(*rival) && have_same_parameters(s, *rival, function) &&
+        is_satisfied(s, *rival) && is_more_constrained(s, constraints_of(*rival), constraints_of(function))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 Function& ensure_destructor(Sema& s, Record& record) {

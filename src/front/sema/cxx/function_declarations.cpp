@@ -2,6 +2,7 @@
 #include "diag/cxx_diags.h"
 #include "front/sema/attributes.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/members.h"
@@ -270,7 +271,7 @@ Function* match_specialization(Sema& s, std::span<Decl* const> candidates, Templ
   for (Decl* candidate : candidates) {
     if (Function* plain = candidate->try_as<Function>()) {
       if (!args && plain->instance && have_same_parameters(s, *plain, const_cast<Function&>(declared)) &&
-          is_satisfied(s, *plain))
+          (plain->owner() ? is_eligible(s, *plain) : is_satisfied(s, *plain)))
         return plain;
     } else if (function_of(candidate)) {
       Template& templ = candidate->as<Template>();

@@ -9,6 +9,7 @@
 #include "ast/type_printer.h"
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/captures.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/state.h"
@@ -80,7 +81,7 @@ Instance* instance_of(Decl& decl) {
 // [temp.explicit]p8: whether the explicit instantiation of a class covers the member.
 bool is_defined_member(Sema& s, Decl& member, SourceLoc loc) {
   if (Function* function = member.try_as<Function>()) {
-    if (!is_satisfied(s, *function)) return false;
+    if (!is_eligible(s, *function)) return false;
     return has_deferred_body(*function) || (is_synthesized(*function) && function->info->is_user_provided);
   }
   return !member.is<Record>() || is_complete(s, member.as<Record>().type, loc);
