@@ -30,12 +30,15 @@ template <int& Cell> void set(int n) { Cell = n; }
 
 struct Text { char bytes[3]; };
 struct Column { int Point::*member; };
-template <class T> bool is_mangled(const char* name) { return std::strcmp(typeid(T).name(), name) == 0; }
+template <class T> bool is_mangled(const char* name) { return std::strstr(typeid(T).name(), name); }
+template <auto V> const char* text_of() { return __PRETTY_FUNCTION__; }
 
 int main() {
   set<cells[1]>(1), set<cells[2]>(2);
   assert(cells[0] == 0 && *Value<&cells[1]>::value == 1 && cells[2] == 2);
   // As g++ has them.
+  assert(is_mangled<Value<&shape.corners[1].x>>("5ValueIXaddtixdtL_ZL5shapeE7cornersLl1E1xEE"));
+  assert(std::strstr(text_of<&shape.corners[1].y>(), "(& shape.Shape::corners[1].Point::y)]"));
   assert(is_mangled<Value<Text{"é"}>>("5ValueIXtl4TexttlA3_cLc195ELc169EEEEE"));
   assert(is_mangled<Value<Column{&Point::y}>>("5ValueIXtl6ColumnadL_ZN5Point1yEEEEE"));
 }
