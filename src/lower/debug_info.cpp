@@ -1,5 +1,6 @@
 #include "lower/debug_info.h"
 
+#include "ast/constant.h"
 #include "ast/type_printer.h"
 #include "base/format.h"
 #include "base/name.h"
@@ -210,9 +211,29 @@ void DebugInfo::add_static(const Variable& variable, GlobalId global, EntryId sc
   records_[entry].symbol = global.index;
 }
 
+// One that has no storage. A debugger takes a floating value by its bits.
+void DebugInfo::add_constant(const Variable& variable) {
+  u64 bits = 0;
+  std::ranges::copy(variable.value->bytes, reinterpret_cast<char*>(&bits));
+  const bool is_member = variable.parent->is<Record>();
+  const u32 unused_bits = 64 - 8 * variable.type->size;
+  const i64 value = variable.type->is_signed ? static_cast<i64>(bits << unused_bits) >> unused_bits : bits;
+  const ir::Location place = locate(variable.loc);
+  const EntryId type = type_entry(variable.type, variable.written_with);
+  records_.add(
+      scope_of(variable), debug::Tag::Variable,
+      {text(Key::Name, spelling_of(variable)), number_if(place.line, Key::File, place.file),
+       number_if(place.line, Key::Line, place.line), reference(Key::Type, type), flag(Key::External, is_member),
+       flag(Key::Declaration, is_member), constant_value(variable.type, value)});
+}
+
 // Classes are described last, when it is known which are complete.
 void DebugInfo::finish(Demand& demand) {
   function_ = kRoot;
+  if (!unit_.options.lines_only) {
+    for (const Decl* decl : demand.folded_constants())
+      decl->is<Variable>() ? add_constant(decl->as<Variable>()) : void(type_entry(decl->as<Enum>().type));
+  }
   while (!undescribed_.empty()) describe_record(*undescribed_.pop_back(), demand);
 }
 

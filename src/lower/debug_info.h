@@ -55,6 +55,7 @@ class DebugInfo {
   EntryId add_function_type(const FunctionType& type, const Typedef* alias, QualType owner = {});
   void add_parameter_types(EntryId entry, const FunctionType& type, QualType owner);
   void declare_virtual_function(EntryId owner, const Function& function);
+  void add_constant(const Variable& variable);
   EntryId add_enumeration(const Enum& enumeration);
   void describe_record(Record& record, Demand& demand);
   void add_field(EntryId owner, const Field& field, std::span<const Typedef* const> typedefs);
