@@ -46,7 +46,8 @@ def without_refusing_peers(race: Race) -> Race:
 def whole_library(bench: Bench) -> Race:
     (bench.scratch / "all.cpp").write_text("#include <bits/stdc++.h>\n")
     compilers = {"quern": bench.quern(True)} | {name: [peer(name)] for name in PEERS}
-    return Race(bench.scratch, {name: [[*compiler, *STANDARD, "-c", "all.cpp"]] for name, compiler in compilers.items()})
+    return Race(bench.scratch,
+                {name: [[*compiler, *STANDARD, "-c", "all.cpp"]] for name, compiler in compilers.items()})
 
 
 def configure(bench: Bench, name: str, compiler: str, flags: str) -> str:

@@ -20,7 +20,7 @@ MODE_OPTIONS = {"compile": ["-c", "-o", os.devnull], "syntax": ["-fsyntax-only"]
 RUN_LEVELS = ["-O0", "-O2"]
 SCRIPT_LOG_LINES = 12
 # The ways in which `quern run` executes a program: their options, and the levels that they try.
-RUN_ENGINES = {
+RUN_ENGINES: dict[str, tuple[list[str], list[str]]] = {
     "jit": ([], ["-O2"]),
     "hot-jit": (["--jit-threshold=1", "--jit-wait"], ["-O2"]),
     "interpreter": (["--interpret"], RUN_LEVELS),

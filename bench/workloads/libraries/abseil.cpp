@@ -28,5 +28,6 @@ int main() {
     const absl::StatusOr<int> number = parse(word);
     number.ok() ? numbers.push_back(*number * count) : void(std::cout << number.status() << '\n');
   }
-  std::cout << absl::StrFormat("%s %08.3f %s\n", absl::StrJoin(numbers, "+"), 2.5, absl::FormatDuration(absl::Minutes(90)));
+  std::cout << absl::StrFormat("%s %08.3f %s\n", absl::StrJoin(numbers, "+"), 2.5,
+                               absl::FormatDuration(absl::Minutes(90)));
 }

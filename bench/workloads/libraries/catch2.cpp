@@ -8,7 +8,9 @@ TEST_CASE("sums of the first numbers") {
   const int count = GENERATE(range(1, 6));
   std::vector<int> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 1);
-  SECTION("follow the formula") { REQUIRE(std::accumulate(numbers.begin(), numbers.end(), 0) == count * (count + 1) / 2); }
+  SECTION("follow the formula") {
+    REQUIRE(std::accumulate(numbers.begin(), numbers.end(), 0) == count * (count + 1) / 2);
+  }
   SECTION("include one") { CHECK_THAT(numbers, Catch::VectorContains(1)); }
 }
 

@@ -15,5 +15,6 @@ int main() {
     harmonic += mp::cpp_rational(1, n);
   }
   std::cout << factorial << '\n' << harmonic << '\n' << mp::powm(factorial, 65537, (mp::cpp_int(1) << 127) - 1) << '\n';
-  std::cout << std::setprecision(45) << mp::sqrt(mp::cpp_dec_float_50(2)) << '\n' << 4 * mp::atan(mp::cpp_bin_float_50(1)) << '\n';
+  std::cout << std::setprecision(45) << mp::sqrt(mp::cpp_dec_float_50(2)) << '\n'
+            << 4 * mp::atan(mp::cpp_bin_float_50(1)) << '\n';
 }
