@@ -1,4 +1,5 @@
 // Rules for addition, multiplication and division, of words and of floating-point numbers.
+#include "opt/analysis/alias.h"
 #include "opt/fold/folder.h"
 
 namespace quern::opt {
@@ -8,6 +9,11 @@ i64 wrapping_add(i64 a, i64 b) { return static_cast<i64>(static_cast<u64>(a) + s
 i64 wrapping_multiply(i64 a, i64 b) { return static_cast<i64>(static_cast<u64>(a) * static_cast<u64>(b)); }
 i64 wrapping_negate(i64 a) { return wrapping_multiply(a, -1); }
 bool fits(Type type, i128 value) { return value >= signed_min(type) && value <= signed_max(type); }
+
+bool have_one_origin(Body& body, Value a, Value b) {
+  const Value object = place_at(body, a, 0, 0).object;
+  return object && object == place_at(body, b, 0, 0).object;
+}
 
 }  // namespace
 
@@ -55,7 +61,8 @@ Value Folder::fold_add(const Inst& inst) {
     return inst.has(kInBounds) ? binary(Op::Add, a, b) : Value();
   }
   if (inst.has(kInBounds)) {
-    if (right.op == Op::Sub && right.args[1] == a) return right.args[0];
+    // p + (q - p) has the value of q, but is still based on p, which may be restrict here or in a caller.
+    if (right.op == Op::Sub && right.args[1] == a && have_one_origin(body_, a, right.args[0])) return right.args[0];
     i64 offset = 0;
     const Value index = split_index(b, offset, 0);
     if (index == b && !inner) return {};

@@ -212,10 +212,12 @@ class Vectorizer {
   Value scalar_of(Value value) { return node_of(value) ? node_of(value)->scalar : value; }
   Value address_of(InstId access) { return binary(Op::Add, scalar_of(body_[access].args[0]), body_[access].imm); }
 
-  bool may_overlap(InstId a, InstId b) {
+  // Memory may be reused for another type, so types cannot tell that a write may move up.
+  bool may_overlap(InstId a, InstId b, bool trusts_types) {
     const auto stream_of = [&](InstId access) {
       Place place = place_of(body_, body_[access]);
       place.base = access;
+      if (!trusts_types) place.alias = 0;
       return place;
     };
     return aliases_.may_overlap(stream_of(a), stream_of(b));
@@ -230,7 +232,7 @@ class Vectorizer {
     }
     Value source = store.args[1];
     const bool copies = accesses_.size() == 2;
-    if (copies && (source != Value(accesses_[0]) || may_overlap(accesses_[0], accesses_[1]))) return false;
+    if (copies && (source != Value(accesses_[0]) || may_overlap(accesses_[0], accesses_[1], false))) return false;
     if (!copies && source.is_constant()) {
       source = body_.integer(Type::I8, static_cast<i64>(function_.constant_bits(source)));
       if (filled_with(body_, source, accessed_type(function_, store)) != store.args[1]) return false;
@@ -257,7 +259,7 @@ class Vectorizer {
         if (a.op == Op::Load && b.op == Op::Load) continue;
         if (a.args[0] == b.args[0]) {
           if (b.imm > a.imm && i64{b.imm} - a.imm < kVectorBytes) return false;
-        } else if (may_overlap(accesses_[earlier], accesses_[later])) {
+        } else if (may_overlap(accesses_[earlier], accesses_[later], a.op == Op::Load)) {
           checks_.push_back({accesses_[earlier], accesses_[later]});
         }
       }
