@@ -35,21 +35,8 @@ std::span<const BlockId> Body::dominator_order() {
   return dominator_order_;
 }
 
-const Groups<BlockId>& Body::dominance_frontiers() {
-  if (!claim(kFrontiers)) return frontiers_;
-  dominators();
-  Table<BlockId> last_join;
-  frontiers_.build(function.blocks.size(), [&](auto add) {
-    last_join.assign(function.blocks.size(), {});
-    for (const BlockId join : cfg_.order()) {
-      for (BlockId block : cfg_.predecessors(join)) {
-        for (; block != dominators_.parent(join) && last_join[block.index] != join; block = dominators_.parent(block)) {
-          last_join[block.index] = join;
-          add(block.index, join);
-        }
-      }
-    }
-  });
+Frontiers& Body::dominance_frontiers() {
+  if (claim(kFrontiers)) frontiers_.compute(function, dominators(), dominator_order());
   return frontiers_;
 }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "ir/loops.h"
+#include "opt/analysis/frontiers.h"
 #include "opt/facts.h"
 
 namespace quern::opt {
@@ -40,7 +41,7 @@ class Body {
   const Loops& loops();
   // A preorder of the dominator tree in which a block also follows its predecessors, apart from those closing a cycle.
   std::span<const BlockId> dominator_order();
-  const Groups<BlockId>& dominance_frontiers();
+  Frontiers& dominance_frontiers();
   void edges_changed() {
     valid_ = 0;
     ++edit_count_;
@@ -138,7 +139,7 @@ class Body {
   Dominators dominators_;
   Loops loops_;
   Table<BlockId> dominator_order_;
-  Groups<BlockId> frontiers_;
+  Frontiers frontiers_;
   Table<BlockId> origins_;
   std::array<InstId, std::size(kTypeInfo)> undefined_ = {};
 };

@@ -59,9 +59,13 @@ Value SsaBuilder::existing_value_at_start(BlockId block) {
 }
 
 void SsaBuilder::find_joins() {
-  for (u32 next = 0; next < site_list_.size(); ++next) {
-    for (const BlockId join : frontiers_[site_list_[next].index]) add_site(join).is_join = true;
+  reached_.clear();
+  for (const BlockId block : site_list_) {
+    if (cfg_.is_reachable(block)) reached_.push_back(block);
   }
+  const u32 definition_count = reached_.size();
+  frontiers_.iterate(dominators_, reached_);
+  for (const BlockId join : std::span(reached_).subspan(definition_count)) add_site(join).is_join = true;
   std::ranges::sort(site_list_, {}, [&](BlockId block) { return dominators_.number(block); });
   segments_.push_back({0, {}});
   Table<BlockId> open;

@@ -43,11 +43,12 @@ class SsaBuilder {
   Body& body_;
   const Cfg& cfg_;
   const Dominators& dominators_;
-  const Groups<BlockId>& frontiers_;
+  Frontiers& frontiers_;
   Type type_ = Type::Void;
   u32 variable_ = 0;
   Table<Site> sites_;
   Table<BlockId> site_list_;
+  Table<BlockId> reached_;  // the definitions, and then their joins
   Table<Segment> segments_;
   Table<InstId> unfilled_;
 };
