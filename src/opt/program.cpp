@@ -104,7 +104,9 @@ std::vector<Program::Node*> Program::find_needed() {
     for (const GlobalId member : group_members[id.index]) need(member);
     const Node* node = node_of(id);
     if (!node) continue;
+    // A label has its function's node, which must be read only once.
     need(node->global);
+    if (node->global != id) continue;
     for (const Reference& reference : node->references) need(reference.global);
   }
   std::vector<Node*> functions;
