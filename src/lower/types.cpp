@@ -17,6 +17,19 @@ struct Classification : AggregateClassifier {
 
 void classify_members(Classification& classifier, QualType type, u64 offset);
 
+// On AArch64 a field that holds nothing can still keep an aggregate from being homogeneous, as an integer would. gcc
+// takes an array of no elements so in C, and in C++ asks only that its elements be of the members' type.
+void classify_hollow_field(Classification& classifier, const Record& record, QualType type) {
+  const QualType element = type.base_element();
+  const bool is_empty_array = type->is_array() && size_of(type) == 0;
+  const bool is_cxx = record.info != nullptr;
+  if (is_empty_array && is_cxx && type->as<ArrayType>().bound == ArrayBound::Fixed) {
+    classify_members(classifier, element, 0);
+  } else if (is_empty_array || (record.is_union() && element->is_record() && element.record()->is_empty)) {
+    classifier.add_member(0, 1, MemberKind::Integer);
+  }
+}
+
 void classify_record(Classification& classifier, const Record& record, u64 offset) {
   const Classification::Visit visit{&record, offset};
   if (std::find(classifier.visits.begin(), classifier.visits.end(), visit) != classifier.visits.end()) return;
@@ -24,6 +37,7 @@ void classify_record(Classification& classifier, const Record& record, u64 offse
   for (const Base& base : record.bases) classify_record(classifier, base.record(), offset + base.offset);
   for (const Field* field : record.fields) {
     if (!field->is_bit_field) {
+      if (classifier.arch() == Arch::AArch64) classify_hollow_field(classifier, record, field->type);
       classify_members(classifier, field->type, offset + field->offset);
     } else if (field->bit_width != 0) {
       classifier.add_bit_field((offset + field->offset) * 8 + field->bit_offset, field->bit_width);
@@ -33,8 +47,9 @@ void classify_record(Classification& classifier, const Record& record, u64 offse
 
 void classify_members(Classification& classifier, QualType type, u64 offset) {
   const u64 size = size_of(type);
-  if (classifier.in_memory() || size == 0) return;
+  if (classifier.in_memory()) return;
   if (const Record* record = type.record()) return classify_record(classifier, *record, offset);
+  if (size == 0) return;
   if (type->is_array() || shape_of(type) == Shape::Pair) {
     if (type->is_member_pointer()) {
       classifier.add_member(offset, kPointerSize, MemberKind::Integer);
