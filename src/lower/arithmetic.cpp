@@ -36,6 +36,15 @@ auto choose(const Row* table, Operator first, Operator op, const Type& type) {
   return type.is_floating() ? row.on_floating : type.is_signed ? row.on_signed : row.on_unsigned;
 }
 
+// Whether the signed sum, difference or product of two constants does not fit in their type.
+bool overflows(const ir::Function& function, Op op, Value left, Value right) {
+  const IrType type = function.type_of(left);
+  if (!ir::is_word(type)) return false;
+  const i128 a = function.integer_value(left), b = function.integer_value(right);
+  const i128 exact = op == Op::Add ? a + b : op == Op::Sub ? a - b : a * b;
+  return exact != sign_extend64(static_cast<u64>(exact), ir::bits_of(type));
+}
+
 }  // namespace
 
 RValue FunctionLowering::arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type) {
@@ -54,7 +63,11 @@ Value FunctionLowering::real_arithmetic(Operator op, const Type& type, Value lef
     return b_.binary(operation, left, right);
   }
   const bool cannot_wrap = type.is_signed && operation >= Op::Add && operation <= Op::Mul && type.size >= 4;
-  return b_.binary(operation, left, right, cannot_wrap ? signed_flags_ : 0);
+  const u8 flags = cannot_wrap ? signed_flags_ : 0;
+  // Folding would hide an overflow from the interpreter.
+  if (flags && right.is_constant() && left.is_constant() && overflows(b_.function(), operation, left, right))
+    return b_.emit(operation, b_.type_of(left), left, right, {}, 0, 0, flags);
+  return b_.binary(operation, left, right, flags);
 }
 
 Value FunctionLowering::real_compare(Operator op, const Type& type, Value left, Value right, IrType result) {

@@ -104,7 +104,20 @@ bool check_conversion(Format& format, Arguments& arguments) {
   if (letter == 'n') expose(argument);
   // The library prints a null pointer as such.
   if (letter == 's' && size.empty() && argument != 0) check_string(argument, precision);
+  // A precision counts the bytes that come out, so it does not tell how many wide characters are read.
+  if (letter == 's' && size == "l" && argument != 0 && !has_precision) check_string<wchar_t>(argument);
   return true;
+}
+
+// How many bytes a conversion of scanf has stored at `target`, or at least.
+u64 scanned_size(char letter, std::string_view size, u64 target) {
+  if (letter == 'p' || is_one_of('m', size)) return sizeof(void*);
+  if (is_one_of(letter, "s[")) return size.empty() ? std::strlen(reinterpret_cast<char*>(target)) + 1 : 1;
+  // The input may have ended before the width was reached.
+  if (letter == 'c') return 1;
+  if (is_one_of(letter, "eEfFgGaA"))
+    return size.empty() ? sizeof(float) : size == "l" ? sizeof(double) : sizeof(long double);
+  return size.empty() ? sizeof(int) : size == "hh" ? 1 : size == "h" ? sizeof(short) : sizeof(long);
 }
 
 }  // namespace
@@ -117,7 +130,7 @@ void check_print_arguments(const NativeCall& call, u32 format_index, bool takes_
   }
 }
 
-// Afterwards, each string that was stored must have fitted.
+// Afterwards, each value that was stored must have fitted.
 void run_scan(NativeCall& call, u32 format_index) {
   Format format(call[format_index]);
   Arguments arguments(call, format_index + 1, false);
@@ -125,7 +138,8 @@ void run_scan(NativeCall& call, u32 format_index) {
   for (auto assigned = static_cast<i32>(call.run()); assigned > 0 && format.find_conversion();) {
     const bool is_skipped = format.accept('*');
     format.take_number();
-    const std::string_view size = format.take_any_of("'mhlLqjzt");
+    format.take_any_of("'I");
+    const std::string_view size = format.take_any_of("mhlLqjzt");
     const char letter = format.take_letter();
     if (letter == '[') {
       format.accept('^');
@@ -136,8 +150,7 @@ void run_scan(NativeCall& call, u32 format_index) {
     const std::optional<Register> target = arguments.take(ir::Type::I64);
     if (!target || !is_one_of(letter, "diouxXeEfFgGaAscp[n")) return;
     assigned -= letter != 'n';
-    const bool is_string = is_one_of(letter, "s[") && size.empty();
-    check_range(target->value, is_string ? std::strlen(reinterpret_cast<char*>(target->value)) + 1 : 1, Access::Write);
+    check_range(target->value, scanned_size(letter, size, target->value), Access::Write);
   }
 }
 

@@ -7,12 +7,15 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <cctype>
+#include <climits>
 #include <cwchar>
 #include <unordered_map>
 
 #include "run/interpreter/native.h"
 #include "run/interpreter/report.h"
 #include "run/interpreter/session.h"
+#include "run/interpreter/undefined.h"
 
 namespace quern::run::interpreter {
 
@@ -82,12 +85,40 @@ void run_wmemset(NativeCall& call) {
   call.run();
 }
 
-// Programs compare structures whole, padding and all, so it asks only for bytes that exist.
-void run_memcmp(NativeCall& call) {
-  check_range(call[0], call[2], Access::Read);
-  check_range(call[1], call[2], Access::Read);
-  const auto bytes = [&](u32 index) { return reinterpret_cast<const void*>(call[index]); };
-  call.set_result(call[2] == 0 ? 0 : i64{std::memcmp(bytes(0), bytes(1), call[2])});
+// Programs compare structures whole, padding and all, so only a difference must be initialized.
+template <class Char>
+void compares_blocks(NativeCall& call) {
+  const u64 size = product(call[2], sizeof(Char));
+  check_range(call[0], size, Access::Read);
+  check_range(call[1], size, Access::Read);
+  const auto* const left = reinterpret_cast<const Char*>(call[0]);
+  const auto* const right = reinterpret_cast<const Char*>(call[1]);
+  if (size == 0 || std::memcmp(left, right, size) == 0) return call.set_result(u64{0});
+  const auto [first, second] = std::mismatch(left, left + call[2], right);
+  // Another thread may have removed the difference.
+  if (first == left + call[2]) return call.set_result(u64{0});
+  const auto load = [](const Char* at) {
+    return load_word<std::make_unsigned_t<Char>>(reinterpret_cast<u64>(at), reinterpret_cast<u64>(at));
+  };
+  const Register a = load(first), b = load(second);
+  if (is_undecided(ir::Cond::Eq, a.value, a.undefined, b.value, b.undefined))
+    report_uninitialized(UninitializedUse::Branch);
+  call.set_result(sizeof(Char) == 1 ? i64{*first} - *second : *first < *second ? -1 : 1);
+}
+
+void run_memccpy(NativeCall& call) {
+  if (call[3] != 0) check_range(call[1], 1, Access::Read);
+  const auto* const from = reinterpret_cast<const char*>(call[1]);
+  const auto* const last = static_cast<const char*>(call[3] ? std::memchr(from, call[2], call[3]) : nullptr);
+  const u64 size = last ? last - from + 1 : call[3];
+  copy_memory(call[0], call[1], size);
+  call.set_result(last ? call[0] + size : 0);
+}
+
+void run_memmem(NativeCall& call) {
+  check_range(call[0], call[1], Access::Read);
+  check_range(call[2], call[3], Access::Read);
+  call.run();
 }
 
 // It stops at the first match, so the size may be too large.
@@ -140,6 +171,36 @@ void reads_strings(NativeCall& call) {
   call.run();
 }
 
+template <u32... kStrings>
+void reads_wide_strings(NativeCall& call) {
+  (check_string<wchar_t>(call[kStrings]), ...);
+  call.run();
+}
+
+// It may write through its other arguments.
+void takes_optional_string(NativeCall& call) {
+  if (call[0] != 0) check_string(call[0]);
+  call.expose_arguments();
+  call.run();
+}
+
+// Later calls pass null, and go on in the string that the first one has checked.
+void run_strtok(NativeCall& call) {
+  check_string(call[1]);
+  takes_optional_string(call);
+}
+
+// Only the token is read: a check of all the rest at each call would take quadratic time.
+void run_strsep(NativeCall& call) {
+  check_initialized(call[0], sizeof(char*));
+  check_string(call[1]);
+  if (const u64 text = peek<u64>(call[0])) {
+    check_range(text, 1, Access::Read);
+    check_initialized(text, std::strcspn(reinterpret_cast<char*>(text), reinterpret_cast<char*>(call[1])) + 1);
+  }
+  call.run();
+}
+
 // A stream takes a null pointer as an error of its own.
 void inserts_string(NativeCall& call) {
   if (call[1] != 0) check_string(call[1]);
@@ -164,25 +225,42 @@ void parses_prefix(NativeCall& call) {
   call.run();
 }
 
-void run_strchr(NativeCall& call) {
-  check_range(call[0], 1, Access::Read);
+template <class Char>
+void searches_string(NativeCall& call) {
+  check_range(call[0], sizeof(Char), Access::Read);
   const u64 found = call.run();
-  check_string(call[0], found ? found - call[0] + 1 : kUnlimited);
+  check_string<Char>(call[0], found ? (found - call[0]) / sizeof(Char) + 1 : kUnlimited);
+}
+
+// The result counts the characters that were passed over.
+void spans(NativeCall& call) {
+  check_range(call[0], 1, Access::Read);
+  check_string(call[1]);
+  check_initialized(call[0], call.run() + 1);
+}
+
+// It reads up to its match. Checking the rest too would make a scan through a long text quadratic.
+void searches_for_string(NativeCall& call) {
+  check_string(call[1]);
+  searches_string<char>(call);
 }
 
 // Only the characters up to the first difference are needed.
-template <bool kHasLimit>
+template <class Char, bool kHasLimit, bool kIgnoresCase = false>
 void compares(NativeCall& call) {
   const u64 limit = kHasLimit ? call[2] : kUnlimited;
   if (limit == 0) return call.set_result(u64{0});
-  check_range(call[0], 1, Access::Read);
-  check_range(call[1], 1, Access::Read);
+  check_range(call[0], sizeof(Char), Access::Read);
+  check_range(call[1], sizeof(Char), Access::Read);
+  const auto at = [&](u32 string, u64 index) -> i64 {
+    const Char character = peek<Char>(call[string] + index * sizeof(Char));
+    return kIgnoresCase ? std::tolower(character) : character;
+  };
   u64 same = 0;
-  while (same + 1 < limit && peek<u8>(call[0] + same) == peek<u8>(call[1] + same) && peek<u8>(call[0] + same) != 0)
-    ++same;
-  check_initialized(call[0], same + 1);
-  check_initialized(call[1], same + 1);
-  call.set_result(i64{peek<u8>(call[0] + same)} - peek<u8>(call[1] + same));
+  while (same + 1 < limit && at(0, same) == at(1, same) && at(0, same) != 0) ++same;
+  check_initialized(call[0], (same + 1) * sizeof(Char));
+  check_initialized(call[1], (same + 1) * sizeof(Char));
+  call.set_result(std::clamp<i64>(at(0, same) - at(1, same), -UCHAR_MAX, UCHAR_MAX));
 }
 
 template <class Char>
@@ -212,12 +290,34 @@ void fills_with_string(NativeCall& call) {
     mark_initialized(call[0], std::strlen(reinterpret_cast<char*>(call[0])) + 1);
 }
 
+// The result is the length of the string that was made, which is stored as far as there is room.
+template <class Char, u32 kRoom, class Length = i64>
+void makes_string(NativeCall& call) {
+  call.expose_arguments();
+  const auto length = static_cast<Length>(call.run());
+  if (length > 0) check_range(call[0], std::min<u64>(length + u64{1}, call[kRoom]) * sizeof(Char), Access::Write);
+}
+
+// Streams, which are heap blocks until they are closed.
+
+template <u32 kStream, Model kModel>
+void with_stream(NativeCall& call) {
+  check_range(call[kStream], 1, Access::Read);
+  kModel(call);
+}
+
 // Formats.
 
 template <u32 kFormat, bool kTakesList>
 void prints(NativeCall& call) {
   check_print_arguments(call, kFormat, kTakesList);
   call.run();
+}
+
+template <bool kTakesList>
+void prints_to_heap(NativeCall& call) {
+  mark_initialized(call[0], sizeof(char*));
+  prints<1, kTakesList>(call);
 }
 
 // A size comes between the buffer and the format, if there is one.
@@ -297,29 +397,45 @@ constexpr LibraryFunction kFunctions[] = {
     {"bzero explicit_bzero ", 2, run_bzero},
     {"memset ", 3, run_memset},
     {"wmemset ", 3, run_wmemset},
-    {"memcmp bcmp ", 3, run_memcmp},
+    {"memccpy ", 4, run_memccpy},
+    {"memcmp bcmp ", 3, compares_blocks<u8>},
+    {"wmemcmp ", 3, compares_blocks<wchar_t>},
+    {"memmem ", 4, run_memmem},
     {"memchr ", 3, searches_block<char>},
     {"wmemchr ", 3, searches_block<wchar_t>},
     {"memrchr ", 3, reads_block<0, 2>},
     {"write pwrite send _ZSt16__ostream_insertIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_ES6_PKS3_l ", 3,
      reads_block<1, 2>},
-    {"fwrite fwrite_unlocked ", 4, run_fwrite},
+    {"fwrite fwrite_unlocked ", 4, with_stream<3, run_fwrite>},
     {"read pread recv recvfrom readlink ", 3, receives<1>},
-    {"fread fread_unlocked ", 4, run_fread},
+    {"fread fread_unlocked ", 4, with_stream<3, run_fread>},
     {"qsort qsort_r ", 4, run_qsort},
 
     {"strlen ", 1, measures<char>},
     {"strnlen ", 2, measures<char, true>},
     {"wcslen ", 1, measures<wchar_t>},
-    {"puts fputs fputs_unlocked strdup strrchr getenv ", 1, reads_strings<0>},
-    {"strstr strcasestr strspn strcspn strpbrk strcoll strcasecmp fopen ", 2, reads_strings<0, 1>},
+    {"wcsnlen ", 2, measures<wchar_t, true>},
+    {"puts strdup strrchr getenv ", 1, reads_strings<0>},
+    {"strcoll strverscmp fopen popen rename ", 2, reads_strings<0, 1>},
+    {"wcsdup wcsrchr ", 1, reads_wide_strings<0>},
+    {"open access stat lstat opendir mkdir rmdir chdir unlink remove realpath system perror ", 1,
+     takes_optional_string},
+    {"strstr strcasestr strpbrk ", 2, searches_for_string},
+    {"strspn strcspn ", 2, spans},
+    {"strtok strtok_r ", 2, run_strtok},
+    {"strsep ", 2, run_strsep},
     {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc ", 2, inserts_string},
     {"strndup ", 2, run_strndup},
     {"strtol strtoul strtoll strtoull strtod strtof strtold ", 2, parses_number},
     {"atoi atol atoll atof ", 1, parses_prefix},
-    {"strchr ", 2, run_strchr},
-    {"strcmp ", 2, compares<false>},
-    {"strncmp ", 3, compares<true>},
+    {"strchr strchrnul ", 2, searches_string<char>},
+    {"wcschr ", 2, searches_string<wchar_t>},
+    {"strcmp ", 2, compares<u8, false>},
+    {"strncmp ", 3, compares<u8, true>},
+    {"strcasecmp ", 2, compares<u8, false, true>},
+    {"strncasecmp ", 3, compares<u8, true, true>},
+    {"wcscmp ", 2, compares<wchar_t, false>},
+    {"wcsncmp ", 3, compares<wchar_t, true>},
     {"strcpy stpcpy ", 2, copies_string<char>},
     {"wcscpy ", 2, copies_string<wchar_t>},
     {"strncpy stpncpy ", 3, copies_and_pads<char>},
@@ -328,12 +444,24 @@ constexpr LibraryFunction kFunctions[] = {
     {"strncat ", 3, appends<char, true>},
     {"wcscat ", 2, appends<wchar_t, false>},
     {"wcsncat ", 3, appends<wchar_t, true>},
-    {"fgets fgets_unlocked gets getcwd ", 1, fills_with_string},
+    {"gets getcwd ", 1, fills_with_string},
+    {"strxfrm strlcpy strlcat ", 3, makes_string<char, 2>},
+    {"strftime ", 4, makes_string<char, 1>},
+    {"swprintf vswprintf ", 3, makes_string<wchar_t, 1, i32>},
+
+    {"fgets fgets_unlocked ", 3, with_stream<2, fills_with_string>},
+    {"fputs fputs_unlocked ", 2, with_stream<1, reads_strings<0>>},
+    {"putc fputc putc_unlocked ungetc ", 2, with_stream<1, writes_nothing>},
+    {"getc fgetc getc_unlocked feof ferror fseek ftell rewind fclose ", 1, with_stream<0, writes_nothing>},
 
     {"printf ", 1, prints<0, false>},
-    {"fprintf dprintf ", 2, prints<1, false>},
+    {"fprintf ", 2, with_stream<0, prints<1, false>>},
+    {"dprintf ", 2, prints<1, false>},
+    {"asprintf ", 2, prints_to_heap<false>},
     {"vprintf ", 2, prints<0, true>},
-    {"vfprintf vdprintf ", 3, prints<1, true>},
+    {"vfprintf ", 3, with_stream<0, prints<1, true>>},
+    {"vdprintf ", 3, prints<1, true>},
+    {"vasprintf ", 3, prints_to_heap<true>},
     {"sprintf ", 2, prints_to_buffer<1, false>},
     {"snprintf ", 3, prints_to_buffer<2, false>},
     {"vsprintf ", 3, prints_to_buffer<1, true>},
@@ -343,8 +471,7 @@ constexpr LibraryFunction kFunctions[] = {
 
     {"makecontext ", 3, run_makecontext},
     {"sigaltstack ", 2, run_sigaltstack},
-    {"putc fputc getc fgetc putc_unlocked getc_unlocked fflush feof ferror __dynamic_cast __cxa_atexit ", 0,
-     writes_nothing},
+    {"fflush __dynamic_cast __cxa_atexit ", 0, writes_nothing},
 };
 
 struct Known {

@@ -132,17 +132,21 @@ struct Checked {
 }
 
 // Marks the bytes from `address` as initialized, up to the end of their object or a run of `enough` that already are.
-void define_onwards(u64 address, u64 enough) {
+// Returns whether any of them was not.
+bool define_onwards(u64 address, u64 enough) {
   u64 shadow = shadow_of(address);
+  bool has_changed = false;
   for (u64 run = 0; run < enough; shadow += 8) {
     const u64 word = peek<u64>(shadow);
     if (has_zero_byte(word)) {
-      for (u8* byte = bytes_at(shadow); *byte != 0; ++byte) *byte = kDefined;
-      return;
+      for (u8* byte = bytes_at(shadow); *byte != 0; ++byte) has_changed |= std::exchange(*byte, kDefined) != kDefined;
+      break;
     }
     run = word == ~u64{0} ? run + 8 : 0;
     if (run == 0) poke(shadow, ~u64{0});
+    has_changed |= run == 0;
   }
+  return has_changed;
 }
 
 // Looks in and around a range for signs that native code has written its object, which is then taken as initialized.
@@ -184,19 +188,23 @@ u64 encode(Register value) {
   return mask | (whole & patterned & kEachByte * kPatterned) | (whole & ~patterned & kEachByte * kComputed);
 }
 
-// Goes through the first words of an object, which is where a structure of buffers keeps its pointers.
-void expose_reachable(u64 address, u32 depth, u32& budget) {
+// Goes through the first words of an object, which is where a structure of buffers keeps its pointers. Returns
+// whether the object was uninitialized. Those are free of the limits, since each is so only once: a table of rows to
+// fill is followed to its end.
+bool expose_reachable(u64 address, u32 depth, u32& budget) {
   constexpr u64 kScannedBytes = 256;
   constexpr u32 kMaxDepth = 2;
   const u64 shadow = shadow_of(address);
-  if (shadow == 0 || peek<u8>(shadow) == 0 || budget == 0) return;
-  --budget;
-  define_onwards(address, depth == 0 ? 1024 : 64);
-  if (depth == kMaxDepth || address % 8 != 0) return;
-  for (u64 at = 0; at < kScannedBytes && peek<u64>(shadow + at) == ~u64{0}; at += 8) {
+  if (shadow == 0 || peek<u8>(shadow) == 0 || budget == 0) return false;
+  const bool was_uninitialized = define_onwards(address, depth == 0 ? 1024 : 64);
+  if (!was_uninitialized) --budget;
+  if (depth == kMaxDepth || address % 8 != 0) return was_uninitialized;
+  for (u64 at = 0, end = kScannedBytes; at < end && peek<u64>(shadow + at) == ~u64{0}; at += 8) {
     const u64 word = peek<u64>(address + at);
-    if (in_arena(word) && !in_one_cell(address, word)) expose_reachable(word, depth + 1, budget);
+    if (in_arena(word) && !in_one_cell(address, word) && expose_reachable(word, depth + 1, budget))
+      end = at + kScannedBytes;
   }
+  return was_uninitialized;
 }
 
 }  // namespace

@@ -139,7 +139,7 @@ void call_guarded(Activation& activation, void (*function)(void*), void* argumen
 
 const Code* unwind(Activation& activation, _Unwind_Exception* exception) {
   const auto [frame, selector] = find_landing(activation, exception, true);
-  // The frames stay for now: pthread_exit may yet jump to one of them.
+  // The frames stay, since pthread_exit may yet jump to one of them.
   if (!frame) resume_natively(exception);
   activation.pop_frames_above(frame);
   const CallSite& site = *frame->pc->site;

@@ -1,4 +1,4 @@
-// COMMAND: ../inputs/each-bug overflow.c 6
+// COMMAND: ../inputs/each-bug overflow.c 7
 #include "../inputs/bug.h"
 #include <limits.h>
 
@@ -13,6 +13,7 @@ int main(int argc, char **argv) {
   negated = -negated;
   long product = (1L << 31) * (BUG(5) ? 1L << 32 : 1);
   __int128 wide = (__int128)LONG_MAX * LONG_MAX * (2 + BUG(6));
+  if (BUG(7)) product = 4 * 1024 * 1024 * 1024;
 
   // None of these is an overflow.
   unsigned wraps = UINT_MAX;

@@ -26,6 +26,18 @@ static void read_every_byte_value(void) {
   }
 }
 
+static void fill_many_rows(int value) {
+  enum { kRows = 100, kWidth = 30 };
+  int ends[2];
+  unsigned char sent[kRows * kWidth];
+  struct iovec rows[kRows];
+  memset(sent, value, sizeof sent);
+  for (int i = 0; i < kRows; i++) rows[i] = (struct iovec){malloc(kWidth), kWidth};
+  assert(pipe(ends) == 0 && write(ends[1], sent, sizeof sent) == sizeof sent);
+  assert(readv(ends[0], rows, kRows) == sizeof sent);
+  for (int i = 0; i < kRows; i++) assert(((unsigned char *)rows[i].iov_base)[7] == value);
+}
+
 // The stream keeps the pointer, and writes through it after the program has made the bytes uninitialized again.
 static void write_through_a_kept_pointer(void) {
   char *buffer = malloc(32), *garbage = malloc(32);
@@ -60,6 +72,7 @@ static void grow_and_shrink(void) {
 int main(void) {
   grow_and_shrink();
   read_every_byte_value();
+  fill_many_rows(0xf9);
   write_through_a_kept_pointer();
   share_the_heap();
   struct stat status;
