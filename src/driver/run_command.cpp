@@ -25,7 +25,7 @@ constexpr const char* kUsage = R"(Usage: quern run [option...] file... [-- argum
 Runs a program from its sources, bytecode, objects and libraries, and writes no file. The file - is standard input.
 A script is an executable file that starts with #!; the words after it are its arguments.
 
-  --interpret          Execute the IR, and stop at the first memory error or other undefined behaviour
+  --interpret          Execute the IR, and stop at the first error of memory or arithmetic
   --jit-threshold=N    Optimize a function after N calls, or a loop after N rounds
   --jit-wait           Make the program wait for the optimizer, so that runs are alike
   --jit-log            Name each function on standard error as it is compiled
