@@ -1,0 +1,1 @@
+#include "empty-arrays.c"
