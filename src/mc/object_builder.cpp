@@ -32,6 +32,7 @@ inline const object::RelocationInfo& ObjectBuilder::info_of(u32 relocation) cons
 void ObjectBuilder::run() {
   settle_sizes();
   settle_aliases();
+  if (assembly_.machine.has_mapping_symbols) drop_empty_mappings();
   if (assembly_.has_eh_frame) write_frames(assembly_, assembly_.sections_.size(), FrameFormat::Eh);
   if (assembly_.has_debug_frame) write_frames(assembly_, assembly_.sections_.size(), FrameFormat::Debug);
   write_line_table(assembly_, assembly_.sections_.size(), assembly_.source_files_);
@@ -87,6 +88,16 @@ void ObjectBuilder::settle_aliases() {
     if (alias.size == 0 && value.constant == 0) alias.size = label.size;
   }
   ++assembly_.epoch_;
+}
+
+// Of two mapping symbols at one address, only the later says what is there.
+void ObjectBuilder::drop_empty_mappings() {
+  std::vector<Symbol*> latest(assembly_.sections_.size());
+  for (Symbol& symbol : assembly_.symbols_) {
+    if (symbol.state != State::Label || (symbol.name != "$x" && symbol.name != "$d")) continue;
+    Symbol* const earlier = std::exchange(latest[symbol.section.index], &symbol);
+    if (earlier && assembly_.address_of(*earlier) == assembly_.address_of(symbol)) earlier->is_internal = true;
+  }
 }
 
 void ObjectBuilder::number_sections() {

@@ -17,6 +17,7 @@ class ObjectBuilder {
   const object::RelocationInfo& info_of(u32 relocation) const;
   void settle_aliases();
   void settle_sizes();
+  void drop_empty_mappings();
   void number_sections();
   void flatten(SectionId id);
   void write_fragment(SectionId id, const Fragment& fragment, u8* place, u64 size);
