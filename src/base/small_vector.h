@@ -120,7 +120,7 @@ class SmallVector : VectorStorage {
   void take(SmallVector& other) {
     if (other.data_ == other.inline_) {
       clear();
-      append(other);
+      if constexpr (InlineCount != 0) append(other);
     } else {
       release(inline_);
       data_ = std::exchange(other.data_, other.inline_);
