@@ -191,7 +191,7 @@ class SecondTier {
       if (is_improvable(function) && (is_called_again || hopeless_.contains(site))) functions.push_back(function);
     }
     std::ranges::sort(functions);
-    functions.erase(std::ranges::unique(functions).begin(), functions.end());
+    functions.erase(std::unique(functions.begin(), functions.end()), functions.end());
     for (auto next = functions.begin(); next != functions.end();) {
       const ModuleIndex& index = session_.module_of(*next);
       Batch batch(session_, index, threads_, variable_uses(*next));
