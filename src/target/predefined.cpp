@@ -205,7 +205,8 @@ void append_option_macros(std::string& out, const LanguageOptions& language) {
       for (const std::string_view name : {"__pie__", "__PIE__"}) define(out, name, level);
     }
   }
-  constexpr std::string_view kStackProtectors[] = {"", "__SSP__ 1\n", "__SSP_ALL__ 2\n", "__SSP_STRONG__ 3\n"};
+  constexpr std::string_view kStackProtectors[] = {"", "__SSP__ 1\n", "__SSP_ALL__ 2\n", "__SSP_STRONG__ 3\n",
+                                                   "__SSP_EXPLICIT__ 4\n"};
   out += kStackProtectors[language.stack_protector];
 
   if (language.fast_math) {

@@ -21,6 +21,7 @@ done
 
 assembly() { echo "$1" | quern cc -S -o - -xc - "${@:2}"; }
 assembly '__attribute__((stack_protect)) void f(void) {}' -fstack-protector-explicit | has __stack_chk_fail
+quern cc -E -dM -xc - -fstack-protector-explicit </dev/null | has '__SSP_EXPLICIT__ 4'
 assembly 'void f(void) { char a[99]; }' -fstack-protector-explicit | lacks __stack_chk_fail
 assembly '__attribute__((section("mine"))) void f(void); __attribute__((copy(f))) void g(void) {}' | has 'section.*mine'
 count='int f(unsigned x) { return __builtin_popcount(x); }'
