@@ -67,10 +67,14 @@ Legalizer::Halves Legalizer::wide_shift(Op op, Halves value, Value count) {
   const Value is_far = binary(Op::And, count, 64);
   const Value shifted = binary(op, source, small);
   if (is_far.is_constant() && function_.integer_value(is_far) != 0) return result(emptied(), shifted);
-  // In two steps, since the count may be 0.
-  const Value carried = count.is_constant() && function_.integer_value(small) != 0
-                            ? binary(against, source, 64 - function_.integer_value(small))
-                            : binary(against, binary(against, source, 1), binary(Op::Xor, small, 63));
+  Value carried;
+  if (count.is_constant() && function_.integer_value(small) != 0) {
+    carried = binary(against, source, 64 - function_.integer_value(small));
+  } else {
+    // In two steps, since the count may be 0.
+    const Value first_step = binary(against, source, 1);
+    carried = binary(against, first_step, binary(Op::Xor, small, 63));
+  }
   const Value merged = binary(Op::Or, binary(along, target, small), carried);
   if (is_far.is_constant()) return result(shifted, merged);
   const Value new_source = builder_.select(is_far, emptied(), shifted);
