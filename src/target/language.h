@@ -45,7 +45,7 @@ struct LanguageOptions {
   bool inlining = true;  // Off with -fno-inline.
   bool optimize_size = false;
   u8 optimize = 0;
-  u8 stack_protector = 0;  // 1 plain, 2 all, 3 strong.
+  u8 stack_protector = 0;  // 1 plain, 2 all, 3 strong, 4 explicit.
   u32 constexpr_depth = 512;
   u32 constexpr_operations = 1 << 25;  // As gcc counts them.
   PicLevel pic = PicLevel::Large;
