@@ -45,6 +45,12 @@ int native_posix_memalign(void** block, std::size_t alignment, std::size_t size)
 }
 
 void* native_realloc(void* block, std::size_t size) { return reallocate_any(address_of(block), size, true); }
+
+// A signal handler's first call is translated while the code that it interrupted may hold the arena's lock.
+void* own_realloc(void* block, std::size_t size) {
+  return block ? native_realloc(block, size) : originals.realloc(nullptr, size);
+}
+
 void native_free(void* block) { free_any(address_of(block)); }
 
 std::size_t native_usable_size(void* block) {
@@ -120,7 +126,13 @@ void take_over_native_heap() {
   QUERN_CHECK(dladdr1(to(originals.free), &symbol, &allocator, RTLD_DL_LINKMAP) != 0);
   const link_map& map = *static_cast<const link_map*>(allocator);
   // Quern's own blocks stay out of the arena, but it may free those that a library gives it.
-  std::span<const Redirection> chosen = std::span(all).first(3);
+  const auto unchanged = [](const char* name) { return Redirection{name, dlsym(RTLD_NEXT, name)}; };
+  const Redirection own[] = {{"free", to(native_free)},
+                             {"realloc", to(own_realloc)},
+                             {"malloc_usable_size", to(native_usable_size)},
+                             unchanged("calloc"),
+                             unchanged("aligned_alloc")};
+  std::span<const Redirection> chosen = own;
   for (const dl_phdr_info& object : loaded_objects()) {
     redirect(object, std::exchange(chosen, all));
     if (object.dlpi_addr == map.l_addr) redefine_all(object, map, all);
