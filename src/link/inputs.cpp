@@ -306,9 +306,11 @@ std::vector<std::string> library_search_path(const Linker& linker) {
   };
   for (const std::string_view folder : linker.options.library_folders) add(under_sysroot(linker, folder));
   if (!linker.options.search_system_folders) return folders;
-  for (const std::string_view folder : linker.architecture.library_folders) {
-    add(std::string(linker.options.sysroot).append(folder));
-  }
+  const auto add_system = [&](std::string_view folder) { add(std::string(linker.options.sysroot).append(folder)); };
+  for (const std::string_view folder : linker.architecture.library_folders) add_system(folder);
+  for (const std::string_view folder :
+       {"/usr/local/lib64", "/lib64", "/usr/lib64", "/usr/local/lib", "/lib", "/usr/lib"})
+    add_system(folder);
   return folders;
 }
 

@@ -56,16 +56,8 @@ std::vector<Property> merge_properties(Linker& linker) {
 // Thread-local data follows the two words at the thread pointer.
 u64 thread_pointer(const object::ElfSegment& tls) { return tls.address - align_up(16, tls.alignment); }
 
-constexpr std::string_view kLibraryFolders[] = {"/usr/local/lib/aarch64-linux-gnu",
-                                                "/lib/aarch64-linux-gnu",
-                                                "/usr/lib/aarch64-linux-gnu",
-                                                "/usr/aarch64-linux-gnu/lib",
-                                                "/usr/local/lib64",
-                                                "/lib64",
-                                                "/usr/lib64",
-                                                "/usr/local/lib",
-                                                "/lib",
-                                                "/usr/lib"};
+constexpr std::string_view kLibraryFolders[] = {"/usr/local/lib/aarch64-linux-gnu", "/lib/aarch64-linux-gnu",
+                                                "/usr/lib/aarch64-linux-gnu", "/usr/aarch64-linux-gnu/lib"};
 
 }  // namespace
 

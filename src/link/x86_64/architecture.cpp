@@ -110,15 +110,8 @@ std::vector<Property> merge_properties(Linker& linker) {
 // Thread-local data lies just below the thread pointer.
 u64 thread_pointer(const object::ElfSegment& tls) { return align_up(tls.address + tls.memory_size, tls.alignment); }
 
-constexpr std::string_view kLibraryFolders[] = {"/usr/local/lib/x86_64-linux-gnu",
-                                                "/lib/x86_64-linux-gnu",
-                                                "/usr/lib/x86_64-linux-gnu",
-                                                "/usr/local/lib64",
-                                                "/lib64",
-                                                "/usr/lib64",
-                                                "/usr/local/lib",
-                                                "/lib",
-                                                "/usr/lib"};
+constexpr std::string_view kLibraryFolders[] = {"/usr/local/lib/x86_64-linux-gnu", "/lib/x86_64-linux-gnu",
+                                                "/usr/lib/x86_64-linux-gnu"};
 
 }  // namespace
 
