@@ -7,7 +7,7 @@ import shlex
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,8 @@ from .target import Target
 CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C", ".ii")
 SOURCE_SUFFIXES = (".c", ".i") + CXX_SUFFIXES
 COMPILE_TIMEOUT = 120
+# Among Quern's options, this word selects `quern run`.
+JIT = "run"
 Item = TypeVar("Item")
 
 
@@ -41,7 +43,7 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--options", type=shlex.split, default=[], help="for both compilers, as in --options=-std=c99")
     parser.add_argument("--quern-options", type=shlex.split, action="append", default=[],
-                        help="for Quern only; each use is one more build: --quern-options=-O0 --quern-options=-O2")
+                        help="for Quern only; each use is one more build: --quern-options=-O2 --quern-options=run")
     parser.add_argument("--timeout", type=float, default=10, help="seconds for one run of a program")
     parser.add_argument("--target", type=Target, default=Target(), help="as in aarch64-linux-gnu, run under qemu-user")
     parser.add_argument("--seed", type=int, default=1)
@@ -80,9 +82,9 @@ def build_and_run(compiler: list[str], source: Path, timeout: float,
         return built, run([*target.emulator, "./program"], scratch, timeout) if built.status == 0 else None
 
 
-def judge_each_build(arguments: argparse.Namespace, judge: Callable[[list[str]], Verdict]) -> Verdict:
-    """Judges Quern with each set of --quern-options in turn, up to the first that fails."""
-    for options in arguments.quern_options or [[]]:
+def judge_each_build(builds: list[list[str]], judge: Callable[[list[str]], Verdict]) -> Verdict:
+    """Judges Quern with each set of options in turn, up to the first that fails."""
+    for options in builds or [[]]:
         verdict = judge(options)
         if verdict != PASS:
             return Verdict(verdict.kind, f"with {shlex.join(options)}: {verdict.detail}") if options else verdict
@@ -100,18 +102,25 @@ def compare_program(source: Path, arguments: argparse.Namespace) -> Verdict:
     expected = remembered(digest("run", source.read_bytes(), *gcc, str(arguments.timeout)), ask_gcc)
     if not expected:
         return SKIP
+    return judge_each_build(arguments.quern_options, lambda options: check_output(source, expected, options, arguments))
 
-    def judge(quern_options: list[str]) -> Verdict:
-        quern = [quern_for(source, arguments.build), *arguments.target.quern_options, *arguments.options,
-                 *quern_options]
-        built, ran = build_and_run(quern, source, 3 * arguments.timeout, arguments.target)
+
+def check_output(source: Path, expected: str, quern_options: list[str], arguments: argparse.Namespace) -> Verdict:
+    """Quern's build of the program must exit with status 0, and what it prints must have the digest `expected`."""
+    timeout = 3 * arguments.timeout
+    options = [*arguments.target.quern_options, *arguments.options, *quern_options]
+    ran: Outcome | None
+    if JIT in options:
+        options.remove(JIT)
+        quern = str(arguments.build.resolve() / "bin" / "quern")
+        ran = run([quern, "run", "-w", *options, "-lm", source.name], source.parent, timeout)
+    else:
+        built, ran = build_and_run([quern_for(source, arguments.build), *options], source, timeout, arguments.target)
         if not ran:
             return Verdict("crash" if built.crashed else "refused", built.first_error())
-        if ran.status != 0:
-            return Verdict("timeout" if ran.status == TIMED_OUT else "wrong", ran.describe_status())
-        return PASS if digest(ran.stdout) == expected else Verdict("wrong", "the output differs")
-
-    return judge_each_build(arguments, judge)
+    if ran.status != 0:
+        return Verdict("timeout" if ran.status == TIMED_OUT else "wrong", ran.first_error())
+    return PASS if digest(ran.stdout) == expected else Verdict("wrong", "the output differs")
 
 
 def compare_acceptance(source: Path, options: list[str], arguments: argparse.Namespace) -> Verdict:
@@ -129,7 +138,7 @@ def compare_acceptance(source: Path, options: list[str], arguments: argparse.Nam
             return Verdict("accepted", f"gcc says {complaint}")
         return Verdict("refused", ours.first_error()) if not complaint and ours.status != 0 else PASS
 
-    return judge_each_build(arguments, judge)
+    return judge_each_build(arguments.quern_options, judge)
 
 
 def gcc_complaint(source: Path, options: list[str], target: Target = Target()) -> str:
@@ -144,13 +153,18 @@ def gcc_complaint(source: Path, options: list[str], target: Target = Target()) -
 
 
 def conduct(items: Sequence[Item], judge: Callable[[Item], Verdict], jobs: int) -> None:
-    """Judges every item, prints the failures in order and then the totals, and exits."""
-    counts: Counter[str] = Counter()
+    """Judges every item, and reports."""
     with ThreadPoolExecutor(jobs) as pool:
-        for item, verdict in zip(items, pool.map(judge, items)):
-            counts[verdict.kind] += 1
-            if verdict not in (PASS, SKIP):
-                print(f"{verdict.kind.upper()} {item}: {verdict.detail}", flush=True)
+        report(zip(items, pool.map(judge, items)))
+
+
+def report(verdicts: Iterable[tuple[object, Verdict]]) -> None:
+    """Prints the failures as they come and then the totals, and exits."""
+    counts: Counter[str] = Counter()
+    for item, verdict in verdicts:
+        counts[verdict.kind] += 1
+        if verdict not in (PASS, SKIP):
+            print(f"{verdict.kind.upper()} {item}: {verdict.detail}", flush=True)
     passed, skipped = counts.pop("pass", 0), counts.pop("skip", 0)
     failed = counts.total()
     kinds = "".join(f", {count} {kind}" for kind, count in sorted(counts.items()))
