@@ -2,7 +2,9 @@
 
 #include <sys/uio.h>
 #include <unistd.h>
+#include <unwind.h>
 
+#include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -21,11 +23,34 @@ void print_line(std::initializer_list<std::string_view> pieces) {
   if (writev(STDERR_FILENO, vectors, count) < 0) return;
 }
 
+// The executable is not position-independent, so addr2line can name these addresses afterwards.
+[[gnu::noinline]] void print_stack(u32 frames_of_report) {
+  struct Walk {
+    u32 to_skip;
+    u32 length = 0;
+    char text[128];
+  } walk{frames_of_report};
+  const auto add_frame = [](_Unwind_Context* frame, void* argument) {
+    constexpr u32 kLongestAddress = 17;
+    Walk& walk = *static_cast<Walk*>(argument);
+    if (walk.to_skip != 0) return --walk.to_skip, _URC_NO_REASON;
+    int is_exact = 0;
+    const std::uintptr_t address = _Unwind_GetIPInfo(frame, &is_exact);
+    if (address == 0 || walk.length + kLongestAddress > sizeof walk.text) return _URC_END_OF_STACK;
+    walk.text[walk.length++] = ' ';
+    walk.length = std::to_chars(walk.text + walk.length, std::end(walk.text), address - !is_exact, 16).ptr - walk.text;
+    return _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(add_frame, &walk);
+  print_line({"quern: called from", {walk.text, walk.length}});
+}
+
 void handle_crash(int signal) {
   // Describing a subject may wait for a lock that this thread holds.
   constexpr unsigned kPatienceInSeconds = 5;
   alarm(kPatienceInSeconds);
   Activity::report(sigdescr_np(signal));
+  print_stack(3);  // with the kernel's frame for the signal
   std::raise(signal);
 }
 
@@ -59,6 +84,7 @@ void report_crashes() {
 
 void internal_error(const char* what, const char* file, int line) {
   Activity::report(format("{} ({}:{})", what, file, line));
+  print_stack(2);
   std::signal(SIGABRT, SIG_DFL);
   std::abort();
 }

@@ -17,3 +17,4 @@ has 'please report it' report
 has 'while parsing at main.c:[0-9]+:[0-9]+' report
 has 'while compiling main.c' report
 test ! -e main.o
+has 'called from( [0-9a-f]+){3}' report
