@@ -75,9 +75,10 @@ bool SubobjectPath::find(QualType whole, u64 offset, QualType wanted) {
   });
 }
 
-bool SubobjectPath::find_inner(const Decl& target, u64 offset, QualType wanted) {
-  if (!target.is<Variable>() || !find(target.as<Variable>().type, offset, wanted)) return false;
-  return offset != 0 || std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.field; });
+bool SubobjectPath::find_inner(const Decl& target, u64 offset, QualType pointer) {
+  if (!target.is<Variable>() || !find(target.as<Variable>().type, offset, pointer.pointee())) return false;
+  const bool is_decay = steps.size() == 1 && target.as<Variable>().type->is_array() && pointer->is_pointer();
+  return offset != 0 || (!steps.empty() && !is_decay);
 }
 
 Field* field_at(const Record& record, u64 offset, QualType type) {

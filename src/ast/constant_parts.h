@@ -33,8 +33,8 @@ struct SubobjectPath {
 
   // Adds the steps to the part with this offset and type, which may be just past an array. False if there is none.
   bool find(QualType whole, u64 offset, QualType wanted);
-  // Whether a name has to spell the steps: the address is not that of `target`, or of its first element or base.
-  bool find_inner(const Decl& target, u64 offset, QualType wanted);
+  // Whether a name has to spell the steps: the pointer or reference is neither to `target` nor what it decays to.
+  bool find_inner(const Decl& target, u64 offset, QualType pointer);
 };
 
 // The field that a pointer to data member with this offset and type designates, or null.

@@ -294,8 +294,7 @@ std::string Printer::value(const ValueType& value) {
   if (value.decl) {
     std::string text = name(*value.decl);
     SubobjectPath path;
-    if (!path.find_inner(*value.decl, value.value, value.type.pointee()))
-      return (value.type->is_reference() ? "" : "&") + text;
+    if (!path.find_inner(*value.decl, value.value, value.type)) return (value.type->is_reference() ? "" : "&") + text;
     // As g++ has it, since libraries cut the names of members out of this text.
     for (const SubobjectPath::Step& step : path.steps) {
       if (step.field && step.field->name) text += '.' + name(*step.field);

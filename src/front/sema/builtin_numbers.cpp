@@ -41,6 +41,38 @@ Expr* check_overflow(BuiltinCall& call) {
   return only_tests ? call.after(args[2], test) : test;
 }
 
+// Counts in an unsigned integer of any width. A second argument is the count of zeros in 0.
+Expr* check_bit_count(BuiltinCall& call) {
+  constexpr int kWordBits = 64;
+  Sema& s = call.s;
+  const bool counts_ones = call.builtin == Builtin::PopcountAny, is_leading = call.builtin == Builtin::ClzAny;
+  if (!call.takes(1, counts_ones ? 1 : 2) || !call.require(0, &Type::is_integer, "an unsigned integer") ||
+      (call.args.size() == 2 && !call.convert(1, s.types.int_type()))) {
+    return call.failed();
+  }
+  const QualType type = call.args[0]->type;
+  if (type->is_signed || type->is_bool() || type->is_enum()) return call.wrong_argument(0, "an unsigned integer");
+  Expr* number = call.share(call.args[0]);
+  Expr* for_zero = call.args.size() == 2 ? call.share(call.args[1]) : nullptr;
+  const auto count = [&](Expr* word) {
+    const Builtin operation = counts_ones ? Builtin::Popcount : is_leading ? Builtin::Clz : Builtin::Ctz;
+    return call.operation(operation, s.types.int_type(), {word});
+  };
+  const int width = 8 * type->size;
+  Expr* low = convert_scalar(s, number, s.types.size_type());
+  Expr* result = count(low);
+  if (width > kWordBits) {
+    Expr* high = convert_scalar(s, call.binary(Operator::Shr, number, call.integer(kWordBits)), low->type);
+    Expr *first = is_leading ? high : low, *second = is_leading ? low : high;
+    result = counts_ones
+                 ? call.binary(Operator::Add, result, count(high))
+                 : call.choose(first, count(first), call.binary(Operator::Add, count(second), call.integer(kWordBits)));
+  } else if (is_leading) {
+    result = call.binary(Operator::Sub, result, call.integer(kWordBits - width));
+  }
+  return for_zero ? call.choose(number, result, for_zero) : result;
+}
+
 // The payload is written as strtoull would read it.
 Expr* check_nan(BuiltinCall& call) {
   const std::optional<std::string> text = call.s.evaluator->fold_string(*call.args[0]);
@@ -231,6 +263,9 @@ Expr* check_numeric_builtin(BuiltinCall& call) {
     if (call.args[0]->kind != ExprKind::Integer) return result;
     return s.make_integer(call.result_type, *s.evaluator->fold_integer(*result), call.loc);
   }
+  case Builtin::ClzAny:
+  case Builtin::CtzAny:
+  case Builtin::PopcountAny: return check_bit_count(call);
   case Builtin::HugeVal:
   case Builtin::Inf: return call.real(call.result_type, Real::infinity(s.types.float_format(call.result_type)));
   case Builtin::Nan:

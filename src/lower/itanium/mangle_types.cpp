@@ -265,7 +265,7 @@ void Mangler::put_argument(TemplateArg argument) {
   const auto* value = argument->try_as<ValueType>();
   const auto* expression = argument->try_as<ExpressionType>();
   const bool is_primary = value ? !value->decl || (value->type->is_reference() && value->value == 0 &&
-                                                   !SubobjectPath().find_inner(*value->decl, 0, value->type.pointee()))
+                                                   !SubobjectPath().find_inner(*value->decl, 0, value->type))
                                 : expression && expression->expr->kind == ExprKind::Integer;
   if (!is_primary) put('X');
   put_argument_expression(argument);
@@ -289,9 +289,9 @@ void Mangler::put_argument_expression(TemplateArg argument) {
   }
 }
 
-void Mangler::put_literal(QualType type, i128 value) {
+void Mangler::put_literal(QualType type, i128 value, std::string_view type_code) {
   put('L');
-  put_type(type.unqualified());
+  type_code.empty() ? put_type(type.unqualified()) : put(type_code);
   const bool is_negative = type->is_signed && value < 0;
   const u128 magnitude = is_negative ? -static_cast<u128>(value) : value;
   if (is_negative) put('n');

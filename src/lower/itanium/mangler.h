@@ -85,12 +85,13 @@ class Mangler {
   void put_arguments(TemplateArgs args, u64 first_packed = ~u64{0});
   void put_argument(TemplateArg argument);
   void put_argument_expression(TemplateArg argument);
-  void put_literal(QualType type, i128 value);
+  void put_literal(QualType type, i128 value, std::string_view type_code = {});
   void put_entity(const Decl& decl);
 
   // mangle_constants.cpp
 
-  void put_address(QualType type, const Decl& target, i64 offset);
+  // Without `is_type_implied`, the name must tell a pointer to a base from one to the whole.
+  void put_address(QualType type, const Decl& target, i64 offset, bool is_type_implied = false);
   void put_parameter_object(const Variable& object);
   void put_constant(const ConstantPart& part);
 

@@ -30,6 +30,8 @@ template <int& Cell> void set(int n) { Cell = n; }
 
 struct Text { char bytes[3]; };
 struct Column { int Point::*member; };
+struct Bits { int small : 3; unsigned middle : 9; long wide : 40; char whole : 8; };
+int grid[2][2];
 template <class T> bool is_mangled(const char* name) { return std::strstr(typeid(T).name(), name); }
 template <auto V> const char* text_of() { return __PRETTY_FUNCTION__; }
 
@@ -38,6 +40,9 @@ int main() {
   assert(cells[0] == 0 && *Value<&cells[1]>::value == 1 && cells[2] == 2);
   // As g++ has them.
   assert(is_mangled<Value<&shape.corners[1].x>>("5ValueIXaddtixdtL_ZL5shapeE7cornersLl1E1xEE"));
+  assert(is_mangled<Value<&shape.x>>("5ValueIXaddtL_ZL5shapeE1xEE"));
+  assert(is_mangled<Value<&grid[0][0]>>("5ValueIXadixixL_Z4gridELl0ELl0EEE"));
+  assert((is_mangled<Value<Bits{-1, 2, 3, 4}>>("5ValueIXtl4BitsLan1ELt2ELl3ELc4EEEE")));
   assert(std::strstr(text_of<&shape.corners[1].y>(), "(& shape.Shape::corners[1].Point::y)]"));
   assert(is_mangled<Value<Text{"é"}>>("5ValueIXtl4TexttlA3_cLc195ELc169EEEEE"));
   assert(is_mangled<Value<Column{&Point::y}>>("5ValueIXtl6ColumnadL_ZN5Point1yEEEEE"));

@@ -54,13 +54,7 @@ bool names_member_of_instances(const Friend& declaration, const Decl& member) {
 class Rights {
  public:
   Rights(Sema& s, Decl& user) : s_(s) {
-    Decl* decl = user.is<Template>() && user.as<Template>().pattern ? user.as<Template>().pattern : &user;
-    for (; decl && !decl->is<Namespace>(); decl = decl->parent) {
-      if (decl->is<Record>() || decl->is<Function>()) users_.push_back(decl);
-      // As with g++, a friend that is defined in a class has all the rights of that class. libstdc++ relies on it.
-      const FunctionInfo* info = decl->is<Function>() ? decl->as<Function>().info : nullptr;
-      if (info && info->friend_of) users_.push_back(info->friend_of);
-    }
+    add_user(user.is<Template>() && user.as<Template>().pattern ? user.as<Template>().pattern : &user);
   }
 
   bool allow(const AccessCheck& check) {
@@ -69,6 +63,7 @@ class Rights {
   }
 
  private:
+  void add_user(Decl* decl);
   bool is_befriended(Record& record, const Decl& user) const;
   bool is_inside(Record& record) const;
   bool is_inside_heir(Record& heir, const Record& base) const;
@@ -79,6 +74,16 @@ class Rights {
   SmallVector<Decl*, 4> users_;
   const AccessCheck* check_ = nullptr;
 };
+
+void Rights::add_user(Decl* decl) {
+  for (; decl && !decl->is<Namespace>(); decl = decl->parent) {
+    if (decl->is<Record>() || decl->is<Function>()) users_.push_back(decl);
+    // As with g++, a friend that is defined in a class has all the rights of that class, and so of those around it.
+    // libstdc++ relies on both.
+    const FunctionInfo* info = decl->is<Function>() ? decl->as<Function>().info : nullptr;
+    if (info && info->friend_of && decl->parent->is<Namespace>()) add_user(info->friend_of);
+  }
+}
 
 bool Rights::is_befriended(Record& record, const Decl& user) const {
   if (!record.info) return false;

@@ -21,6 +21,12 @@ template <class T> T peek(const Box<T>& box) { return box.value; }
 template <class U> U take(Box<U> box) { return box.value; }
 int Inspector::look(const Box<int>& box) { return box.value; }
 
+// A friend that is defined in a nested class has the rights of the class around that.
+class View {
+  class Iterator { friend View; int at = 0; };
+  struct Sentinel { friend bool operator==(const Iterator& i, Sentinel) { return i.at == 0; } };
+};
+
 int main() {
   Box<int> a = 3;
   Box<long> b = a;
