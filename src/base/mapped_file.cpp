@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "base/file_ledger.h"
 #include "base/pages.h"
 
 namespace quern {
@@ -33,6 +34,8 @@ bool is_regular_file(const char* path) {
 }
 
 std::string_view describe_errno(int error) {
+  if (error == kOutputIsInput) return "it is also an input";
+  if (error == kOutputIsOutput) return "another output of this command is the same file";
   const char* text = strerrordesc_np(error);
   return text ? text : "Unknown error";
 }
@@ -51,6 +54,7 @@ int MappedFile::open_descriptor(int descriptor, Access access) {
   if (fstat(descriptor, &status) != 0) return errno;
   if (S_ISDIR(status.st_mode)) return EISDIR;
   identity_ = {status.st_dev, status.st_ino};
+  if (S_ISREG(status.st_mode)) record_file_use(identity_, FileUse::Input);
   modification_time_ = status.st_mtime;
   // Standard input may be a file that is partly read already.
   const std::size_t size = S_ISREG(status.st_mode) && descriptor != STDIN_FILENO ? status.st_size : 0;

@@ -18,6 +18,10 @@ std::optional<FileIdentity> identify_file(const char* path);
 
 bool is_regular_file(const char* path);
 
+// Why OutputFile refuses a path. They stand where errno values do.
+inline constexpr int kOutputIsInput = -1;
+inline constexpr int kOutputIsOutput = -2;
+
 // The system's wording for an errno value, such as "No such file or directory".
 std::string_view describe_errno(int error);
 

@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/pages.h"
 
@@ -28,9 +29,32 @@ std::string folder_of(const std::string& path) {
   return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
 }
 
-// Unique among live outputs: no two of them share both a process and an address.
-std::string temporary_name(const std::string& path, const void* owner) {
-  return format("{}.quern-{}-{}", folder_of(path), getpid(), owner);
+bool is_gapless(OutputFile::Mode mode) { return mode == OutputFile::Mode::Gapless || mode == OutputFile::Mode::Edited; }
+
+FileIdentity identity_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+
+// Follows links to the name that takes the new file, which need not exist, so that they point at that file afterwards.
+// Stops at a link that stands for a descriptor, as /dev/stdout leads to. Returns what lstat() said last, as an errno.
+int follow_links(std::string& path, struct stat& status) {
+  constexpr int kMostLinks = 40;
+  for (int links = 0; links < kMostLinks; ++links) {
+    if (lstat(path.c_str(), &status) != 0) return errno;
+    if (!S_ISLNK(status.st_mode) || path.starts_with("/proc/") || path.starts_with("/dev/fd/")) return 0;
+    char target[PATH_MAX];
+    const ssize_t size = readlink(path.c_str(), target, sizeof target);
+    if (size < 0) return errno;
+    path = (target[0] == '/' ? "" : folder_of(path)).append(target, size);
+  }
+  return ELOOP;
+}
+
+// In a process that was started with a standard stream closed, messages for that stream must not end up in the file.
+int open_for_writing(const std::string& path, int flags, OutputFile::Mode mode) {
+  const int descriptor = open(path.c_str(), flags | O_CLOEXEC, mode == OutputFile::Mode::Executable ? 0777 : 0666);
+  if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
 }
 
 }  // namespace
@@ -38,45 +62,49 @@ std::string temporary_name(const std::string& path, const void* owner) {
 OutputFile::~OutputFile() {
   release_image();
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_path_.empty()) unlink(temporary_path_.c_str());
 }
 
 int OutputFile::open(std::string_view path, Mode mode) {
   path_ = path;
+  mode_ = mode;
   if (path == "-") {
-    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     return error_ = descriptor_ < 0 ? errno : 0;
   }
   struct stat status;
-  replaces_file_ = lstat(path_.c_str(), &status) == 0;
-  if (!replaces_file_ && (errno != ENOENT || path.empty())) return error_ = errno;
-  if (!replaces_file_ || S_ISREG(status.st_mode)) return error_ = open_hidden(mode);
-
-  // A link to a file keeps pointing at the new one. Names like /dev/stdout stand for a descriptor, not for a file.
-  char resolved[PATH_MAX];
-  if (S_ISLNK(status.st_mode) && !path.starts_with("/dev/") && !path.starts_with("/proc/") &&
-      stat(path_.c_str(), &status) == 0 && S_ISREG(status.st_mode) && realpath(path_.c_str(), resolved)) {
-    path_ = resolved;
-    return error_ = open_hidden(mode);
+  const int missing = follow_links(path_, status);
+  if (missing) return error_ = missing == ENOENT && !path.empty() ? open_hidden() : missing;
+  replaces_file_ = S_ISREG(status.st_mode);
+  if (replaces_file_ || (stat(path_.c_str(), &status) == 0 && S_ISREG(status.st_mode))) {
+    fail(check_replaceable(identity_of(status)));
   }
-  descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode == Mode::Executable ? 0777 : 0666);
-  return error_ = descriptor_ < 0 ? errno : 0;
+  if (!error_) fail(replaces_file_ ? open_hidden() : open_direct());
+  // Some file systems have no permissions to keep.
+  if (!error_ && replaces_file_ && mode == Mode::Edited) fchmod(descriptor_, status.st_mode & ACCESSPERMS);
+  return error_;
 }
 
-int OutputFile::open_hidden(Mode mode) {
-  const mode_t permissions = mode == Mode::Executable ? 0777 : 0666;
+int OutputFile::check_replaceable(FileIdentity file) const {
+  const FileUse use = mode_ == Mode::Edited ? FileUse::None : find_file_use(file);
+  if (use == FileUse::Input) return kOutputIsInput;
+  return use == FileUse::Output && mode_ != Mode::Extract ? kOutputIsOutput : 0;
+}
+
+int OutputFile::open_direct() {
+  descriptor_ = open_for_writing(path_, O_WRONLY | O_TRUNC, mode_);
+  return descriptor_ < 0 ? errno : 0;
+}
+
+int OutputFile::open_hidden() {
   // An unnamed file is given its name through /proc.
   if (access("/proc/self/fd", X_OK) == 0) {
     target_ = Target::Unnamed;
-    descriptor_ = ::open(folder_of(path_).c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, permissions);
+    descriptor_ = open_for_writing(folder_of(path_), O_RDWR | O_TMPFILE, mode_);
     if (descriptor_ >= 0) return 0;
   }
   target_ = Target::Temporary;
-  std::string name = temporary_name(path_, this);
-  descriptor_ = ::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-  if (descriptor_ < 0) return errno;
-  temporary_path_ = std::move(name);
-  return 0;
+  descriptor_ = open_for_writing(temporary_.choose(folder_of(path_)), O_RDWR | O_CREAT | O_EXCL, mode_);
+  return descriptor_ < 0 ? errno : 0;
 }
 
 void OutputFile::write(std::string_view text) {
@@ -137,36 +165,54 @@ int OutputFile::commit() {
   flush();
   if (image_ && !image_is_file_) write_through({reinterpret_cast<const char*>(image_), image_size_});
   release_image();
-  if (!error_ && target_ == Target::Unnamed) publish();
-  if (descriptor_ >= 0 && close(std::exchange(descriptor_, -1)) != 0) fail(errno);
-  if (!error_ && !temporary_path_.empty()) {
-    // Renaming over a file makes ext4 write the new one to the disk first, which takes longer than making it did.
-    if (replaces_file_) unlink(path_.c_str());
-    if (rename(temporary_path_.c_str(), path_.c_str()) != 0) return error_ = errno;
-    temporary_path_.clear();
+  if (struct stat status; !error_ && target_ != Target::Direct && fstat(descriptor_, &status) == 0) {
+    record_file_use(identity_of(status), FileUse::Output);
   }
+  if (!error_ && target_ == Target::Unnamed) link_unnamed();
+  if (descriptor_ >= 0 && close(std::exchange(descriptor_, -1)) != 0) fail(errno);
+  if (!error_ && temporary_) rename_temporary();
   return error_;
 }
 
-void OutputFile::publish() {
+void OutputFile::link_unnamed() {
   const std::string source = format("/proc/self/fd/{}", descriptor_);
-  if (replaces_file_) unlink(path_.c_str());
-  while (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    // Another process may have made the same file meanwhile; the last to finish wins.
-    if (errno != EEXIST || (unlink(path_.c_str()) != 0 && errno != ENOENT)) return fail(errno);
+  const auto link_as = [&](const std::string& name) {
+    return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+  };
+  if (replaces_file_ && is_gapless(mode_)) return fail(link_as(temporary_.choose(folder_of(path_))));
+  // Another process may make the same file meanwhile; the last to finish wins.
+  for (int error = replaces_file_ ? EEXIST : link_as(path_); error; error = link_as(path_)) {
+    if (error != EEXIST) return fail(error);
+    // More files have been read and written since open().
+    if (const auto old = identify_file(path_.c_str())) fail(check_replaceable(*old));
+    if (!error_ && unlink(path_.c_str()) != 0 && errno != ENOENT) fail(errno);
+    if (error_) return;
   }
 }
 
-int write_file(std::string_view path, std::string_view contents) {
+// Renaming over a file makes ext4 write the new one to the disk first, which takes longer than making it did.
+void OutputFile::rename_temporary() {
+  const char* const name = temporary_.path().c_str();
+  if (const auto old = identify_file(path_.c_str())) {
+    if (const int error = check_replaceable(*old)) return fail(error);
+    // The old file goes with the temporary name. Network file systems cannot exchange names.
+    if (renameat2(AT_FDCWD, name, AT_FDCWD, path_.c_str(), RENAME_EXCHANGE) == 0) return temporary_.remove();
+  }
+  if (rename(name, path_.c_str()) != 0) fail(errno);
+  temporary_.remove();
+}
+
+int write_file(std::string_view path, std::string_view contents, OutputFile::Mode mode) {
   OutputFile file;
-  if (const int error = file.open(path)) return error;
+  if (const int error = file.open(path, mode)) return error;
   file.write(contents);
   return file.commit();
 }
 
 void remove_stale_output(const char* path) {
   struct stat status;
-  if (std::strcmp(path, "-") != 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode)) unlink(path);
+  if (std::strcmp(path, "-") == 0 || lstat(path, &status) != 0 || !S_ISREG(status.st_mode)) return;
+  if (find_file_use(identity_of(status)) != FileUse::Input) unlink(path);
 }
 
 }  // namespace quern

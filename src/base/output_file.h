@@ -1,15 +1,22 @@
 // An output that appears whole or not at all. A regular file is written out of sight and takes its name in commit(),
 // so a failed or killed run leaves nothing behind, and a running program can be replaced. Devices and pipes are
-// written directly and never replaced.
+// written directly and never replaced. Nor is a file that the command reads or has written (see file_ledger.h).
 #pragma once
 
-#include "base/common.h"
+#include "base/mapped_file.h"
+#include "base/temporary_name.h"
 
 namespace quern {
 
 class OutputFile {
  public:
-  enum class Mode : u8 { Data, Executable };
+  enum class Mode : u8 {
+    Data,
+    Executable,
+    Gapless,  // data whose name never stands for nothing: an old file stays until the new one takes its place
+    Edited,   // the same for the new state of a file that may have been read, which keeps its permissions
+    Extract,  // data that may replace an earlier output of the command
+  };
 
   OutputFile() = default;
   OutputFile(const OutputFile&) = delete;
@@ -38,9 +45,12 @@ class OutputFile {
   [[nodiscard]] int commit();
 
  private:
-  int open_hidden(Mode mode);
+  int open_hidden();
+  int open_direct();
+  int check_replaceable(FileIdentity file) const;
   void write_through(std::string_view text);
-  void publish();
+  void link_unnamed();
+  void rename_temporary();
   void release_image();
   void fail(int error);
 
@@ -48,21 +58,23 @@ class OutputFile {
   enum class Target : u8 { Direct, Unnamed, Temporary };
 
   std::string path_;
-  std::string temporary_path_;
+  TemporaryName temporary_;
   std::string pending_;
   u8* image_ = nullptr;
   std::size_t image_size_ = 0;
   int descriptor_ = -1;
   int error_ = 0;
+  Mode mode_ = Mode::Data;
   Target target_ = Target::Direct;
   bool image_is_file_ = false;
   bool replaces_file_ = false;
 };
 
 // The whole of open(), write() and commit().
-[[nodiscard]] int write_file(std::string_view path, std::string_view contents);
+[[nodiscard]] int write_file(std::string_view path, std::string_view contents,
+                             OutputFile::Mode mode = OutputFile::Mode::Data);
 
-// Removes what an earlier run left at `path` if that is a regular file, as tools do when they fail.
+// Removes what an earlier run left at `path` if that is a regular file and no input, as tools do when they fail.
 void remove_stale_output(const char* path);
 
 }  // namespace quern

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/activity.h"
+#include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/heap.h"
 #include "driver/compiler.h"
@@ -64,6 +65,7 @@ int start(const Tool& tool, Arguments arguments) {
     use_huge_pages_for_heap();
     report_crashes();
   }
+  open_file_ledger();
   const Activity activity("running the tool", tool.name);
   return tool.run(arguments);
 }
@@ -104,6 +106,10 @@ int main(int count, char** words) {
   } catch (const std::bad_alloc&) {
     std::fputs("quern: fatal error: out of memory\n", stderr);
   }
+  if (std::fflush(stdout) != 0 || (std::ferror(stdout) && status == 0)) {
+    std::perror("quern: error: cannot write to standard output");
+    status = 1;
+  }
   // Nothing else needs tearing down, and the kernel frees memory faster than we could.
-  _exit(std::fflush(stdout) == 0 ? status : 1);
+  _exit(status);
 }

@@ -1,9 +1,10 @@
 #include "explain/explain.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
 #include "base/format.h"
 #include "explain/document.h"
@@ -15,29 +16,19 @@ namespace {
 
 using View = Request::View;
 
-// Where the linker writes the program, which is read back and thrown away.
-class ScratchFolder {
+// Where the linker writes the program, which is read back and thrown away. It is in memory, so no run leaves it behind.
+class ScratchFile {
  public:
-  ScratchFolder() {
-    const char* base = std::getenv("TMPDIR");
-    folder_ = format("{}/quern-explain-XXXXXX", base && *base ? base : "/tmp");
-    error_ = mkdtemp(folder_.data()) ? 0 : errno;
-    program_ = folder_ + "/a.out";
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    if (error_) return;
-    unlink(program_.c_str());
-    rmdir(folder_.c_str());
-  }
+  ScratchFile() = default;
+  ScratchFile(const ScratchFile&) = delete;
+  ~ScratchFile() { close(descriptor_); }
 
-  int error() const { return error_; }
-  const std::string& program() const { return program_; }
+  bool exists() const { return descriptor_ >= 0; }
+  const std::string& path() const { return path_; }
 
  private:
-  std::string folder_;
-  std::string program_;
-  int error_;
+  int descriptor_ = memfd_create("a.out", MFD_CLOEXEC);
+  std::string path_ = format("/proc/self/fd/{}", descriptor_);
 };
 
 bool would_destroy_source(const std::string& output, const pipeline::BuildOptions& options) {
@@ -104,8 +95,8 @@ bool explain(const Request& request, pipeline::BuildOptions& options) {
   if (would_destroy_source(path, options)) return refuse(format("the report would overwrite '{}'", path));
   OutputFile out;
   if (const int error = out.open(path)) return refuse(format("cannot write '{}': {}", path, describe_errno(error)));
-  const ScratchFolder scratch;
-  if (scratch.error()) return refuse(format("cannot make a temporary folder: {}", describe_errno(scratch.error())));
+  const ScratchFile scratch;
+  if (!scratch.exists()) return refuse(format("cannot make a temporary file: {}", describe_errno(errno)));
 
   const LineQuery query{request.macro_file, identify_file(request.macro_file.c_str()), request.macro_line};
   const bool writes_views = request.view == View::Page || request.view == View::Json;
@@ -114,7 +105,7 @@ bool explain(const Request& request, pipeline::BuildOptions& options) {
   // Never destroyed: the process ends next.
   Recording& recording = *new Recording(settings, links);
   prepare(options, request.view);
-  options.output = scratch.program();
+  options.output = scratch.path();
   options.observer = &recording;
   const bool succeeded = pipeline::run_build(options);
 

@@ -164,7 +164,7 @@ void Archiver::write() {
     if (is_thin_ && !member.contents.data()) member.contents = keep_open(shown_name(member));
   }
   OutputFile file;
-  int failure = file.open(path_);
+  int failure = file.open(path_, OutputFile::Mode::Edited);
   if (!failure) write_archive(file, members_, is_thin_, !has('S'));
   if (!failure) failure = file.commit();
   if (failure) fatal(format("cannot write {}: {}", path_, describe_errno(failure)));
@@ -233,7 +233,11 @@ void Archiver::insert(std::vector<NewMember> added) {
 void Archiver::add() {
   auto replaceable = operation_ == 'r' ? positions_by_name() : decltype(positions_by_name())();
   std::vector<NewMember> added;
+  const std::optional<FileIdentity> archive = identify_file(std::string(path_).c_str());
   for (const std::string_view path : names_) {
+    if (archive && identify_file(std::string(path).c_str()) == archive) {
+      fatal(format("cannot write {}: {}", path_, describe_errno(kOutputIsInput)));
+    }
     for (NewMember& member : read_new_members(path)) {
       const auto [found, end] = replaceable.equal_range(member.name);
       NewMember* old = found == end ? nullptr : &members_[replaceable.extract(found).mapped()];
@@ -278,7 +282,7 @@ void Archiver::extract(const NewMember& member) {
   const std::string name = member.name.substr(member.name.rfind('/') + 1);
   if (has('v')) append_format(out_, "x - {}\n", name);
   const std::string path = "./" + name;
-  if (const int failure = write_file(path, object::as_text(member.contents))) {
+  if (const int failure = write_file(path, object::as_text(member.contents), OutputFile::Mode::Extract)) {
     return error(format("cannot write {}: {}", name, describe_errno(failure)));
   }
   if (member.mode) chmod(path.c_str(), member.mode & 0777);

@@ -3,6 +3,7 @@
 
 #include "base/output_file.h"
 #include "link/inputs.h"
+#include "link/library.h"
 
 namespace quern::link {
 namespace {
@@ -27,8 +28,9 @@ void BackgroundReader::add(const ObjectFile& file) {
 // Freeing a large file takes the kernel a good while, so the old output goes now.
 void BackgroundReader::start_tasks() {
   tasks_.emplace(*linker_.pool());
-  const std::optional<FileIdentity> old = identify_file(std::string(linker_.options.output).c_str());
-  if (!old || std::count(linker_.opened_identities.begin(), linker_.opened_identities.end(), *old) != 0) return;
+  // It may be a thin archive's member, and those are opened only when they are needed.
+  const auto is_thin = [](const auto& library) { return library->archive && library->archive->is_thin(); };
+  if (std::ranges::any_of(linker_.libraries, is_thin)) return;
   tasks_->run([path = std::string(linker_.options.output)] { remove_stale_output(path.c_str()); });
 }
 

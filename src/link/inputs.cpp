@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "base/file_ledger.h"
 #include "base/output_file.h"
 #include "link/library.h"
 #include "link/script.h"
@@ -27,6 +28,14 @@ bool is_inside(std::string_view path, std::string_view folder) {
     if (wanted && identify_file(std::string(path.substr(0, end + 1)).c_str()) == wanted) return true;
   }
   return false;
+}
+
+// These are read only by the passes that need them.
+void protect_option_files(const Options& options) {
+  for (const Options::Names* paths : {&options.version_scripts, &options.dynamic_lists, &options.exported_lists}) {
+    for (const std::string_view path : *paths) protect_input(path);
+  }
+  if (!options.retained_symbols_file.empty()) protect_input(options.retained_symbols_file);
 }
 
 class InputOpener {
@@ -279,13 +288,20 @@ void InputOpener::add_script(const Opened& opened, InputState state) {
 
 }  // namespace
 
-std::vector<Input> open_inputs(Linker& linker) { return InputOpener(linker).open_all(); }
+std::vector<Input> open_inputs(Linker& linker) {
+  std::vector<Input> inputs = InputOpener(linker).open_all();
+  protect_option_files(linker.options);
+  const std::optional<FileIdentity> output = identify_file(std::string(linker.options.output).c_str());
+  if (output && find_file_use(*output) == FileUse::Input) {
+    linker.fatal("the output {} is also an input", linker.options.output);
+  }
+  return inputs;
+}
 
 int open_file(Linker& linker, const std::string& path) {
   MappedFile file;
   if (const int error = file.open(path.c_str(), MappedFile::Access::Sparse)) return error;
   linker.opened_paths.push_back(linker.arena().copy_string(path));
-  linker.opened_identities.push_back(file.identity());
   linker.mapped_files.push_back(std::move(file));
   return 0;
 }
@@ -314,21 +330,13 @@ std::vector<std::string> library_search_path(const Linker& linker) {
   return folders;
 }
 
-bool output_is_named_as_input(const Linker& linker) {
-  const std::string path(linker.options.output);
-  const std::optional<FileIdentity> identity = identify_file(path.c_str());
-  return identity && !path.starts_with("/dev/") &&
-         std::ranges::any_of(linker.options.inputs, [&](const InputArgument& input) {
-           return input.kind == InputArgument::Kind::File && identify_file(std::string(input.name).c_str()) == identity;
-         });
-}
-
 void remove_old_output(const Linker& linker) {
-  const std::string path(linker.options.output);
-  const std::optional<FileIdentity> identity = identify_file(path.c_str());
-  if (identity && std::ranges::count(linker.opened_identities, *identity) == 0 && !output_is_named_as_input(linker)) {
-    remove_stale_output(path.c_str());
+  // The link may have stopped before it opened them.
+  protect_option_files(linker.options);
+  for (const InputArgument& input : linker.options.inputs) {
+    if (input.kind == InputArgument::Kind::File || input.kind == InputArgument::Kind::Script) protect_input(input.name);
   }
+  remove_stale_output(std::string(linker.options.output).c_str());
 }
 
 ObjectFile& create_object(Linker& linker, std::string_view path, std::span<const u8> bytes) {

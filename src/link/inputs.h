@@ -31,6 +31,5 @@ void read_sections(Linker& linker, ObjectFile& file);
 
 // Removes what an earlier link left under the output's name, unless that is an input of this one.
 void remove_old_output(const Linker& linker);
-bool output_is_named_as_input(const Linker& linker);
 
 }  // namespace quern::link

@@ -1,6 +1,7 @@
 // A link from start to end.
 #include "link/link.h"
 
+#include <cerrno>
 #include <chrono>
 #include <cstdio>
 
@@ -72,6 +73,9 @@ void run_passes(Linker& linker) {
       const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;
       linker.print(format("{:10.3f} ms  {}\n", elapsed.count(), pass.name));
     }
+    if (const int error = linker.sink.print_error()) {
+      linker.error("cannot write to standard output: {}", describe_errno(error));
+    }
     linker.stop_on_errors();
   }
 }
@@ -88,7 +92,7 @@ void StandardSink::report(std::string_view text) { std::fwrite(text.data(), 1, t
 
 void StandardSink::print(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout)) print_error_ = errno;
 }
 
 bool link(const Request& request, MessageSink& sink) {
@@ -96,8 +100,6 @@ bool link(const Request& request, MessageSink& sink) {
   bool has_started = false;
   try {
     has_started = parse_options(*linker, request.arguments);
-    if (has_started && output_is_named_as_input(*linker))
-      linker->fatal("the output {} is also an input", linker->options.output);
     if (has_started) run_passes(*linker);
   } catch (const FatalError&) {
     QUERN_CHECK(linker->has_errors());

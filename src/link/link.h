@@ -38,6 +38,8 @@ class MessageSink {
   virtual void report(std::string_view text) = 0;
   // Text that was asked for (--version, --help, --why, -M), for standard output.
   virtual void print(std::string_view text) = 0;
+  // The errno value if some of that text was lost, which fails the link.
+  virtual int print_error() const { return 0; }
   // Asked only after a failure: where the memory input with this index defines `symbol`.
   virtual std::optional<SourcePlace> find_in_source(std::size_t /*input*/, std::string_view /*symbol*/) { return {}; }
   // Likewise: what the sources of the memory inputs say about a symbol that their objects lack.
@@ -53,6 +55,10 @@ class StandardSink : public MessageSink {
   virtual ~StandardSink() = default;
   void report(std::string_view text) override;
   void print(std::string_view text) override;
+  int print_error() const override { return print_error_; }
+
+ private:
+  int print_error_ = 0;
 };
 
 struct Request {

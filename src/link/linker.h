@@ -208,7 +208,6 @@ class Linker {
   // Inputs
   std::deque<MappedFile> mapped_files;
   std::vector<std::string_view> opened_paths;
-  std::vector<FileIdentity> opened_identities;
   std::vector<std::unique_ptr<ObjectFile>> object_storage;
   std::vector<std::unique_ptr<SharedFile>> shared_files;
   std::vector<std::unique_ptr<Library>> libraries;

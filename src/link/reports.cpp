@@ -1,6 +1,7 @@
 // The map, the cross references, the traces and the dependency file.
 #include <map>
 
+#include "base/make_syntax.h"
 #include "base/output_file.h"
 #include "link/passes.h"
 
@@ -9,7 +10,8 @@ namespace {
 
 void write_text(Linker& linker, std::string_view path, std::string_view text) {
   if (path == "-") return linker.print(text);
-  if (const int error = write_file(path, text)) linker.error("cannot write {}: {}", path, describe_errno(error));
+  const int error = write_file(path, text, OutputFile::Mode::Gapless);
+  if (error) linker.error("cannot write {}: {}", path, describe_errno(error));
 }
 
 void append_taken_members(const Linker& linker, std::string& text) {
@@ -90,26 +92,20 @@ void print_traces(Linker& linker) {
   if (!text.empty()) linker.print(text);
 }
 
-std::string escaped_for_make(Linker& linker, std::string_view path) {
-  std::string text;
-  for (const char c : path) {
-    if (c == '\n') linker.fatal("a dependency file cannot name '{}', which has a newline in it", path);
-    if (c == '$') text += '$';
-    if (c == ' ' || c == '\t' || c == '#' || c == ':') text += '\\';
-    text += c;
-  }
-  return text;
+std::string escaped_for_make(Linker& linker, std::string_view path, MakeRole role) {
+  if (!can_name_in_make(path)) linker.fatal("a dependency file cannot name '{}': {}", path, kWhatMakeCannotName);
+  return quote_for_make(path, role);
 }
 
 void write_dependencies(Linker& linker) {
   std::vector<std::string_view> paths = linker.opened_paths;
   std::sort(paths.begin(), paths.end());
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
-  std::string rule = escaped_for_make(linker, linker.options.output) + ":";
+  std::string rule = escaped_for_make(linker, linker.options.output, MakeRole::Target) + ":";
   std::string empty_rules;
   for (const std::string_view path : paths) {
-    append_format(rule, " \\\n  {}", escaped_for_make(linker, path));
-    append_format(empty_rules, "\n{}:\n", escaped_for_make(linker, path));
+    append_format(rule, " \\\n  {}", escaped_for_make(linker, path, MakeRole::Prerequisite));
+    append_format(empty_rules, "\n{}:\n", escaped_for_make(linker, path, MakeRole::Target));
   }
   write_text(linker, linker.options.dependency_file, rule + "\n" + empty_rules);
 }

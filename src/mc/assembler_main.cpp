@@ -1,6 +1,7 @@
 // The command line of `quern as`, which is the part of GNU as's that compilers and build systems use.
 #include <cstdio>
 
+#include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
@@ -142,16 +143,14 @@ class CommandLine {
   std::span<const std::string_view> rest_;
 };
 
-bool run(const CommandLine& command) {
+bool assemble(const CommandLine& command) {
   std::vector<MappedFile> files(command.inputs.size());
   std::vector<AssemblySource> sources;
-  const std::optional<FileIdentity> existing_output = identify_file(command.output.c_str());
+  for (const std::string& path : command.inputs) protect_input(path);
   for (std::size_t i = 0; i < files.size(); ++i) {
     const std::string& path = command.inputs[i];
     const int error = path == "-" ? files[i].open_descriptor(0) : files[i].open(path.c_str());
     if (error != 0) throw UsageError{format("cannot read '{}': {}", path, describe_errno(error))};
-    if (files[i].size() != 0 && files[i].identity() == existing_output)
-      throw UsageError{format("'{}' is both an input and the output", path)};
     sources.push_back({path == "-" ? "<stdin>" : std::string_view(path), files[i].text()});
   }
 
@@ -159,10 +158,7 @@ bool run(const CommandLine& command) {
   std::string report;
   const bool succeeded = assemble_files(sources, command.options, object, report);
   print(stderr, report);
-  if (!succeeded) {
-    remove_stale_output(command.output.c_str());
-    return false;
-  }
+  if (!succeeded) return false;
   OutputFile file;
   int error = file.open(command.output);
   if (error == 0) {
@@ -172,6 +168,22 @@ bool run(const CommandLine& command) {
   }
   if (error != 0) throw UsageError{format("cannot write '{}': {}", command.output, describe_errno(error))};
   return true;
+}
+
+void print_error(const UsageError& error) { print(stderr, format("quern as: error: {}\n", error.text)); }
+
+bool run(const CommandLine& command) {
+  // The slip `as -o main.s main.o` would otherwise cost the user a source file.
+  if ((command.output.ends_with(".s") || command.output.ends_with(".S")) && is_regular_file(command.output.c_str())) {
+    throw UsageError{format("the output '{}' would replace a source file", command.output)};
+  }
+  try {
+    if (assemble(command)) return true;
+  } catch (const UsageError& error) {
+    print_error(error);
+  }
+  remove_stale_output(command.output.c_str());
+  return false;
 }
 
 }  // namespace
@@ -197,7 +209,7 @@ int assembler_main(std::span<const std::string_view> arguments) {
     print(stdout, command.answer);
     return !command.answer.empty() || run(command) ? 0 : 1;
   } catch (const UsageError& error) {
-    print(stderr, format("quern as: error: {}\n", error.text));
+    print_error(error);
     return 1;
   }
 }

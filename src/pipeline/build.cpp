@@ -6,9 +6,11 @@
 #include <cstdio>
 
 #include "base/activity.h"
+#include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/output_file.h"
 #include "base/thread_pool.h"
+#include "diag/driver_diags.h"
 #include "link/link.h"
 #include "pipeline/bytecode.h"
 #include "pipeline/link_command.h"
@@ -56,7 +58,7 @@ class Build {
       flush_diagnostics();
     }
     if (!succeeded && !plan_.bytecode.empty()) remove_stale_output(plan_.bytecode.c_str());
-    if (!succeeded && !plan_.image.empty()) remove_stale_output(plan_.image.c_str());
+    if (!succeeded && !plan_.image.empty()) remove_old_image();
     return succeeded;
   }
 
@@ -97,25 +99,30 @@ class Build {
     const JobContext context{
         options_,  toolchain_, *threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1,
         kept_form_};
-    if (must_run_in_order()) {
+    if (plan_.jobs.size() == 1 || plan_.writes_stream) {
       for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
     } else {
       threads_->parallel_for(plan_.jobs.size(), [&](std::size_t index) { run_and_report(index, context); });
     }
-    return std::ranges::all_of(results_, [](const auto& result) { return result->succeeded; });
+    if (!std::ranges::all_of(results_, [](const auto& result) { return result->succeeded; })) return false;
+    if (!plan_.dependency_file.empty()) write_shared_dependency_file();
+    return true;
   }
 
-  // Jobs that write to the same place must do so in the order of the command line.
-  bool must_run_in_order() const {
-    if (plan_.jobs.size() == 1 || plan_.writes_standard_output) return true;
-    std::vector<std::string_view> paths;
-    for (const Job& job : plan_.jobs) {
-      paths.push_back(job.dependency_file);
-      for (const Step& step : job.steps) paths.push_back(step.output);
+  void write_shared_dependency_file() {
+    std::string rules;
+    for (const std::optional<JobResult>& result : results_) rules += result->dependency_rule;
+    if (const int error = write_file(plan_.dependency_file, rules, OutputFile::Mode::Gapless)) {
+      diagnostics_.fatal({}, Diag::CannotWrite, plan_.dependency_file, describe_errno(error));
     }
-    std::erase(paths, "");
-    std::ranges::sort(paths);
-    return std::ranges::adjacent_find(paths) != paths.end();
+  }
+
+  // If the linker has not run, nobody knows which of its words name inputs.
+  void remove_old_image() const {
+    const auto spare = [](std::string_view word) { protect_input(word.substr(word.find('=') + 1)); };
+    for (const Input& input : options_.inputs) spare(input.text);
+    for (const std::string_view word : options_.link.settings) spare(word);
+    remove_stale_output(plan_.image.c_str());
   }
 
   void run_and_report(std::size_t index, const JobContext& context) {

@@ -28,9 +28,10 @@ constexpr std::size_t kStackReserve = std::size_t{1} << 20;
 // Where the result of a step goes: a file, or memory for the next step.
 class Destination final : public TextSink {
  public:
-  Destination(std::string_view path, std::string& memory, Diagnostics& diagnostics)
+  Destination(std::string_view path, std::string& memory, Diagnostics& diagnostics,
+              OutputFile::Mode mode = OutputFile::Mode::Data)
       : path_(path), memory_(memory), diagnostics_(diagnostics) {
-    if (!path.empty()) check(file_.open(path));
+    if (!path.empty()) check(file_.open(path, mode));
   }
 
   void write(std::string_view text) override {
@@ -50,9 +51,13 @@ class Destination final : public TextSink {
     for (const std::span<const u8> piece : image.pieces()) file_.write(piece);
   }
 
-  // Text for a terminal or a pipe is let through even after an error; a file is not made.
-  void finish() {
+  // Text for a terminal or a pipe is let through even after an error.
+  void flush() {
     if (path_ == "-") file_.flush();
+  }
+
+  // After an error, a file is not made.
+  void finish() {
     if (!path_.empty() && !diagnostics_.has_errors()) check(file_.commit());
   }
 
@@ -125,6 +130,7 @@ class StepRunner {
     if (step_.kind != FileKind::Assembly) diagnostics_.finish_unit(input_name(), step_.output);
     result.messages += diagnostics_.take_text();
     result.object = std::move(made_);
+    result.dependency_rule += dependency_rule_;
     if (store_ && step_.product != Product::Bytecode) result.kept = {&*store_, &sources_, codegen_options_};
     if (observer_) observer_->end_step(step_, !has_failed(), result.messages, result.object);
     return !has_failed();
@@ -165,8 +171,10 @@ class StepRunner {
       preprocess();
     } else if (step_.product == Product::Nothing) {
       run_front_end(nullptr);
+      write_dependencies();
     } else if (step_.product == Product::Object && describe(step_.kind).is_header) {
       run_front_end(nullptr);
+      write_dependencies();
       write_output(step_.output, kPrecompiledHeader);
     } else {
       ir::Sink& back_end = start_back_end();
@@ -175,9 +183,9 @@ class StepRunner {
       if (global_log_ && !has_failed()) {
         result.globals = global_log_->notes(sources_, language_.is_cxx(), context_.compares_types);
       }
+      write_dependencies();
       write_compiled();
     }
-    if (is_first() && !job_.dependency_file.empty()) write_dependencies();
   }
 
   void compile_ir(JobResult& result) {
@@ -213,20 +221,33 @@ class StepRunner {
 
   void preprocess() {
     const StageClock::Scope scope(clock_, Stage::Preprocess);
-    if (step_.product != Product::Preprocessed) return preprocessor_->discard_tokens();
+    if (step_.product != Product::Preprocessed) {
+      preprocessor_->discard_tokens();
+      return write_dependencies();
+    }
     Destination destination(step_.output, made_, diagnostics_);
     const PrintOptions print = options_.goal == Product::Preprocessed ? options_.print : PrintOptions{};
     DirectoryMarker marker(destination, options_.lower.debug_info && options_.lower.marks_directory &&
                                             print.line_markers && print.macros != PrintOptions::Macros::Only &&
                                             language_.language != Language::Assembler);
     preprocessor_->print(print, marker);
+    destination.flush();
+    write_dependencies();
     destination.finish();
   }
 
+  // This comes before the step's output and leaves no gap, so that wherever a run is killed, make finds an output
+  // beside a rule that is at least as new.
   void write_dependencies() {
+    if (!is_first() || job_.dependency_file.empty() || has_failed()) return;
     DependencyOptions rule = options_.dependencies;
     if (rule.targets.empty() && !job_.dependency_target.empty()) rule.targets.push_back({job_.dependency_target, true});
-    write_output(job_.dependency_file, std::string_view(preprocessor_->dependency_rule(rule)));
+    const std::string text = preprocessor_->dependency_rule(rule);
+    const StageClock::Scope scope(clock_, Stage::Write);
+    Destination destination(job_.shares_dependency_file ? std::string_view() : job_.dependency_file, dependency_rule_,
+                            diagnostics_, OutputFile::Mode::Gapless);
+    destination.write(text);
+    destination.finish();
   }
 
   void run_front_end(Sink* sink) {
@@ -313,6 +334,7 @@ class StepRunner {
   MappedFile input_;
   Origin origin_;  // of a preprocessed input
   std::string made_;
+  std::string dependency_rule_;
   SourceManager sources_;
   Diagnostics diagnostics_;
 

@@ -29,6 +29,7 @@ struct JobResult {
   bool succeeded = false;
   std::string messages;             // for standard error
   std::string object;               // of a job that is linked without being saved
+  std::string dependency_rule;      // of a job that shares its dependency file
   std::vector<GlobalNote> globals;  // of a job that is linked
   KeptModule kept;
 };

@@ -3,8 +3,10 @@
 
 #include <sys/stat.h>
 
+#include <set>
+
+#include "base/file_ledger.h"
 #include "base/format.h"
-#include "base/mapped_file.h"
 #include "diag/driver_diags.h"
 
 namespace quern::pipeline {
@@ -20,7 +22,7 @@ class Planner {
     for (const Input& input : options_.inputs) {
       if (is_for_linker(input.kind) && options_.goal == Product::Image) {
         links = true;
-      } else if (has_work(input)) {
+      } else if (has_work(input) && !is_repeated(input)) {
         plan_.jobs.push_back(plan_job(input));
         links |= plan_.jobs.back().is_linked;
       }
@@ -34,6 +36,7 @@ class Planner {
     } else if (!options_.output.empty() && plan_.jobs.size() > 1 && options_.goal != Product::Nothing) {
       diagnostics_.fatal({}, Diag::OneOutputForManyInputs);
     }
+    gather_dependency_files();
     check_outputs();
     return std::move(plan_);
   }
@@ -59,6 +62,13 @@ class Planner {
       return false;
     }
     return true;
+  }
+
+  // Making the same file from the same source again would add nothing.
+  bool is_repeated(const Input& input) {
+    if (options_.inputs.size() == 1 || (options_.goal != Product::Object && options_.goal != Product::Assembly))
+      return false;
+    return !input.stored && !sources_.insert(input.text).second;
   }
 
   Job plan_job(const Input& input) {
@@ -89,7 +99,7 @@ class Planner {
     }
     job.steps.push_back(std::move(next));
     if (needs_preprocessing(input.kind)) plan_dependencies(job, input);
-    plan_.writes_standard_output |= job.steps.back().output == "-" || job.dependency_file == "-";
+    plan_.writes_stream |= job.steps.back().output == "-" || job.dependency_file == "-";
     return job;
   }
 
@@ -121,7 +131,39 @@ class Planner {
     if (!options_.dependency_file.empty()) job.dependency_file = options_.dependency_file;
   }
 
+  // Where several sources go into one file, so do their rules.
+  void gather_dependency_files() {
+    const bool has_one_result = !plan_.image.empty() || !plan_.bytecode.empty() || options_.goal <= Product::Nothing;
+    if (plan_.jobs.size() == 1 || !has_one_result || (options_.output.empty() && options_.dependency_file.empty()))
+      return;
+    for (Job& job : plan_.jobs) {
+      if (job.dependency_file.empty() || job.dependency_file == "-") continue;
+      plan_.dependency_file = job.dependency_file;
+      job.shares_dependency_file = true;
+    }
+  }
+
+  // Other spellings of one name are found when the second file is written.
+  void check_names_differ() {
+    std::vector<std::pair<std::string_view, std::string_view>> outputs;  // each with its source
+    for (const Job& job : plan_.jobs) {
+      if (!job.shares_dependency_file) outputs.emplace_back(job.dependency_file, job.steps.front().input);
+      for (const Step& step : job.steps) outputs.emplace_back(step.output, job.steps.front().input);
+    }
+    std::ranges::sort(outputs);
+    for (std::size_t i = 1; i < outputs.size(); ++i) {
+      const auto [path, source] = outputs[i];
+      if (path != outputs[i - 1].first || path.empty() || path == "-") continue;
+      if (identify_file(path.data()) && !is_regular_file(path.data())) {
+        plan_.writes_stream = true;
+      } else {
+        diagnostics_.fatal({}, Diag::OutputTwice, outputs[i - 1].second, source, path);
+      }
+    }
+  }
+
   void check_outputs() {
+    if (plan_.jobs.size() > 1) check_names_differ();
     check_output(plan_.image, Product::Image);
     check_output(plan_.bytecode, Product::Image);
     for (const Job& job : plan_.jobs) {
@@ -133,28 +175,26 @@ class Planner {
   void check_output(const std::string& path, Product product) {
     struct stat status;
     if (path.empty() || path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
-    if (input_files_.empty()) identify_inputs();
-    if (std::ranges::binary_search(input_files_, FileIdentity{status.st_dev, status.st_ino})) {
+    if (!std::exchange(has_protected_inputs_, true)) protect_inputs();
+    if (find_file_use({status.st_dev, status.st_ino}) == FileUse::Input)
       diagnostics_.fatal({}, Diag::OutputIsInput, path);
-    }
     // The slip `cc -o main.c main` would otherwise cost the user a source file.
-    if (product >= Product::Object && needs_preprocessing(file_kind_of(path))) {
+    if ((product >= Product::Object || product == Product::Dependencies) && needs_preprocessing(file_kind_of(path))) {
       diagnostics_.fatal({}, Diag::OutputIsSource, path);
     }
   }
 
-  void identify_inputs() {
+  void protect_inputs() const {
     for (const Input& input : options_.inputs) {
-      if (input.kind == FileKind::LinkerOption || input.text == "-") continue;
-      if (const auto identity = identify_file(input.text.data())) input_files_.push_back(*identity);
+      if (input.kind != FileKind::LinkerOption && input.text != "-") protect_input(input.text);
     }
-    std::ranges::sort(input_files_);
   }
 
   const BuildOptions& options_;
   Diagnostics& diagnostics_;
   Plan plan_;
-  std::vector<FileIdentity> input_files_;
+  std::set<std::string_view> sources_;
+  bool has_protected_inputs_ = false;
 };
 
 }  // namespace

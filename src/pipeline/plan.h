@@ -17,16 +17,18 @@ struct Step {
 // The work for one source. Jobs do not depend on each other.
 struct Job {
   std::vector<Step> steps;
-  std::string dependency_file;    // written by the first step, if not empty
-  std::string dependency_target;  // if neither this nor an option names one, it comes from the source's name
+  std::string dependency_file;          // written by the first step, if not empty
+  std::string dependency_target;        // if neither this nor an option names one, it comes from the source's name
+  bool shares_dependency_file = false;  // then the rule is left in the job's result instead
   bool is_linked = false;
 };
 
 struct Plan {
-  std::vector<Job> jobs;  // in the order of the inputs
-  std::string image;      // the linker's output; empty if nothing is linked
-  std::string bytecode;   // the file that takes the modules of all jobs, if that is the goal
-  bool writes_standard_output = false;
+  std::vector<Job> jobs;        // in the order of the inputs
+  std::string image;            // the linker's output; empty if nothing is linked
+  std::string bytecode;         // the file that takes the modules of all jobs, if that is the goal
+  std::string dependency_file;  // the one that jobs share, if they do
+  bool writes_stream = false;   // jobs write to standard output, or to one device or pipe, so they must take turns
 };
 
 // Reports a fatal error if the options do not fit together, or if an output would destroy an input.

@@ -1,4 +1,6 @@
 // The make rule of the -M family.
+#include "base/make_syntax.h"
+#include "diag/pp_diags.h"
 #include "pp/files.h"
 
 namespace quern {
@@ -6,21 +8,6 @@ namespace quern {
 namespace {
 
 constexpr std::size_t kLineWidth = 72;
-
-// Writes `path` so that make reads it back as one file name.
-std::string quoted_for_make(std::string_view path) {
-  while (path.starts_with("./")) path.remove_prefix(std::min(path.find_first_not_of('/', 1), path.size()));
-  std::string text;
-  std::size_t backslashes = 0;
-  for (const char c : path) {
-    // Before an escaped character, make halves a run of backslashes. It has no way to name a newline.
-    if (c == ' ' || c == '\t' || c == '#' || c == ':' || c == ';' || c == '\n') text.append(backslashes + 1, '\\');
-    if (c == '$') text += '$';
-    backslashes = c == '\\' ? backslashes + 1 : 0;
-    text += c;
-  }
-  return text;
-}
 
 class RuleWriter {
  public:
@@ -45,21 +32,29 @@ class RuleWriter {
 
 }  // namespace
 
-std::string make_dependency_rule(std::span<const Dependency> dependencies, const DependencyOptions& options) {
+std::string FileTable::dependency_rule(const DependencyOptions& options) const {
+  const auto quoted = [&](std::string_view path, MakeRole role) {
+    if (!can_name_in_make(path)) context_.diags.fatal({}, Diag::NotNameableInMake, path, kWhatMakeCannotName);
+    while (path.starts_with("./")) path.remove_prefix(std::min(path.find_first_not_of('/', 1), path.size()));
+    return quote_for_make(path, role);
+  };
+  const std::span<const Dependency> dependencies = dependencies_;
   RuleWriter rule;
   const bool from_stdin = dependencies.front().path == "-";
-  for (const auto& [text, needs_quoting] : options.targets) rule.add_word(needs_quoting ? quoted_for_make(text) : text);
+  for (const auto& [text, needs_quoting] : options.targets)
+    rule.add_word(needs_quoting ? quoted(text, MakeRole::Target) : text);
   if (options.targets.empty()) {
     const std::string_view source = base_name(dependencies.front().path);
-    rule.add_word(from_stdin ? "-" : quoted_for_make(source.substr(0, source.rfind('.'))) + ".o");
+    rule.add_word(from_stdin ? "-" : quoted(std::string(source.substr(0, source.rfind('.'))) + ".o", MakeRole::Target));
   }
   rule.append(":");
   std::string phony_rules;
   for (const Dependency& dependency : dependencies.subspan(from_stdin)) {
     if (dependency.is_system && !options.system_headers) continue;
-    const std::string path = quoted_for_make(dependency.path);
-    rule.add_word(path);
-    if (options.phony_targets && &dependency != dependencies.data()) phony_rules.append(path).append(":\n");
+    rule.add_word(quoted(dependency.path, MakeRole::Prerequisite));
+    if (options.phony_targets && &dependency != dependencies.data()) {
+      phony_rules.append(quoted(dependency.path, MakeRole::Target)).append(":\n");
+    }
   }
   return rule.text + '\n' + phony_rules;
 }

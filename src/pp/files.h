@@ -59,6 +59,8 @@ class FileTable {
   void add_missing_dependency(std::string_view path, bool is_system);
   // The main file is first.
   std::span<const Dependency> dependencies() const { return dependencies_; }
+  // The make rule that names them.
+  std::string dependency_rule(const DependencyOptions& options) const;
 
  private:
   struct SearchDir {
@@ -85,9 +87,6 @@ class FileTable {
   std::vector<Dependency> dependencies_;
   std::string path_;
 };
-
-// The make rule that names `dependencies`.
-std::string make_dependency_rule(std::span<const Dependency> dependencies, const DependencyOptions& options);
 
 inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 

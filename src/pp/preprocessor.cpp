@@ -39,7 +39,7 @@ void Preprocessor::discard_tokens() { core_->discard_tokens(); }
 LiteralDecoder& Preprocessor::literals() { return core_->literals(); }
 
 std::string Preprocessor::dependency_rule(const DependencyOptions& options) const {
-  return make_dependency_rule(core_->files().dependencies(), options);
+  return core_->files().dependency_rule(options);
 }
 
 PreprocessorCore::PreprocessorCore(const PreprocessorOptions& options, const LanguageOptions& language,

@@ -12,4 +12,4 @@ same_text -MM -MG t.c
 
 touch 'colon:semicolon;x.h'
 echo '#include "colon:semicolon;x.h"' >u.c
-quern cc -MM u.c | grep -Fx 'u.o: u.c colon\:semicolon\;x.h'
+quern cc -MM u.c | grep -Fx 'u.o: u.c colon\:semicolon\\\;x.h'
