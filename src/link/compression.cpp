@@ -73,6 +73,15 @@ void compress(Linker& linker, OutputSection& section) {
 
 }  // namespace
 
+Elf64_Chdr compression_header(const object::ElfFile& elf, const ElfSection& header) {
+  // What one byte yields at most: in a deflate stream, and in a zstd block that repeats it.
+  constexpr u64 kBestZlibRatio = 1032, kBestZstdRatio = 1 << 15;
+  const auto result = object::load_checked<Elf64_Chdr>(elf.contents(header), 0, "a compressed section");
+  if (result.ch_size / (result.ch_type == kZstdFormat ? kBestZstdRatio : kBestZlibRatio) > header.size)
+    object::throw_format_error(format("damaged file: section {} claims an impossible size", elf.name(header)));
+  return result;
+}
+
 void expand_section(const object::ElfFile& elf, const ElfSection& header, std::span<u8> out) {
   const std::span<const u8> packed = elf.contents(header).subspan(sizeof(Elf64_Chdr));
   const u32 method = load<Elf64_Chdr>(elf.contents(header).data()).ch_type;
@@ -91,7 +100,8 @@ void expand_section(const InputSection& section, u8* out) {
 void compress_debug_sections(Linker& linker) {
   if (linker.options.compress_debug == Compression::None) return;
   for (OutputSection* section : linker.ordered) {
-    if (!section->is_allocated() && section->size && section->name.starts_with(".debug")) compress(linker, *section);
+    if (!section->is_allocated() && !section->parts.empty() && section->name.starts_with(".debug"))
+      compress(linker, *section);
   }
 }
 

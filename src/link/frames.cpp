@@ -135,7 +135,7 @@ void link_frames(ObjectFile& file) {
 
 std::span<FrameRecord> records_of(const InputSection& section) {
   FlatVector<FrameRecord>& all = section.file->frames;
-  FrameRecord* first = all.begin() + section.detail - 1;
+  FrameRecord* first = all.begin() + (section.detail - 1);
   return {first, std::partition_point(first, all.end(), [&](auto& record) { return record.section == &section; })};
 }
 

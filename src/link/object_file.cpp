@@ -139,7 +139,7 @@ void SectionReader::read_section(u32 index, std::string_view name, InputSection&
   section.size = header.size;
   section.data = header.type == SHT_NOBITS ? nullptr : file_.elf.contents(header).data();
   if (header.flags & SHF_COMPRESSED) {
-    const auto compressed = object::load_checked<Elf64_Chdr>(file_.elf.contents(header), 0, "a compressed section");
+    const Elf64_Chdr compressed = compression_header(file_.elf, header);
     section.kind = SectionKind::Compressed;
     section.size = compressed.ch_size;
     alignment = compressed.ch_addralign;
@@ -173,14 +173,15 @@ void SectionReader::attach_relocations(const ElfSection& header) {
   if (!section) return;
   const Relocations relocations = file_.elf.table<ElfRelocation>(header);
   if (!section->data && !relocations.empty()) throw_format_error("damaged file: relocations for an empty section");
+  if (section->relocation_count) throw_format_error("a section with two tables of relocations is not supported");
   section->first_relocation = relocations.data();
   section->relocation_count = relocations.size();
 }
 
 void SectionReader::finish_section(InputSection& section) {
   const ElfSection& header = headers_[section.index];
-  const bool is_mergeable = (header.flags & SHF_MERGE) && can_merge(linker_, section, header);
   const bool is_frames = section.output == &linker_.section(Standard::Frames) && section.data;
+  const bool is_mergeable = (header.flags & SHF_MERGE) && !is_frames && can_merge(linker_, section, header);
   if (section.kind == SectionKind::Compressed && (is_mergeable || section.is_allocated())) {
     u8* expanded = static_cast<u8*>(arena_.allocate(section.size));
     expand_section(section, expanded);

@@ -75,7 +75,7 @@ class OtherSections {
 
   Linker& linker_;
   // Sections of one name stay apart if only some of them are allocated, or thread-local.
-  std::unordered_map<std::string_view, std::array<OutputSection*, 3>> by_name_;
+  std::unordered_map<std::string_view, std::array<OutputSection*, 4>> by_name_;
   const ObjectFile* grouped_file_ = nullptr;
   std::vector<u32> output_group_numbers_;
 };
@@ -93,7 +93,7 @@ OutputSection& OtherSections::output_for(const InputSection& section) {
       return output;
     }
   }
-  OutputSection*& output = by_name_[name][header.flags & SHF_TLS ? 2 : section.is_allocated()];
+  OutputSection*& output = by_name_[name][(header.flags & SHF_TLS ? 2 : 0) + section.is_allocated()];
   if (!output) output = &create(name, header);
   if (output->entry_size != header.entry_size || ((output->flags ^ header.flags) & kMergeFlags)) {
     output->flags &= ~kMergeFlags;

@@ -169,9 +169,9 @@ void Resolver::bind_remaining_references() {
   bool is_any_redirected = false;
   for (Symbol* symbol : linker_.versioned) {
     Symbol* plain = symbol->is_external() ? symbols_.find(symbol->name_without_version()) : nullptr;
-    if (!plain || !plain->is_defined() || !plain->has_version) continue;
+    if (!plain || !plain->is_defined() || !plain->has_version || !plain->file) continue;
     const std::string_view full_name = plain->file->table.name(plain->file->table.entries[plain->file_index]);
-    if (full_name.substr(plain->name_size + 1) != symbol->name().substr(plain->name_size)) continue;
+    if (full_name.substr(plain->name_size) != format("@{}", symbol->name().substr(plain->name_size))) continue;
     *symbol = {.name_data = symbol->name_data, .name_size = symbol->name_size, .has_version = true};
     symbol->is_redirected = is_any_redirected = true;
   }
@@ -179,7 +179,8 @@ void Resolver::bind_remaining_references() {
   linker_.for_each_object([&](ObjectFile& file) {
     for (ObjectFile::Global& global : file.globals) {
       const Symbol& symbol = *global.symbol;
-      if (symbol.is_redirected && symbol.has_version) global.symbol = symbols_.find(symbol.name_without_version());
+      if (symbol.is_redirected && symbol.has_version && !symbol.used_by_object)
+        global.symbol = symbols_.find(symbol.name_without_version());
     }
   });
 }

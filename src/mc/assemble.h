@@ -5,6 +5,9 @@
 
 namespace quern::mc {
 
+// Macros, repetitions and included files together may add this much text.
+inline constexpr u64 kMaxExpansionBytes = u64{256} << 20;
+
 struct AssemblerOptions {
   Arch arch = kHostArch;
   Syntax syntax = Syntax::Att;
@@ -16,6 +19,7 @@ struct AssemblerOptions {
   bool fatal_warnings = false;
   bool suppress_warnings = false;
   std::optional<bool> executable_stack;
+  u64 max_expansion_bytes = kMaxExpansionBytes;
 };
 
 // Fills `object`, whose names may point into `text`. Errors and warnings are appended to `report`, ready to print.

@@ -181,7 +181,11 @@ void Layout::settle() {
 
   for (const auto& section : sections) {
     const bool is_zeros = section->out.type == SHT_NOBITS;
-    if (section->fragments.address(section->here()) <= (is_zeros ? kMaxZeroSectionSize : kMaxSectionBytes)) continue;
+    const u64 most = is_zeros ? kMaxZeroSectionSize : kMaxSectionBytes;
+    // The sum alone could have wrapped around.
+    const auto fits = [&](const Fragment& fragment) { return fragment.growth <= most; };
+    if (section->fragments.address(section->here()) <= most && std::ranges::all_of(section->fragments.all(), fits))
+      continue;
     assembly_.error("section '{}' is larger than {}", section->out.name, is_zeros ? "128 TiB" : "2 GiB");
   }
 }

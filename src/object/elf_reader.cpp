@@ -96,8 +96,11 @@ std::vector<ElfVersion> ElfFile::versions() const {
   if (const ElfSection* section = find_section(SHT_GNU_verneed)) {
     const std::span<const u8> bytes = contents(*section);
     const StringTable names = linked_strings(*section);
+    u64 room = bytes.size() / sizeof(Elf64_Vernaux);
     for (u64 offset = 0, step = 1; step && !bytes.empty(); offset += step) {
       const auto library = load_checked<Elf64_Verneed>(bytes, offset, "a needed version");
+      if (library.vn_cnt > room) throw_out_of_bounds("a needed version");
+      room -= library.vn_cnt;
       u64 entry_offset = offset + library.vn_aux;
       for (u32 i = 0; i < library.vn_cnt; ++i) {
         const auto entry = load_checked<Elf64_Vernaux>(bytes, entry_offset, "a needed version");

@@ -173,7 +173,7 @@ const Section& DebugInfo::Reader::section(std::string_view name) {
   if (!header) return result;
   result.bytes = elf.contents(*header);
   if (header->flags & SHF_COMPRESSED) {
-    result.expanded.resize(std::min(object::load_checked<Elf64_Chdr>(result.bytes, 0, "DWARF").ch_size, kLargestSize));
+    result.expanded.resize(compression_header(elf, *header).ch_size);
     expand_section(elf, *header, result.expanded);
     result.bytes = result.expanded;
   }

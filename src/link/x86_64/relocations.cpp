@@ -73,7 +73,8 @@ struct TlsCall {
 
 // An executable needs no such call. The call's own relocation is the next one.
 std::optional<TlsCall> find_removable_call(const Linker& linker, const InputSection& section, Relocations rest) {
-  if (linker.options.is_shared() || rest.size() < 2 || !is_wide_operation(section, rest[0], kLea)) return std::nullopt;
+  if (linker.options.is_shared() || section.kind != SectionKind::Plain) return std::nullopt;
+  if (rest.size() < 2 || !is_wide_operation(section, rest[0], kLea)) return std::nullopt;
   const u64 distance = rest[1].offset - rest[0].offset;
   const bool is_general = rest[0].type == R_X86_64_TLSGD;
   TlsCall call{rest[0].offset - 3, 3 + distance + kFieldSize};

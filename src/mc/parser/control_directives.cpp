@@ -142,7 +142,7 @@ void Parser::run_nested(std::string_view text, Location first) {
   if (nesting_ == kMaxNesting)
     give_up(format("macros, repetitions and included files are nested more than {} deep", kMaxNesting));
   if (text.size() + kExpansionOverhead > expansion_budget_) {
-    give_up(format("macros, repetitions and included files add more than {} MiB of text", kMaxExpansionBytes >> 20));
+    give_up(format("macros, repetitions and included files add more than {} MiB of text", max_expansion_bytes_ >> 20));
   }
   expansion_budget_ -= text.size() + kExpansionOverhead;
   const ScopedValue nesting(nesting_, nesting_ + 1);
@@ -166,7 +166,7 @@ void Parser::repeat(int) {
   const std::string body = read_body(false);
   if (count < 0) return assembly_.error("the count is negative");
   if (static_cast<u64>(count) > expansion_budget_ / (body.size() + kExpansionOverhead)) {
-    give_up(format("the repetition would add more than {} MiB of text", kMaxExpansionBytes >> 20));
+    give_up(format("the repetition would add more than {} MiB of text", max_expansion_bytes_ >> 20));
   }
   for (i64 i = 0; i < count && !has_stopped(); ++i) run_nested(body, 0);
 }

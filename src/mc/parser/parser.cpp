@@ -35,8 +35,8 @@ struct DirectiveTable {
   }
 };
 
-Parser::Parser(Assembly& assembly, Syntax syntax)
-    : assembly_(assembly), expressions_(assembly, scanner_), expansion_budget_(kMaxExpansionBytes) {
+Parser::Parser(Assembly& assembly, Syntax syntax, u64 max_expansion_bytes)
+    : assembly_(assembly), expressions_(assembly, scanner_), max_expansion_bytes_(max_expansion_bytes) {
   expressions_.syntax = syntax;
   if (assembly.machine.arch == Arch::AArch64) {
     instructions_ = std::make_unique<aarch64::InstructionParser>(assembly, scanner_, expressions_);

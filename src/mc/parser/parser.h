@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/mapped_file.h"
+#include "mc/assemble.h"
 #include "mc/parser/instruction_reader.h"
 #include "mc/parser/macro.h"
 
@@ -10,7 +11,7 @@ namespace quern::mc {
 
 class Parser {
  public:
-  Parser(Assembly& assembly, Syntax syntax);
+  Parser(Assembly& assembly, Syntax syntax, u64 max_expansion_bytes = kMaxExpansionBytes);
 
   // The text and the path must outlive the object.
   void parse(std::string_view text, std::string_view path, u32 origin);
@@ -163,7 +164,8 @@ class Parser {
   NameMap macro_numbers_;
   std::vector<std::unique_ptr<Macro>> macros_;
   std::vector<std::unique_ptr<MappedFile>> included_files_;
-  u64 expansion_budget_;
+  const u64 max_expansion_bytes_;
+  u64 expansion_budget_ = max_expansion_bytes_;
   u32 macro_serial_ = 0;
   u32 nesting_ = 0;
   u32 macro_nesting_ = 0;
@@ -188,8 +190,5 @@ enum ConditionTest {
 };
 enum ReportKind { kReportError, kReportWarning };
 inline constexpr int kUnterminated = 0;  // in place of a character size, for .ascii
-
-// Macros, repetitions and included files together may add this much text.
-inline constexpr u64 kMaxExpansionBytes = u64{256} << 20;
 
 }  // namespace quern::mc
