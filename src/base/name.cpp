@@ -10,7 +10,16 @@ namespace {
 constexpr u32 kFirstSlotCount = 8192;
 constexpr u32 kGrowthFactor = 4;
 
-Name** allocate_slots(std::size_t count) { return static_cast<Name**>(allocate_pages(count * sizeof(Name*))); }
+// A short name then fills exactly one line of the cache.
+constexpr std::size_t kNameAlignment = 64;
+static_assert(sizeof(Name) + NameTable::kChunkSize == kNameAlignment);
+
+Name** allocate_slots(std::size_t count) {
+  Name** slots = static_cast<Name**>(allocate_pages(count * sizeof(Name*)));
+  std::uninitialized_value_construct_n(slots, count);
+  return slots;
+}
+
 void free_slots(Name** slots, std::size_t count) { free_pages(slots, count * sizeof(Name*)); }
 
 std::size_t whole_chunk_bytes(std::string_view text) { return text.size() - text.size() % NameTable::kChunkSize; }
@@ -59,7 +68,7 @@ Name* NameTable::find(std::string_view text) const { return probe(text, Chunk::t
 Name* NameTable::add(std::string_view text, Chunk tail, u32 hash, u32 slot) {
   QUERN_CHECK(text.size() <= Name::kMostBytes);
   const std::size_t whole = whole_chunk_bytes(text);
-  Name* name = new (arena_.allocate(sizeof(Name) + whole + kChunkSize))
+  Name* name = new (arena_.allocate(sizeof(Name) + whole + kChunkSize, kNameAlignment))
       Name{.id = count_++, .hash = hash, .length = static_cast<u32>(text.size())};
   char* spelling = reinterpret_cast<char*>(name + 1);
   for (std::size_t i = 0; i < whole; i += kChunkSize) std::memcpy(spelling + i, &text[i], kChunkSize);

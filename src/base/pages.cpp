@@ -5,13 +5,17 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/heap.h"
+
 namespace quern {
 
 void* allocate_pages(std::size_t size) {
   // Small blocks share the heap's huge pages.
   if (size < kHugePageSize) {
-    if (void* block = std::calloc(size, 1)) return block;
-    throw std::bad_alloc();
+    void* block = std::malloc(size);
+    if (!block) throw std::bad_alloc();
+    follow_heap_growth();
+    return block;
   }
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();

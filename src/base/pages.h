@@ -1,5 +1,5 @@
-// Zeroed memory in large blocks. In a short-lived process page faults cost more than the work done on the pages, so
-// blocks come from huge pages: their own, or those of the heap (see heap.h).
+// Uninitialized memory in large blocks. In a short-lived process page faults cost more than the work done on the pages,
+// so blocks come from huge pages: their own, or those of the heap (see heap.h).
 #pragma once
 
 #include "base/common.h"

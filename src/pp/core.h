@@ -108,6 +108,7 @@ class PreprocessorCore {
   // If `token`, whose name has a Macro, starts an expansion, pushes it and returns true. Otherwise the token, perhaps
   // changed, is to be passed on.
   bool expand(Token& token);
+  bool replace_in_place(Token& token, const Macro& macro);
   bool next_is_left_parenthesis();
   // Appends the expansion of `tokens` on their own, and returns the flags left over for a token after them.
   u8 expand_list(std::span<const Token> tokens, TokenList& out);
@@ -222,7 +223,7 @@ class PreprocessorCore {
   bool is_in_main_file_ = false;
   const PrintOptions* print_options_ = nullptr;  // Set while printing.
 
-  std::array<Name*, static_cast<u8>(Directive::Unknown)> directive_names_;
+  FlatVector<Directive> directives_by_name_;
   Name* defined_name_;
   Name* va_args_name_;
   Name* va_opt_name_;

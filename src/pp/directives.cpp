@@ -40,10 +40,8 @@ std::optional<u64> parse_line_number(const Token& token) {
 std::string_view PreprocessorCore::name_of(Directive directive) { return kDirectiveNames[static_cast<u8>(directive)]; }
 
 Directive PreprocessorCore::directive_of(const Token& token) const {
-  if (!token.is_word()) return Directive::Unknown;
-  u8 index = 0;
-  while (index < directive_names_.size() && directive_names_[index] != token.name) ++index;
-  const Directive directive{index};
+  if (!token.is_word() || token.name->id >= directives_by_name_.size()) return Directive::Unknown;
+  const Directive directive = directives_by_name_[token.name->id];
   const bool is_c23 = directive == Directive::Elifdef || directive == Directive::Elifndef;
   return is_c23 && !language_.gnu && language_.year < 2023 ? Directive::Unknown : directive;
 }

@@ -508,6 +508,19 @@ u32 PreprocessorCore::record_expansion(const Token& name, const Macro& macro) {
   return start ? start.raw - macro.loc.raw : 0;
 }
 
+// Most macros are one constant, which needs no context.
+bool PreprocessorCore::replace_in_place(Token& token, const Macro& macro) {
+  const std::span<const Token> tokens = macro.body->tokens;
+  if (tokens.size() != 1 || may_expand(tokens[0]) || observer_ || !deferred_.empty()) return false;
+  const u32 loc_bias = record_expansion(token, macro);
+  if (out_of_locations_) return false;
+  const u8 spacing = token.flags & kSpacing;
+  token = tokens[0];
+  token.flags |= spacing;
+  token.loc.raw += loc_bias;
+  return true;
+}
+
 bool PreprocessorCore::expand(Token& token) {
   Macro& macro = *token.name->macro;
   if (macro.kind != MacroKind::ObjectLike && macro.kind != MacroKind::FunctionLike) [[unlikely]] {
@@ -520,6 +533,7 @@ bool PreprocessorCore::expand(Token& token) {
   if (macro.kind == MacroKind::FunctionLike && !next_is_left_parenthesis()) return false;
 
   const MacroBody& body = body_of(macro);
+  if (macro.kind == MacroKind::ObjectLike && replace_in_place(token, macro)) return false;
   Context context{body.tokens.data(), body.tokens.data() + body.tokens.size(), &macro};
   if (macro.kind == MacroKind::FunctionLike || body.needs_substitution) {
     MacroCall call(*this, token, macro, body);

@@ -12,6 +12,9 @@ namespace {
 
 using Tables = CharacterTables;
 
+// The processor's own prefetching stops at the end of each page.
+constexpr std::size_t kPrefetchDistance = 1024;
+
 struct CodeRange {
   char32_t first;
   char32_t last;
@@ -146,6 +149,7 @@ template <bool InLine>
         finish_spelled(TokenKind::EndOfLine, 0);
         return true;
       }
+      __builtin_prefetch(text + kPrefetchDistance);
       text = skip_indentation(text + 1);
       flags = kNewLineFlags;
     } else if (first_class == Tables::kDigit) {
