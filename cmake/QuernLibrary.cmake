@@ -5,7 +5,11 @@ target_compile_options(quern_settings INTERFACE -Wall -Wextra -Werror -Wno-missi
 # g++ gives this warning for correct uses of std::optional.
 target_compile_options(quern_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 # Start-up time: no relocations to apply, and no shared library to load but libc.
-target_link_options(quern_settings INTERFACE -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed)
+target_link_options(quern_settings INTERFACE -no-pie LINKER:--as-needed)
+# A sanitizer stands in for some functions of these libraries, and looks for the real ones in the shared ones.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize=)
+  target_link_options(quern_settings INTERFACE -static-libstdc++ -static-libgcc)
+endif()
 
 # quern_library(NAME [DEPENDENCY...]) makes the library quern_NAME from every source below the current folder.
 function(quern_library name)

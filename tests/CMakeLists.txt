@@ -11,3 +11,5 @@ if(GTest_FOUND AND unit_test_sources)
   target_compile_options(quern_unit_tests PRIVATE -O0)
   set_target_properties(quern_unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
+
+add_subdirectory(fuzz)

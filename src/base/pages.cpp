@@ -6,12 +6,18 @@
 #include <new>
 
 #include "base/heap.h"
+#include "base/sanitizer.h"
 
 namespace quern {
+namespace {
+
+// Small blocks share the heap's huge pages. AddressSanitizer watches only the heap.
+bool is_on_heap(std::size_t size) { return size < kHugePageSize || kChecksAddresses; }
+
+}  // namespace
 
 void* allocate_pages(std::size_t size) {
-  // Small blocks share the heap's huge pages.
-  if (size < kHugePageSize) {
+  if (is_on_heap(size)) {
     void* block = std::malloc(size);
     if (!block) throw std::bad_alloc();
     follow_heap_growth();
@@ -24,7 +30,7 @@ void* allocate_pages(std::size_t size) {
 }
 
 void free_pages(void* pages, std::size_t size) {
-  if (size < kHugePageSize) return std::free(pages);
+  if (is_on_heap(size)) return std::free(pages);
   munmap(pages, size);
 }
 

@@ -18,3 +18,6 @@ lacks() {
 
 # has PATTERN [FILE...]: a line matches. Unlike `grep -q` it reads all of a pipe, so the writer gets no SIGPIPE.
 has() { grep -E -- "$@" >/dev/null; }
+
+# is_sanitized: Quern was built with a sanitizer, which cannot start under a limit on memory.
+is_sanitized() { grep -q '^CMAKE_CXX_FLAGS:.*-fsanitize=' "$BUILD/CMakeCache.txt"; }

@@ -2,4 +2,4 @@
 source "$ROOT/tests/support/script.sh"
 
 readelf -d "$BUILD/bin/quern" | grep NEEDED >needed
-has 'lib[a-z]*san' needed || grep -v ld-linux needed | grep -o '\[.*\]' | diff - <(echo '[libc.so.6]')
+is_sanitized || grep -v ld-linux needed | grep -o '\[.*\]' | diff - <(echo '[libc.so.6]')

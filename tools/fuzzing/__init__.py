@@ -1,0 +1,1 @@
+"""What tools/fuzz starts the fuzzers from."""
