@@ -60,7 +60,11 @@ PreprocessorCore::PreprocessorCore(const PreprocessorOptions& options, const Lan
       va_args_name_(names.intern("__VA_ARGS__")),
       va_opt_name_(names.intern("__VA_OPT__")) {
   install_keywords(names, language);
-  for (u8 i = 0; i < directive_names_.size(); ++i) directive_names_[i] = names.intern(name_of(Directive{i}));
+  for (u8 i = 0; Directive{i} != Directive::Unknown; ++i) {
+    const u32 id = names.intern(name_of(Directive{i}))->id;
+    directives_by_name_.resize(names.size(), Directive::Unknown);
+    directives_by_name_[id] = Directive{i};
+  }
   if (observer_) observer_->begin(lexer_context_);
 }
 
