@@ -102,6 +102,7 @@ class TaskGroup {
     virtual ~Task() = default;
     virtual void run() = 0;
     TaskGroup* group = nullptr;
+    std::string_view input;  // for the report of an internal error
   };
 
   void submit(std::unique_ptr<Task> task);

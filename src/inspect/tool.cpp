@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "base/activity.h"
 #include "base/response_file.h"
 
 namespace quern::inspect {
@@ -118,6 +119,7 @@ void Tool::inspect_or_report(const Subject& subject) {
 }
 
 void Tool::inspect_file(std::string_view path) {
+  const Activity activity("reading", path);
   try {
     const MappedFile file = open(path);
     if (object::detect_format(file.bytes()) != object::FileFormat::Archive)

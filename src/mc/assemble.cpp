@@ -5,6 +5,7 @@
 
 #include <climits>
 
+#include "base/activity.h"
 #include "mc/parser/parser.h"
 
 namespace quern::mc {
@@ -43,7 +44,13 @@ bool assemble_files(std::span<const AssemblySource> sources, const AssemblerOpti
   Assembly assembly(object, options.arch);
   assembly.keeps_temporary_symbols = options.keep_temporary_symbols;
   assembly.prefix_maps = options.prefix_maps;
-  const auto parser = std::make_unique<Parser>(assembly, options.syntax);
+  const auto place = [&] {
+    if (assembly.location == 0) return format("the end of {}", sources.back().path);
+    const SourceMap::Line line = assembly.sources.line_of(assembly.location);
+    return format("{}:{}", line.file, line.number);
+  };
+  const Activity activity("assembling at", &place);
+  const auto parser = std::make_unique<Parser>(assembly, options.syntax, options.max_expansion_bytes);
   parser->include_folders = options.include_folders;
   if (options.generate_line_info) parser->line_info_folder = current_folder();
   for (const std::string& definition : options.definitions)

@@ -42,6 +42,7 @@ class PreprocessorCore {
   void discard_tokens();
   LiteralDecoder& literals() { return literals_; }
   const FileTable& files() const { return files_; }
+  std::string describe_position() const;
 
   // printer.cpp
   void print(const PrintOptions& options, TextSink& sink);
