@@ -18,6 +18,7 @@ from .checks import DEFAULT_ENGINES, ENGINES, Failure, Settings, Trial
 
 TESTS = Path(__file__).resolve().parents[1]
 CASE_SUFFIXES = {".c", ".cpp", ".s", ".S", ".ir", ".sh"}
+SANITIZER_OPTIONS = "halt_on_error=1:exitcode=99:print_stacktrace=1:detect_leaks=0:allocator_may_return_null=1"
 
 
 def find_cases(filters: list[str]) -> list[Path]:
@@ -86,6 +87,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    # A sanitizer's report must not pass for one of Quern's own errors. Quern leaves its memory to the kernel.
+    for sanitizer in "ASAN", "UBSAN", "TSAN":
+        os.environ.setdefault(f"{sanitizer}_OPTIONS", SANITIZER_OPTIONS)
     settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
                         [f"-O{level}" for level in arguments.level], shlex.split(arguments.options),
                         arguments.engine or DEFAULT_ENGINES, arguments.target)

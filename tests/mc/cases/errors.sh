@@ -57,6 +57,7 @@ refuses 'nested more than 256 deep' ".long $(printf '(%.0s' {1..1000})"
 refuses 'more than 256 MiB of text' '.rept 1 << 40; nop; .endr'
 refuses 'larger than 2 GiB' '.zero 1 << 40'
 refuses 'larger than 2 GiB' '.skip later; later = 1 << 40'
+refuses 'larger than 2 GiB' '.rept 1 << 14; .fill later, 8; .endr; later = 1 << 47'
 
 # Parsing goes on after an error, and an older object does not survive.
 printf 'frob\nnop\nmov %%eax\n' >two.s
