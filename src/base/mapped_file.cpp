@@ -11,6 +11,7 @@
 
 #include "base/file_ledger.h"
 #include "base/pages.h"
+#include "base/sanitizer.h"
 
 namespace quern {
 namespace {
@@ -58,9 +59,11 @@ int MappedFile::open_descriptor(int descriptor, Access access) {
   modification_time_ = status.st_mtime;
   // Standard input may be a file that is partly read already.
   const std::size_t size = S_ISREG(status.st_mode) && descriptor != STDIN_FILENO ? status.st_size : 0;
-  return size >= (access == Access::Sparse ? kSmallestMappedLibrary : kSmallestMappedFile)
-             ? map(descriptor, size, access)
-             : read_all(descriptor, size);
+  if (size >= (access == Access::Sparse ? kSmallestMappedLibrary : kSmallestMappedFile))
+    return map(descriptor, size, access);
+  const int error = read_all(descriptor, size);
+  if (!error && access != Access::Padded) poison(text().end(), text().end() + kPadding);
+  return error;
 }
 
 // `known_size` is zero when only the end of the input tells the size.

@@ -68,6 +68,7 @@ void run_passes(Linker& linker) {
   for (const Pass& pass : kPasses) {
     if (pass.is_for_final_link_only && linker.options.is_relocatable()) continue;
     const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
+    const Activity activity("in the linker's pass to", pass.name);
     pass.run(linker);
     if (is_timed) {
       const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;

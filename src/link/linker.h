@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/thread_pool.h"
@@ -135,6 +136,8 @@ class Linker {
   // Runs `action`, turning a reader's complaint into an error that names the file.
   template <class Action>
   auto reading(const InputFile& file, const Action& action) {
+    const auto name = [&] { return file.name(); };
+    const Activity activity("reading", &name);
     try {
       return action();
     } catch (const object::FormatError& failure) {

@@ -112,7 +112,7 @@ class StepRunner {
 
   // Appends its messages to the result, and leaves there what it made in memory.
   bool run(JobResult& result) {
-    const Activity activity("compiling", input_name());
+    const Activity activity(Activity::kCompiling, input_name());
     if (observer_) observer_->begin_step(sources_, diagnostics_);
     try {
       if (step_.kind == FileKind::Assembly) {

@@ -3,6 +3,7 @@
 
 #include <ctime>
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "base/utf8.h"
 #include "diag/pp_diags.h"
@@ -34,9 +35,19 @@ Preprocessor::~Preprocessor() = default;
 void Preprocessor::open_file(std::string_view path) { core_->open_file(path); }
 void Preprocessor::open_text(std::string_view path, std::string_view text) { core_->open_text(path, text); }
 std::size_t Preprocessor::read(std::span<Token> buffer) { return core_->read_for_compiler(buffer); }
-void Preprocessor::print(const PrintOptions& options, TextSink& sink) { core_->print(options, sink); }
-void Preprocessor::discard_tokens() { core_->discard_tokens(); }
 LiteralDecoder& Preprocessor::literals() { return core_->literals(); }
+
+void Preprocessor::print(const PrintOptions& options, TextSink& sink) {
+  const auto place = [this] { return core_->describe_position(); };
+  const Activity activity("preprocessing at", &place);
+  core_->print(options, sink);
+}
+
+void Preprocessor::discard_tokens() {
+  const auto place = [this] { return core_->describe_position(); };
+  const Activity activity("preprocessing at", &place);
+  core_->discard_tokens();
+}
 
 std::string Preprocessor::dependency_rule(const DependencyOptions& options) const {
   return core_->files().dependency_rule(options);
@@ -71,6 +82,12 @@ PreprocessorCore::PreprocessorCore(const PreprocessorOptions& options, const Lan
 void PreprocessorCore::open_text(std::string_view path, std::string_view text) {
   main_file_ = &files_.add_text(path, text);
   files_.add_dependency(*main_file_, false);
+}
+
+std::string PreprocessorCore::describe_position() const {
+  if (open_files_.empty()) return "the start";
+  const PresumedLoc place = sources_.presumed(lexer_.location());
+  return format("{}:{}:{}", place.file, place.line, place.column);
 }
 
 void PreprocessorCore::start() {
