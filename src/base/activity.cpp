@@ -1,18 +1,26 @@
 #include "base/activity.h"
 
+#include <cxxabi.h>
 #include <sys/uio.h>
 #include <unistd.h>
 #include <unwind.h>
 
+#include <atomic>
 #include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
+#include <typeinfo>
 
 #include "base/format.h"
 
 namespace quern {
 namespace {
+
+constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+struct sigaction earlier_actions[std::size(kCrashSignals)];
+char first_stack[sizeof(CrashStack)];
 
 // The heap may be damaged or locked, so a line is not put together in it.
 void print_line(std::initializer_list<std::string_view> pieces) {
@@ -45,13 +53,31 @@ void print_line(std::initializer_list<std::string_view> pieces) {
   print_line({"quern: called from", {walk.text, walk.length}});
 }
 
-void handle_crash(int signal) {
+// Of several threads that fail at once, the first one reports and ends the process.
+void take_turn_to_report() {
+  static std::atomic<pid_t> reporter;
+  pid_t first = 0;
+  while (!reporter.compare_exchange_strong(first, gettid()) && first != gettid()) {
+    pause();
+    first = 0;
+  }
   // Describing a subject may wait for a lock that this thread holds.
   constexpr unsigned kPatienceInSeconds = 5;
   alarm(kPatienceInSeconds);
+}
+
+void handle_crash(int signal) {
+  take_turn_to_report();
+  std::signal(signal, SIG_DFL);
   Activity::report(sigdescr_np(signal));
   print_stack(3);  // with the kernel's frame for the signal
   std::raise(signal);
+}
+
+void handle_uncaught_exception() {
+  const std::type_info* type = abi::__cxa_current_exception_type();
+  if (type && *type == typeid(std::bad_alloc)) exit_for_lack_of_memory();
+  QUERN_UNREACHABLE(format("uncaught exception {}", type ? type->name() : "of another language").c_str());
 }
 
 }  // namespace
@@ -71,18 +97,43 @@ void Activity::report(std::string_view what) {
   }
 }
 
-void report_crashes() {
-  // A handler needs a stack of its own if the crash is that the thread's ran out.
-  static char spare_stack[64 << 10];
-  const stack_t stack{.ss_sp = spare_stack, .ss_flags = 0, .ss_size = sizeof spare_stack};
+std::string_view Activity::input() {
+  const Activity* at = innermost_;
+  while (at && at->stage_ != kCompiling) at = at->outer_;
+  return at ? at->subject_ : std::string_view();
+}
+
+CrashStack::CrashStack() {
+  const stack_t stack{.ss_sp = bytes_, .ss_flags = 0, .ss_size = sizeof bytes_};
   sigaltstack(&stack, nullptr);
+}
+
+CrashStack::~CrashStack() {
+  const stack_t none{.ss_flags = SS_DISABLE};
+  sigaltstack(&none, nullptr);
+}
+
+void report_crashes() {
+  new (first_stack) CrashStack;
   struct sigaction action = {};
   action.sa_handler = handle_crash;
-  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(signal, &action, nullptr);
+  action.sa_flags = SA_ONSTACK;
+  for (std::size_t i = 0; i < std::size(kCrashSignals); ++i) sigaction(kCrashSignals[i], &action, &earlier_actions[i]);
+  std::set_terminate(handle_uncaught_exception);
+}
+
+void stop_reporting_crashes() {
+  for (std::size_t i = 0; i < std::size(kCrashSignals); ++i) sigaction(kCrashSignals[i], &earlier_actions[i], nullptr);
+  reinterpret_cast<CrashStack*>(first_stack)->~CrashStack();
+}
+
+void exit_for_lack_of_memory() {
+  print_line({"quern: fatal error: out of memory"});
+  _exit(1);
 }
 
 void internal_error(const char* what, const char* file, int line) {
+  take_turn_to_report();
   Activity::report(format("{} ({}:{})", what, file, line));
   print_stack(2);
   std::signal(SIGABRT, SIG_DFL);
