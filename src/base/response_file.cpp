@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "base/mapped_file.h"
+#include "base/utf8.h"
 
 namespace quern {
 namespace {
@@ -46,8 +47,11 @@ ExpandedArguments expand_response_files(std::span<const std::string_view> argume
     } else if (++files > kMostFiles) {
       result.error = format("{}: more than {} response files; does one include itself?", argument, kMostFiles);
       break;
+    } else if (file.text().find('\0') != std::string_view::npos) {
+      result.error = format("{}: the file holds a NUL; if it is UTF-16, save it as UTF-8", argument);
+      break;
     } else {
-      const std::vector<std::string_view> words = split_words(file.text(), arena);
+      const std::vector<std::string_view> words = split_words(without_byte_order_mark(file.text()), arena);
       unread.insert(unread.end(), words.rbegin(), words.rend());
     }
   }

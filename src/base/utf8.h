@@ -16,4 +16,10 @@ constexpr bool is_unicode_scalar(u64 code) { return code <= 0x10ffff && (code < 
 Utf8Character decode_utf8(std::string_view text);
 void append_utf8(std::string& out, char32_t code);
 
+// Editors on Windows put the mark before UTF-8 text.
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 }  // namespace quern

@@ -5,6 +5,7 @@
 
 #include "base/file_ledger.h"
 #include "base/output_file.h"
+#include "base/utf8.h"
 #include "link/library.h"
 #include "link/script.h"
 
@@ -308,9 +309,10 @@ int open_file(Linker& linker, const std::string& path) {
 
 std::string_view read_option_file(Linker& linker, std::string_view path) {
   const int error = open_file(linker, std::string(path));
-  if (!error) return linker.mapped_files.back().text();
+  if (!error) return without_byte_order_mark(linker.mapped_files.back().text());
   for (const std::string& folder : library_search_path(linker)) {
-    if (open_file(linker, format("{}/{}", folder, path)) == 0) return linker.mapped_files.back().text();
+    if (open_file(linker, format("{}/{}", folder, path)) == 0)
+      return without_byte_order_mark(linker.mapped_files.back().text());
   }
   linker.fatal("cannot open {}: {}", path, describe_errno(error));
 }

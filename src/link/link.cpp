@@ -30,6 +30,7 @@ void show_output(Linker& linker) {
 constexpr Pass kPasses[] = {
     {"create standard sections", create_standard_sections, false},
     {"read inputs", read_inputs, false},
+    {"open indirect libraries", open_indirect_libraries, true},
     {"assign output sections", assign_output_sections, false},
     {"allocate commons", allocate_commons, true},
     {"provide symbols", provide_symbols, true},
@@ -37,6 +38,7 @@ constexpr Pass kPasses[] = {
     {"decide exports", decide_exports, true},
     {"collect garbage", collect_garbage, false},
     {"merge pieces", merge_pieces, false},
+    {"fold identical code", fold_identical_code, true},
     {"select frames", select_frames, false},
     {"scan relocations", scan_relocations, true},
     {"show resolution", show_resolution, false},

@@ -125,6 +125,9 @@ class Linker {
   }
   void report(Severity severity, std::string text);
   void print(std::string_view text) { sink.print(text); }
+
+  // Among the shared inputs and their dependencies; null if it has not been opened.
+  const SharedFile* find_shared(std::string_view soname) const;
   void flush_messages();
   bool has_errors() const { return error_count_ != 0; }
   void stop_on_errors() const {
@@ -213,6 +216,8 @@ class Linker {
   std::vector<std::string_view> opened_paths;
   std::vector<std::unique_ptr<ObjectFile>> object_storage;
   std::vector<std::unique_ptr<SharedFile>> shared_files;
+  std::vector<std::unique_ptr<SharedFile>> indirect_files;  // dependencies of those, which the command does not name
+  bool lacks_indirect_file = false;
   std::vector<std::unique_ptr<Library>> libraries;
   std::vector<ObjectFile*> objects;       // those that are linked, in order
   std::vector<SharedFile*> needed_files;  // those that the output depends on, in order

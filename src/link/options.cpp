@@ -308,7 +308,9 @@ void Parser::set_build_id(std::string_view value) {
 }
 
 void Parser::set_compression(std::string_view value) {
-  options.compress_debug = Compression(choose(value == "zlib-gabi" ? "zlib" : value, {"none", "zlib", "zstd"}));
+  const std::optional<object::Compression> method = object::find_compression(value);
+  if (!method) linker.fatal("unsupported value '{}' for option '{}'; the choices are none, zlib, zstd", value, option_);
+  options.compress_debug = *method;
 }
 
 void Parser::set_threads(std::string_view value) {

@@ -1,11 +1,13 @@
 // The linker's command line, parsed.
 #pragma once
 
-#include "base/common.h"
+#include "object/compression.h"
 
 namespace quern::link {
 
 class Linker;
+
+using object::Compression;
 
 enum class OutputKind : u8 { Executable, PositionIndependent, Shared, Relocatable };
 enum class Symbolic : u8 { None, All, NonWeak, Functions, NonWeakFunctions };
@@ -13,7 +15,7 @@ enum class Strip : u8 { None, Debug, All };
 enum class DiscardLocals : u8 { None, Temporary, All };
 enum class Severity : u8 { Ignore, Warning, Error };
 enum class BuildId : u8 { None, Hash, Random, Given };
-enum class Compression : u8 { None, Zlib, Zstd };
+enum class Folding : u8 { None, Safe, All };
 enum class Padding : u8 { None, AroundCode, AroundAll };  // between segments in the file
 enum class Choice : u8 { Default, No, Yes };
 
@@ -91,6 +93,7 @@ struct Options {
   // The dynamic section
   std::string_view soname;
   Names run_paths;
+  Names link_paths;
   Names filters;
   Names auxiliaries;
   Names audits;
@@ -110,6 +113,7 @@ struct Options {
   // Sections and segments
   bool gc_sections = false;
   bool start_stop_gc = false;
+  Folding folding = Folding::None;
   bool relax = true;
   bool eh_frame_header = false;
   bool relro = true;

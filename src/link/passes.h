@@ -10,6 +10,7 @@ void create_standard_sections(Linker& linker);
 // Opens the inputs, decides which definition each symbol has, takes the archive members that are needed, and reads
 // the sections of the objects that are linked.
 void read_inputs(Linker& linker);
+void open_indirect_libraries(Linker& linker);
 void assign_output_sections(Linker& linker);
 
 // Gives the remaining symbols their definitions, and decides which are exported and which imported.
@@ -21,6 +22,7 @@ void decide_exports(Linker& linker);
 // Drops what is unused or repeated.
 void collect_garbage(Linker& linker);
 void merge_pieces(Linker& linker);
+void fold_identical_code(Linker& linker);
 void select_frames(Linker& linker);
 
 // Finds what the relocations need, and makes the tables that provide it.

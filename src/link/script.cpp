@@ -1,16 +1,43 @@
 // The part of GNU ld's script language that does not describe a layout.
 #include "link/script.h"
 
+#include "base/utf8.h"
+
 namespace quern::link {
 namespace {
 
 // What a word may contain depends on where it stands.
 enum class Context : u8 { Command, FileName, Pattern };
 
+// A number, added to a symbol if there is one.
+struct Term {
+  std::string_view symbol;
+  u64 number = 0;
+};
+
+struct Infix {
+  std::string_view text;
+  u32 precedence;
+  u64 (*apply)(u64, u64);
+};
+
+// GNU ld divides with signs.
+constexpr Infix kInfixes[] = {
+    {"|", 0, [](u64 a, u64 b) { return a | b; }},
+    {"&", 1, [](u64 a, u64 b) { return a & b; }},
+    {"<<", 2, [](u64 a, u64 b) { return a << b % 64; }},
+    {">>", 2, [](u64 a, u64 b) { return a >> b % 64; }},
+    {"+", 3, [](u64 a, u64 b) { return a + b; }},
+    {"-", 3, [](u64 a, u64 b) { return a - b; }},
+    {"*", 4, [](u64 a, u64 b) { return a * b; }},
+    {"/", 4, [](u64 a, u64 b) { return static_cast<u64>(i128{static_cast<i64>(a)} / static_cast<i64>(b)); }},
+    {"%", 4, [](u64 a, u64 b) { return static_cast<u64>(i128{static_cast<i64>(a)} % static_cast<i64>(b)); }},
+};
+
 class ScriptParser {
  public:
   ScriptParser(Linker& linker, std::string_view path, std::string_view text)
-      : linker_(linker), path_(path), text_(text) {}
+      : linker_(linker), path_(path), text_(without_byte_order_mark(text)) {}
 
   std::vector<InputArgument> parse_commands(InputState state);
   void parse_assignment(std::string_view name, bool only_if_needed);
@@ -33,6 +60,9 @@ class ScriptParser {
   void parse_command(std::string_view command, InputState state);
   void parse_files(InputState state);
   void parse_version();
+  Term parse_expression(u32 least_precedence, u32 depth);
+  Term parse_operand(u32 depth);
+  u64 constant_of(Term term);
   [[noreturn]] void fail(std::string_view reason);
 
   Linker& linker_;
@@ -45,7 +75,7 @@ class ScriptParser {
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 bool is_punctuation(char c, Context context) {
-  constexpr std::string_view kPunctuation[] = {"(){};,=+-*/:<>&|!~?", "(),;", "{};:"};
+  constexpr std::string_view kPunctuation[] = {"(){};,=+-*/%:<>&|!~?", "(),;", "{};:"};
   return kPunctuation[static_cast<u8>(context)].find(c) != std::string_view::npos;
 }
 
@@ -62,7 +92,7 @@ void ScriptParser::skip_space() {
     if (is_space(text_[position_])) {
       ++position_;
     } else if (text_[position_] == '#') {
-      position_ = std::min(text_.find('\n', position_), text_.size());
+      position_ = std::min(text_.find_first_of("\r\n", position_), text_.size());
     } else if (text_.substr(position_).starts_with("/*")) {
       const std::size_t end = text_.find("*/", position_ + 2);
       if (end == std::string_view::npos) fail("unclosed comment");
@@ -185,20 +215,60 @@ void ScriptParser::parse_files(InputState state) {
 
 void ScriptParser::parse_assignment(std::string_view symbol, bool only_if_needed) {
   expect("=");
-  Assignment assignment{symbol, {}, 0, only_if_needed};
-  bool is_negative = accept("-");
-  do {
-    const std::string_view term = name(Context::Command);
-    if (const std::optional<u64> number = parse_number(term)) {
-      assignment.addend += is_negative ? -*number : *number;
-    } else if (assignment.target.empty() && !is_negative && term != "." && peek() != "(") {
-      assignment.target = term;
+  const Term value = parse_expression(0, 0);
+  linker_.options.assignments.push_back({symbol, value.symbol, value.number, only_if_needed});
+}
+
+Term ScriptParser::parse_expression(u32 least_precedence, u32 depth) {
+  Term left = parse_operand(depth);
+  for (;;) {
+    skip_space();
+    const auto* infix = std::ranges::find_if(
+        kInfixes, [&](const Infix& each) { return text_.substr(position_).starts_with(each.text); });
+    if (infix == std::end(kInfixes) || infix->precedence < least_precedence) return left;
+    position_ += infix->text.size();
+    const Term right = parse_expression(infix->precedence + 1, depth);
+    const char op = infix->text[0];
+    if (op == '+' && (left.symbol.empty() || right.symbol.empty())) {
+      left = {left.symbol.empty() ? right.symbol : left.symbol, left.number + right.number};
+    } else if (op == '-') {
+      left.number -= constant_of(right);
     } else {
-      fail("unsupported expression: a symbol's value may be one other symbol, plus or minus numbers");
+      if ((op == '/' || op == '%') && constant_of(right) == 0) fail("division by zero");
+      left = {{}, infix->apply(constant_of(left), constant_of(right))};
     }
-    is_negative = accept("-");
-  } while (is_negative || accept("+"));
-  linker_.options.assignments.push_back(assignment);
+  }
+}
+
+Term ScriptParser::parse_operand(u32 depth) {
+  constexpr u32 kDeepestExpression = 256;
+  if (depth == kDeepestExpression) fail(format("the expression is nested more than {} deep", kDeepestExpression));
+  if (accept("-")) return {{}, -constant_of(parse_operand(depth + 1))};
+  if (accept("~")) return {{}, ~constant_of(parse_operand(depth + 1))};
+  if (accept("(")) {
+    const Term inner = parse_expression(0, depth + 1);
+    expect(")");
+    return inner;
+  }
+  const std::string_view word = name(Context::Command);
+  const u32 scale = word.ends_with('K') || word.ends_with('k')   ? 10
+                    : word.ends_with('M') || word.ends_with('m') ? 20
+                                                                 : 0;
+  if (const std::optional<u64> number = parse_number(word.substr(0, word.size() - (scale != 0))))
+    return {{}, *number << scale};
+  if (word == "." || peek() == "(") fail(format("unsupported expression: '{}' is not a number or a symbol", word));
+  return {word};
+}
+
+// An address is not known yet, but an earlier assignment may have made the symbol a number.
+u64 ScriptParser::constant_of(Term term) {
+  const std::vector<Assignment>& earlier = linker_.options.assignments;
+  for (auto next = earlier.rbegin(); next != earlier.rend() && !term.symbol.empty(); ++next) {
+    if (next->name == term.symbol && !next->only_if_needed) term = {next->target, term.number + next->addend};
+  }
+  if (!term.symbol.empty())
+    fail(format("unsupported expression: only numbers can be added to or taken from the address of '{}'", term.symbol));
+  return term.number;
 }
 
 void ScriptParser::parse_versions() {

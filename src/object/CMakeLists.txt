@@ -1,1 +1,5 @@
 quern_library(object quern_base)
+
+find_library(ZLIB_LIBRARY libz.a REQUIRED)
+find_library(ZSTD_LIBRARY libzstd.a REQUIRED)
+target_link_libraries(quern_object PUBLIC ${ZLIB_LIBRARY} ${ZSTD_LIBRARY})

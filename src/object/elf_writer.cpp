@@ -6,7 +6,8 @@ namespace quern::object {
 
 class ElfImage::Builder {
  public:
-  Builder(const Object& object, ElfImage& image) : object_(object), image_(image) {}
+  Builder(const Object& object, Compression compression, ElfImage& image)
+      : object_(object), compression_(compression), image_(image) {}
 
   void build() {
     number_sections();
@@ -131,6 +132,18 @@ class ElfImage::Builder {
     }
   }
 
+  // Empty if the section stays as it is.
+  std::span<const u8> compressed(const Section& section) {
+    if (compression_ == Compression::None || (section.flags & SHF_ALLOC) || !section.name.starts_with(".debug"))
+      return {};
+    const Elf64_Chdr header{static_cast<u32>(compression_), 0, section.bytes.size(), section.alignment};
+    const std::string packed = std::string(reinterpret_cast<const char*>(&header), sizeof header) +
+                               compress_bytes(section.bytes, compression_);
+    if (packed.size() >= section.bytes.size()) return {};
+    const std::string_view kept = image_.tables_.copy_string(packed);
+    return {reinterpret_cast<const u8*>(kept.data()), kept.size()};
+  }
+
   void add_section(u32 number) {
     const Section& section = object_.sections[number];
     const u32 index = section_index_[number];
@@ -138,13 +151,15 @@ class ElfImage::Builder {
     // The name is the tail of its relocation section's.
     const u32 relocations_name = section_names_.size();
     if (!section.relocations.empty()) section_names_ += ".rela";
+    const std::span<const u8> packed = compressed(section);
+    const u64 alignment = packed.empty() ? section.alignment : alignof(Elf64_Chdr);
     headers_[index] = {.sh_name = add_section_name(section.name),
                        .sh_type = section.type,
-                       .sh_flags = section.flags | group_flag,
-                       .sh_offset = add_piece(section.bytes, section.alignment),
-                       .sh_size = section.size(),
+                       .sh_flags = section.flags | group_flag | (packed.empty() ? 0 : SHF_COMPRESSED),
+                       .sh_offset = add_piece(packed.empty() ? std::span<const u8>(section.bytes) : packed, alignment),
+                       .sh_size = packed.empty() ? section.size() : packed.size(),
                        .sh_link = section.linked ? section_index_[section.linked.index] : 0,
-                       .sh_addralign = section.alignment,
+                       .sh_addralign = alignment,
                        .sh_entsize = section.entry_size};
     uses_gnu_extensions_ |= (section.flags & SHF_GNU_RETAIN) != 0;
     if (section.relocations.empty()) return;
@@ -194,6 +209,7 @@ class ElfImage::Builder {
   }
 
   const Object& object_;
+  const Compression compression_;
   ElfImage& image_;
   FlatVector<u32> section_index_;
   FlatVector<u32> symbol_index_;
@@ -210,7 +226,7 @@ class ElfImage::Builder {
   bool uses_gnu_extensions_ = false;
 };
 
-ElfImage::ElfImage(const Object& object) { Builder(object, *this).build(); }
+ElfImage::ElfImage(const Object& object, Compression compression) { Builder(object, compression, *this).build(); }
 
 void ElfImage::copy_to(void* out) const {
   u8* next = static_cast<u8*>(out);

@@ -157,18 +157,17 @@ void Reporter::report_required() {
 
 // A library's reference is known to be unmet only if all the libraries that it depends on are at hand.
 void Reporter::report_library_references() {
-  const auto is_at_hand = [&](std::string_view soname) {
-    return std::any_of(linker_.shared_files.begin(), linker_.shared_files.end(),
-                       [&](auto& file) { return file->soname == soname; });
-  };
+  const auto is_at_hand = [&](std::string_view soname) { return linker_.find_shared(soname) != nullptr; };
+  if (linker_.lacks_indirect_file && !linker_.indirect_files.empty()) return;
   for (const auto& reference : linker_.library_references) {
     const SharedFile* file = reference.first;
     const Symbol* symbol = reference.second;
     if (symbol->kind == SymbolKind::Shared || symbol->is_exported) continue;
     const u32 hash = gnu_hash(symbol->name());
     const std::vector<std::string_view> dependencies = file->dependencies();
-    if (std::any_of(linker_.shared_files.begin(), linker_.shared_files.end(),
-                    [&](auto& other) { return other->find(symbol->name(), hash); }) ||
+    const auto defines_it = [&](const auto& other) { return other->find(symbol->name(), hash); };
+    if (std::ranges::any_of(linker_.shared_files, defines_it) ||
+        std::ranges::any_of(linker_.indirect_files, defines_it) ||
         !std::all_of(dependencies.begin(), dependencies.end(), is_at_hand)) {
       continue;
     }

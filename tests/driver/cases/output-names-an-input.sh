@@ -44,7 +44,7 @@ refused ar r libf.a ./libf.a
 fails 'cannot open' quern ld -shared missing.o --version-script versions -o versions
 fails bad.c:1 quern cc bad.c -Wl,--version-script=versions -o versions
 fails bad.c:1 quern cc bad.c -T script -o script
-fails 'cannot read' quern as missing.s macros.inc -o macros.inc
+fails 'both an input' quern as missing.s macros.inc -o macros.inc
 
 fails 'same file' quern cc -c f.c -MD -MF twice -o ./twice
 fails 'same file' quern cc -E f.c -MD -MF twice -o ./twice
