@@ -34,6 +34,11 @@ bool is_regular_file(const char* path) {
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+u64 size_of_file(const char* path) {
+  struct stat status;
+  return stat(path, &status) == 0 ? status.st_size : 0;
+}
+
 std::string_view describe_errno(int error) {
   if (error == kOutputIsInput) return "it is also an input";
   if (error == kOutputIsOutput) return "another output of this command is the same file";

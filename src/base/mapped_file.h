@@ -17,6 +17,8 @@ struct FileIdentity {
 std::optional<FileIdentity> identify_file(const char* path);
 
 bool is_regular_file(const char* path);
+// Zero when `path` does not exist.
+u64 size_of_file(const char* path);
 
 // Why OutputFile refuses a path. They stand where errno values do.
 inline constexpr int kOutputIsInput = -1;

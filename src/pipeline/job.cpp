@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
+#include "base/thread_pool.h"
 #include "codegen/code_generator.h"
 #include "diag/driver_diags.h"
 #include "ir/module_store.h"
@@ -24,6 +25,9 @@ constexpr std::string_view kPrecompiledHeader = "Quern checked this header. It r
 
 // What is left of the stack for the stages that the front end calls, and for reporting that the rest is used up.
 constexpr std::size_t kStackReserve = std::size_t{1} << 20;
+
+// For less, a second thread costs about as much as it saves.
+constexpr u64 kSmallestSourceReadAhead = 256 << 10;
 
 // Where the result of a step goes: a file, or memory for the next step.
 class Destination final : public TextSink {
@@ -206,12 +210,20 @@ class StepRunner {
     write_compiled();
   }
 
+  // C++ is read whole before it is parsed, and a stage that is watched or timed runs alone.
+  bool reads_ahead() const {
+    if (language_.language != Language::C || step_.product <= Product::Preprocessed) return false;
+    if (observer_ || options_.time_report) return false;
+    return size_of_file(step_.input.c_str()) >= kSmallestSourceReadAhead && context_.threads.thread_count() > 1;
+  }
+
   void start_preprocessor() {
     const StageClock::Scope scope(clock_, Stage::Preprocess);
     preprocessor_options_ = context_.toolchain.preprocessor_options(language_.language);
     preprocessor_options_.already_preprocessed = !needs_preprocessing(step_.kind);
     if (options_.time_report) preprocessor_options_.read_time = &read_time_;
     if (observer_) observer_->adjust(preprocessor_options_);
+    if (reads_ahead()) preprocessor_options_.threads = &context_.threads;
     preprocessor_.emplace(preprocessor_options_, language_, *options_.target, names_.emplace(), sources_, diagnostics_);
     if (needs_preprocessing(step_.kind)) return preprocessor_->open_file(step_.input);
     const std::string_view text = read_input();

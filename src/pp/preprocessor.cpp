@@ -9,6 +9,7 @@
 #include "diag/pp_diags.h"
 #include "pp/core.h"
 #include "pp/keywords.h"
+#include "pp/read_ahead.h"
 #include "target/predefined.h"
 
 namespace quern {
@@ -28,14 +29,28 @@ u64 nanoseconds_now() {
 
 Preprocessor::Preprocessor(const PreprocessorOptions& options, const LanguageOptions& language, const Target& target,
                            NameTable& names, SourceManager& sources, Diagnostics& diags)
-    : core_(std::make_unique<PreprocessorCore>(options, language, target, names, sources, diags)) {}
+    : ahead_(options.threads ? std::make_unique<ReadAhead>(options, language, names, sources, diags) : nullptr),
+      core_(std::make_unique<PreprocessorCore>(options, language, target, names,
+                                               ahead_ ? ahead_->own_sources() : sources,
+                                               ahead_ ? ahead_->own_diags() : diags)) {}
 
-Preprocessor::~Preprocessor() = default;
+Preprocessor::~Preprocessor() {
+  if (ahead_) ahead_->stop();
+}
 
 void Preprocessor::open_file(std::string_view path) { core_->open_file(path); }
 void Preprocessor::open_text(std::string_view path, std::string_view text) { core_->open_text(path, text); }
+<<<<<<< Updated upstream
 std::size_t Preprocessor::read(std::span<Token> buffer) { return core_->read_for_compiler(buffer); }
 LiteralDecoder& Preprocessor::literals() { return core_->literals(); }
+=======
+std::size_t Preprocessor::read(std::span<Token> buffer) {
+  return ahead_ ? ahead_->read(*core_, buffer) : core_->read_for_compiler(buffer);
+}
+void Preprocessor::print(const PrintOptions& options, TextSink& sink) { core_->print(options, sink); }
+void Preprocessor::discard_tokens() { core_->discard_tokens(); }
+LiteralDecoder& Preprocessor::literals() { return ahead_ ? ahead_->literals() : core_->literals(); }
+>>>>>>> Stashed changes
 
 void Preprocessor::print(const PrintOptions& options, TextSink& sink) {
   const auto place = [this] { return core_->describe_position(); };

@@ -16,6 +16,8 @@ namespace quern {
 class LiteralDecoder;
 class PreprocessorCore;
 class PreprocessorObserver;
+class ReadAhead;
+class ThreadPool;
 
 enum class FeatureTest : u8 { Builtin, Attribute, CAttribute, CppAttribute };
 
@@ -43,6 +45,7 @@ struct PreprocessorOptions {
   FeatureQuery feature_query = nullptr;  // Without one, every answer is 0.
   u64* read_time = nullptr;              // If set, read() adds the nanoseconds that it takes.
   PreprocessorObserver* observer = nullptr;
+  ThreadPool* threads = nullptr;  // If set, read() works ahead on them. It must then be called only up to Eof.
   u32 max_include_depth = 200;
   bool already_preprocessed = false;       // A .i or .ii file: only line markers and pragmas are obeyed.
   bool no_target_macros = false;           // -undef
@@ -110,6 +113,7 @@ class Preprocessor {
   LiteralDecoder& literals();
 
  private:
+  std::unique_ptr<ReadAhead> ahead_;
   std::unique_ptr<PreprocessorCore> core_;
 };
 
