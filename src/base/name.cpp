@@ -2,6 +2,7 @@
 #include "base/name.h"
 
 #include "base/pages.h"
+#include "base/thread_pool.h"
 
 namespace quern {
 
@@ -57,13 +58,23 @@ NameTable::Chunk NameTable::Chunk::tail_of(std::string_view text) {
   return found.name ? found.name : add(text, tail, found.hash, found.slot);
 }
 
-Name* NameTable::intern(std::string_view text) { return intern(text, Chunk::tail_of(text)); }
+std::optional<Lock> NameTable::lock() const {
+  return mutex_ ? std::optional<Lock>(std::in_place, *mutex_) : std::optional<Lock>();
+}
+
+Name* NameTable::intern(std::string_view text) {
+  const std::optional<Lock> held = lock();
+  return intern(text, Chunk::tail_of(text));
+}
 
 Name* NameTable::intern_padded(std::string_view text) {
   return intern(text, Chunk::load(text.data() + whole_chunk_bytes(text)).first(text.size() % kChunkSize));
 }
 
-Name* NameTable::find(std::string_view text) const { return probe(text, Chunk::tail_of(text)).name; }
+Name* NameTable::find(std::string_view text) const {
+  const std::optional<Lock> held = lock();
+  return probe(text, Chunk::tail_of(text)).name;
+}
 
 Name* NameTable::add(std::string_view text, Chunk tail, u32 hash, u32 slot) {
   QUERN_CHECK(text.size() <= Name::kMostBytes);
@@ -79,6 +90,7 @@ Name* NameTable::add(std::string_view text, Chunk tail, u32 hash, u32 slot) {
 }
 
 std::vector<Name*> NameTable::all() const {
+  const std::optional<Lock> held = lock();
   std::vector<Name*> names(count_);
   for (Name* name : std::span(slots_, std::size_t{mask_} + 1)) {
     if (name) names[name->id] = name;

@@ -11,6 +11,8 @@ enum class TokenKind : u8;
 struct Binding;
 struct Label;
 struct Macro;
+class Lock;
+class Mutex;
 
 // Lives in its table's arena and never moves. The spelling follows the struct, padded with at least one NUL to a
 // multiple of NameTable::kChunkSize.
@@ -68,6 +70,8 @@ class NameTable {
   u32 size() const { return count_; }
   // In order of id.
   std::vector<Name*> all() const;
+  // From now on intern(), find() and all() take this recursive lock. Whoever calls the others must hold it.
+  void share(Mutex* mutex) { mutex_ = mutex; }
 
  private:
   struct Chunk {
@@ -100,6 +104,7 @@ class NameTable {
     u32 slot;
   };
 
+  std::optional<Lock> lock() const;
   Probe probe(std::string_view text, Chunk tail) const;
   Name* intern(std::string_view text, Chunk tail);
   Name* add(std::string_view text, Chunk tail, u32 hash, u32 slot);
@@ -110,6 +115,7 @@ class NameTable {
   u32 shift_;  // Leaves as many bits of a hash as `mask_` has.
   u32 count_ = 0;
   Arena arena_;
+  Mutex* mutex_ = nullptr;
 };
 
 }  // namespace quern

@@ -13,11 +13,16 @@ namespace quern {
 // A lock for short sections. Use it with `Lock lock(mutex);`.
 class Mutex {
  public:
+  // Lets the thread that holds the lock take it again.
+  struct Recursive {};
+
   Mutex() = default;
+  explicit Mutex(Recursive) : handle_(PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP) {}
   Mutex(const Mutex&) = delete;
   Mutex& operator=(const Mutex&) = delete;
 
   void lock() { pthread_mutex_lock(&handle_); }
+  bool try_lock() { return pthread_mutex_trylock(&handle_) == 0; }
   void unlock() { pthread_mutex_unlock(&handle_); }
   pthread_mutex_t* handle() { return &handle_; }
 

@@ -127,6 +127,7 @@ void DiagnosticOptions::add_warning_option(std::string_view option) {
 }
 
 void Diagnostics::add_pragma(SourceLoc loc, PragmaAction action, std::string_view warning) {
+  if (listener_) listener_->pragma_added(loc, action, warning);
   u32 previous = pragmas_.size();
   if (previous && pragmas_.back().action == PragmaAction::Pop) previous = pragmas_.back().previous;
   if (action == PragmaAction::Push) return pushed_pragmas_.push_back(previous);
@@ -194,6 +195,7 @@ bool Diagnostics::report_list(SourceLoc loc, const DiagInfo& diag, std::span<con
   if (result == Outcome::Note) label = DiagLabel::Note;
   if (result == Outcome::Warning) label = DiagLabel::Warning;
   const std::string message = format_message(diag.text, args);
+  if (listener_) listener_->shown(loc, diag, message);
   const bool is_text = options_.format == DiagnosticOptions::Format::Text || !sources_;
   if (is_text) {
     DiagRenderer(options_, sources_, last_include_, text_)

@@ -90,14 +90,17 @@ struct DiagnosticOptions {
   u32 error_limit = 100;  // Zero is no limit. Reaching it is fatal.
 };
 
+class DiagListener;
+
 // Collects the rendered diagnostics of one translation unit or link. One thread at a time may use it.
 class Diagnostics {
  public:
   enum class PragmaAction : u8 { Push, Pop, Ignore, Warn, Error };
 
-  // Both must outlive this object. Without `sources`, no report may have a location.
-  explicit Diagnostics(const DiagnosticOptions& options, const SourceManager* sources = nullptr)
-      : options_(options), sources_(sources) {}
+  // All must outlive this object. Without `sources`, no report may have a location.
+  explicit Diagnostics(const DiagnosticOptions& options, const SourceManager* sources = nullptr,
+                       DiagListener* listener = nullptr)
+      : options_(options), sources_(sources), listener_(listener) {}
 
   // Returns whether the diagnostic was shown. Throws FatalError after a fatal one, and at the error limit.
   template <class... Args>
@@ -154,6 +157,7 @@ class Diagnostics {
 
   const DiagnosticOptions& options_;
   const SourceManager* sources_;
+  DiagListener* listener_;
   std::string text_;
   std::string sarif_results_;
   std::vector<PragmaSetting> pragmas_;
@@ -164,6 +168,16 @@ class Diagnostics {
   u32 warning_count_ = 0;
   bool last_was_shown_ = true;
   bool pragmas_enable_warnings_ = false;
+};
+
+// Is told enough to bring another Diagnostics to the same state.
+class DiagListener {
+ public:
+  virtual void shown(SourceLoc loc, const DiagInfo& diag, std::string_view message) = 0;
+  virtual void pragma_added(SourceLoc loc, Diagnostics::PragmaAction action, std::string_view warning) = 0;
+
+ protected:
+  ~DiagListener() = default;
 };
 
 }  // namespace quern

@@ -118,9 +118,18 @@ class SourceManager {
   u32 expansion_count() const { return expansion_count_; }
   // Takes back the locations of all expansions but the first `count`, once no token has them.
   void release_expansions(u32 count) {
+    count = std::max(count, kept_expansion_count_);
     if (count >= expansion_count_) return;
     next_macro_loc_ = expansions_[count].start.raw;
     expansion_count_ = count;
+  }
+  // Exempts the expansions so far from that.
+  void keep_expansions() { kept_expansion_count_ = expansion_count_; }
+  // Valid for as long as this object, and until they are released, so another manager can follow them.
+  std::span<MacroExpansion> expansions() { return expansions_.first(expansion_count_); }
+  void follow_expansions(std::span<MacroExpansion> expansions) {
+    expansions_ = expansions;
+    expansion_count_ = expansions.size();
   }
   // Holds the files, their paths and their text.
   Arena& arena() { return arena_; }
@@ -134,6 +143,7 @@ class SourceManager {
   FlatVector<SourceSegment> segments_;
   std::span<MacroExpansion> expansions_;  // In the arena, whose pages cost less than the heap's.
   u32 expansion_count_ = 0;
+  u32 kept_expansion_count_ = 0;
   u32 next_macro_loc_ = SourceLoc::kMacroBit;
 
   mutable u32 last_segment_ = 0;
