@@ -40,17 +40,12 @@ Preprocessor::~Preprocessor() {
 
 void Preprocessor::open_file(std::string_view path) { core_->open_file(path); }
 void Preprocessor::open_text(std::string_view path, std::string_view text) { core_->open_text(path, text); }
-<<<<<<< Updated upstream
-std::size_t Preprocessor::read(std::span<Token> buffer) { return core_->read_for_compiler(buffer); }
-LiteralDecoder& Preprocessor::literals() { return core_->literals(); }
-=======
+
 std::size_t Preprocessor::read(std::span<Token> buffer) {
   return ahead_ ? ahead_->read(*core_, buffer) : core_->read_for_compiler(buffer);
 }
-void Preprocessor::print(const PrintOptions& options, TextSink& sink) { core_->print(options, sink); }
-void Preprocessor::discard_tokens() { core_->discard_tokens(); }
+
 LiteralDecoder& Preprocessor::literals() { return ahead_ ? ahead_->literals() : core_->literals(); }
->>>>>>> Stashed changes
 
 void Preprocessor::print(const PrintOptions& options, TextSink& sink) {
   const auto place = [this] { return core_->describe_position(); };
