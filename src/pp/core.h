@@ -221,6 +221,7 @@ class PreprocessorCore {
   FlatVector<Conditional> conditionals_;
   u32 next_input_ = 0;  // Counts the files that options bring in before the main one.
   u32 entered_file_count_ = 0;
+  u64 self_included_bytes_ = 0;
   bool is_in_main_file_ = false;
   const PrintOptions* print_options_ = nullptr;  // Set while printing.
 
