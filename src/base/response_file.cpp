@@ -2,13 +2,12 @@
 #include "base/response_file.h"
 
 #include "base/format.h"
+#include "base/limits.h"
 #include "base/mapped_file.h"
 #include "base/utf8.h"
 
 namespace quern {
 namespace {
-
-constexpr int kMostFiles = 2000;
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
@@ -38,14 +37,15 @@ ExpandedArguments expand_response_files(std::span<const std::string_view> argume
   ExpandedArguments result;
   result.arguments.reserve(arguments.size());
   std::vector<std::string_view> unread(arguments.rbegin(), arguments.rend());
-  for (int files = 0; !unread.empty();) {
+  for (u32 files = 0; !unread.empty();) {
     const std::string_view argument = unread.back();
     unread.pop_back();
     MappedFile file;
     if (!argument.starts_with('@') || file.open(std::string(argument.substr(1)).c_str()) != 0) {
       result.arguments.push_back(argument);
-    } else if (++files > kMostFiles) {
-      result.error = format("{}: more than {} response files; does one include itself?", argument, kMostFiles);
+    } else if (++files > limits::kResponseFiles) {
+      result.error =
+          format("{}: more than {} response files; does one include itself?", argument, limits::kResponseFiles);
       break;
     } else if (file.text().find('\0') != std::string_view::npos) {
       result.error = format("{}: the file holds a NUL; if it is UTF-16, save it as UTF-8", argument);

@@ -7,6 +7,7 @@
 #include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/heap.h"
+#include "base/stack.h"
 #include "driver/compiler.h"
 #include "driver/explain.h"
 #include "driver/run_command.h"
@@ -60,14 +61,23 @@ std::string usage() {
 }
 
 int start(const Tool& tool, Arguments arguments) {
-  // That one leaves this process's heap and signals to the program.
-  if (tool.run != run_in_memory) {
+  int status = 1;
+  const auto run = [&] {
+    open_file_ledger();
+    const Activity activity("running the tool", tool.name);
+    status = tool.run(arguments);
+  };
+  // That one leaves this process's heap, signals and stack to the program.
+  if (tool.run == run_in_memory) {
+    run();
+  } else {
     use_huge_pages_for_heap();
-    report_crashes();
+    with_deep_stack([&] {
+      report_crashes();
+      run();
+    });
   }
-  open_file_ledger();
-  const Activity activity("running the tool", tool.name);
-  return tool.run(arguments);
+  return status;
 }
 
 // A name like aarch64-linux-gnu-quern-cc stands for the tool's --target option.

@@ -1,14 +1,13 @@
 // Runs the jobs of a plan in parallel, and then the linker on what they left in memory.
 #include "pipeline/build.h"
 
-#include <sys/resource.h>
-
 #include <cstdio>
 
 #include "base/activity.h"
 #include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/output_file.h"
+#include "base/stack.h"
 #include "base/thread_pool.h"
 #include "diag/driver_diags.h"
 #include "link/link.h"
@@ -21,21 +20,6 @@
 
 namespace quern::pipeline {
 namespace {
-
-// Raises the limit on the main thread's stack, and returns how much of it can be used. This costs no memory, and needs
-// no new thread: Linux leaves at least 128 MB free below the stack whatever the limit was at start-up.
-std::size_t enlarge_main_stack() {
-  constexpr rlim_t kWanted = rlim_t{120} << 20;
-  rlimit limit;
-  getrlimit(RLIMIT_STACK, &limit);
-  // The arguments and the environment lie on the stack too, and may take a quarter of the first limit.
-  const rlim_t taken = std::min(limit.rlim_cur, kWanted) / 4;
-  if (limit.rlim_cur < kWanted) {
-    limit.rlim_cur = std::min(kWanted, limit.rlim_max);
-    setrlimit(RLIMIT_STACK, &limit);
-  }
-  return std::min(limit.rlim_cur, kWanted) - taken;
-}
 
 void report(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
@@ -96,14 +80,15 @@ class Build {
     if (options_.dry_run || plan_.jobs.empty()) return true;
 
     results_.resize(plan_.jobs.size());
-    const JobContext context{
-        options_,  toolchain_, *threads_, enlarge_main_stack(), plan_.jobs.size() == 1, plan_.jobs.size() > 1,
-        kept_form_};
-    if (plan_.jobs.size() == 1 || plan_.writes_stream) {
-      for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
-    } else {
-      threads_->parallel_for(plan_.jobs.size(), [&](std::size_t index) { run_and_report(index, context); });
-    }
+    const JobContext context{options_,  toolchain_, *threads_, plan_.jobs.size() == 1, plan_.jobs.size() > 1,
+                             kept_form_};
+    with_deep_stack([&] {
+      if (plan_.jobs.size() == 1 || plan_.writes_stream) {
+        for (std::size_t index = 0; index < plan_.jobs.size(); ++index) run_and_report(index, context);
+      } else {
+        threads_->parallel_for(plan_.jobs.size(), [&](std::size_t index) { run_and_report(index, context); });
+      }
+    });
     if (!std::ranges::all_of(results_, [](const auto& result) { return result->succeeded; })) return false;
     if (!plan_.dependency_file.empty()) write_shared_dependency_file();
     return true;

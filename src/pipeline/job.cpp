@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
+#include "base/stack.h"
 #include "base/thread_pool.h"
 #include "codegen/code_generator.h"
 #include "diag/driver_diags.h"
@@ -22,9 +23,6 @@ namespace {
 
 // Build systems that precompile a header need only a file of that name: they also pass the header to -include.
 constexpr std::string_view kPrecompiledHeader = "Quern checked this header. It reads the header itself each time.\n";
-
-// What is left of the stack for the stages that the front end calls, and for reporting that the rest is used up.
-constexpr std::size_t kStackReserve = std::size_t{1} << 20;
 
 // For less, a second thread costs about as much as it saves.
 constexpr u64 kSmallestSourceReadAhead = 256 << 10;
@@ -130,6 +128,8 @@ class StepRunner {
       }
     } catch (const FatalError&) {
       failed_ = true;
+    } catch (const NestedTooDeeply&) {
+      diagnostics_.report(Diag::UnitNestedTooDeeply, input_name(), limits::kNestingBytes / limits::kMiB);
     }
     if (step_.kind != FileKind::Assembly) diagnostics_.finish_unit(input_name(), step_.output);
     result.messages += diagnostics_.take_text();
@@ -265,7 +265,6 @@ class StepRunner {
   void run_front_end(Sink* sink) {
     const StageClock::Scope scope(clock_, Stage::Front);
     front_options_ = options_.front;
-    front_options_.stack_size = context_.stack_size - std::min(kStackReserve, context_.stack_size / 2);
     if (observer_) observer_->adjust(front_options_);
     if (observer_ && sink) sink = &observer_->watch(*sink, language_);
     front_context_.emplace(FrontContext{front_options_, language_, *options_.target, *names_, sources_, diagnostics_});

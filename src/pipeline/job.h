@@ -19,9 +19,8 @@ struct JobContext {
   const BuildOptions& options;
   Toolchain& toolchain;  // its preprocessor options for the job's language are already made
   ThreadPool& threads;
-  std::size_t stack_size;  // of the thread that runs the job
-  bool keeps_memory;       // the process ends soon, so giving memory back would only cost time
-  bool compares_types;     // several sources go into one link
+  bool keeps_memory;    // the process ends soon, so giving memory back would only cost time
+  bool compares_types;  // several sources go into one link
   KeptForm kept_form;
 };
 

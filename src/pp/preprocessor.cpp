@@ -16,7 +16,6 @@ namespace quern {
 
 namespace {
 
-constexpr u32 kMostEnteredFiles = 1'000'000;
 constexpr std::string_view kCommandLine = "<command-line>";
 
 u64 nanoseconds_now() {
@@ -175,10 +174,15 @@ void PreprocessorCore::enter_next_input() {
 }
 
 void PreprocessorCore::enter_file(const FoundFile& found, SourceLoc included_from) {
-  if (++entered_file_count_ > kMostEnteredFiles) diags_.fatal(included_from, Diag::TooManyIncludes, kMostEnteredFiles);
+  if (++entered_file_count_ > limits::kEnteredFiles)
+    diags_.fatal(included_from, Diag::TooManyIncludes, limits::kEnteredFiles);
   InputFile& file = *found.file;
   files_.decode(file, included_from);
-  file.was_entered = true;
+  const auto is_same = [&](const OpenFile& open) { return open.found.file == &file; };
+  if (std::exchange(file.was_entered, true) && std::ranges::any_of(open_files_, is_same) &&
+      (self_included_bytes_ += file.source.text.size()) > limits::kSelfIncludedBytes) {
+    diags_.fatal(included_from, Diag::TooMuchSelfInclusion, limits::kSelfIncludedBytes / limits::kMiB);
+  }
   if (!open_files_.empty()) open_files_.back().lexer = lexer_;
   lexer_ = Lexer(lexer_context_, file.source.text, lexer_.location());
   const SourceSegment segment{.file = &file.source,

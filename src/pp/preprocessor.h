@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/common.h"
+#include "base/limits.h"
 #include "base/name.h"
 #include "diag/diagnostics.h"
 #include "diag/source_loc.h"
@@ -46,7 +47,7 @@ struct PreprocessorOptions {
   u64* read_time = nullptr;              // If set, read() adds the nanoseconds that it takes.
   PreprocessorObserver* observer = nullptr;
   ThreadPool* threads = nullptr;  // If set, read() works ahead on them. It must then be called only up to Eof.
-  u32 max_include_depth = 200;
+  u32 max_include_depth = limits::kIncludeDepth;
   bool already_preprocessed = false;       // A .i or .ii file: only line markers and pragmas are obeyed.
   bool no_target_macros = false;           // -undef
   bool missing_headers_generated = false;  // -MG
