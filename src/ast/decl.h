@@ -181,6 +181,9 @@ struct MemberTable {
   Slot* slots = nullptr;
   u32 capacity = 0;
   u32 count = 0;
+
+  // Empty ones too, which have no name.
+  std::span<Slot> all_slots() const { return {slots, capacity}; }
 };
 
 struct UsingDirective;
@@ -458,7 +461,28 @@ struct Function : Context {
 
   const FunctionType& signature() const { return type->as<FunctionType>(); }
   Record* owner() const { return parent->try_as<Record>(); }
+  // What `this` points at. A `restrict` among the qualifiers is about the pointer.
+  QualType this_type() const { return owner()->type.with(signature().flags.this_qualifiers & ~kRestrict); }
 };
+
+// Of a class, enumeration, function or variable; otherwise null.
+inline Instance* template_instance(const Decl& decl) {
+  if (const auto* tag = decl.try_as<Tag>()) return tag->instance;
+  if (const auto* function = decl.try_as<Function>()) return function->instance;
+  return decl.is<Variable>() ? decl.as<Variable>().instance : nullptr;
+}
+
+// Of a namespace, class or enumeration.
+inline const MemberTable& members_of(const Context& context) {
+  return context.is<Namespace>() ? context.as<Namespace>().members : context.as<Tag>().members;
+}
+
+// The parent, as a user would name it: without inline namespaces.
+inline const Context* visible_parent(const Decl& decl) {
+  const Context* parent = decl.parent;
+  while (parent && parent->is<Namespace>() && parent->as<Namespace>().is_inline) parent = parent->parent;
+  return parent;
+}
 
 // The alignment of a variable or field, before any packing.
 inline u32 align_of(const Decl& decl, QualType type) {

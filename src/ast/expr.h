@@ -12,6 +12,7 @@
 
 #include "ast/decl.h"
 #include "ast/operators.h"
+#include "base/integer.h"
 #include "base/real.h"
 
 namespace quern {
@@ -116,6 +117,8 @@ struct IntegerExpr : Expr {
   i128 value() const { return static_cast<i128>(u128{high} << 64 | low); }
 };
 
+inline IntegerFormat integer_format(QualType type) { return {static_cast<unsigned>(type->size * 8), type->is_signed}; }
+
 struct FloatingExpr : Expr {
   Real value;
 };
@@ -133,6 +136,11 @@ struct VariableExpr : Expr {
 struct FunctionExpr : Expr {
   Function* function;
 };
+
+// Null unless the expression is the name of one.
+inline Function* named_function(const Expr& expr) {
+  return expr.kind == ExprKind::Function ? expr.as<FunctionExpr>().function : nullptr;
+}
 
 struct LabelAddressExpr : Expr {
   Label* label;
@@ -170,6 +178,10 @@ enum class Conversion : u8 {
 struct ConvertExpr : UnaryExpr {
   Conversion conversion;
 };
+
+inline bool is_conversion(const Expr& expr, Conversion conversion) {
+  return expr.kind == ExprKind::Convert && expr.as<ConvertExpr>().conversion == conversion;
+}
 
 // The base class is `offset` bytes into `virtual_base`, or into the derived class when that is null.
 struct PathConvertExpr : ConvertExpr {
@@ -229,6 +241,14 @@ struct InitListExpr : Expr {
   std::span<Element> elements;
   Expr* filler;  // evaluated once for each element that it sets
 };
+
+// How many elements the initializer of an array of unknown bound gives one by one.
+inline u64 listed_count(const Expr& initializer, QualType element) {
+  if (initializer.kind == ExprKind::Bytes) return initializer.as<BytesExpr>().bytes.size() / size_of(element);
+  if (initializer.kind != ExprKind::InitList || initializer.as<InitListExpr>().elements.empty()) return 0;
+  const InitListExpr::Element& last = initializer.as<InitListExpr>().elements.back();
+  return last.index + last.count;
+}
 
 // A glvalue for a new object, initialized from the prvalue. If its class has a destructor, that runs at the end of the
 // enclosing FullExpression, or when the lifetime of `extended_by` ends.

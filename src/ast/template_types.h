@@ -66,6 +66,15 @@ struct SpecializationType : Type {
   static bool matches(TypeKind kind) { return kind == TypeKind::Specialization; }
 };
 
+// The template that an argument names; null unless it is a TemplateName.
+inline Template* named_template(TemplateArg arg) {
+  return arg && arg->kind == TypeKind::TemplateName ? arg->as<TemplateNameType>().decl : nullptr;
+}
+// The template of a Specialization, if that is known; else null.
+inline Template* specialized_template(QualType type) {
+  return type && type->kind == TypeKind::Specialization ? named_template(type->as<SpecializationType>().name) : nullptr;
+}
+
 // `typename qualifier::name`, or `qualifier::template name` as the name of a Specialization or as an argument.
 struct DependentNameType : Type {
   QualType qualifier;

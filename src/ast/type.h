@@ -252,6 +252,21 @@ inline u32 align_of(QualType type) {
   return widened ? std::max<u32>(type->alignment, type->size) : type->alignment;
 }
 
+inline bool is_array_with(QualType type, ArrayBound bound) {
+  return type->is_array() && type->as<ArrayType>().bound == bound;
+}
+inline bool has_unknown_bound(QualType type) { return is_array_with(type, ArrayBound::Unknown); }
+
+inline bool is_function_pointer(QualType type) { return type->is_pointer() && type.pointee()->is_function(); }
+// `void*` is not one.
+inline bool is_object_pointer(QualType type) {
+  return type->is_pointer() && !type.pointee()->is_function() && !type.pointee()->is_void();
+}
+
+inline bool have_equal_parameters(const FunctionType& a, const FunctionType& b) {
+  return std::equal(a.params.begin(), a.params.end(), b.params.begin(), b.params.end());
+}
+
 // Whether the size is known only at run time.
 inline bool is_variable_length(QualType type) {
   for (; type->is_array(); type = type.element()) {

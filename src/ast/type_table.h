@@ -45,6 +45,7 @@ class TypeTable {
   QualType pointer_to(QualType pointee) {
     return pointee.qualifiers() == 0 && pointee->pointer ? pointee->pointer : make_pointer(pointee);
   }
+  QualType void_pointer() { return pointer_to(void_type()); }
   // These two collapse references.
   QualType lvalue_reference_to(QualType type);
   QualType rvalue_reference_to(QualType type);

@@ -1,4 +1,4 @@
-// The vocabulary that every file uses: sized integers, assertions and alignment.
+// The vocabulary that every file uses: sized integers, assertions, alignment and two algorithms.
 #pragma once
 
 #include <algorithm>
@@ -39,6 +39,17 @@ constexpr u64 align_up(u64 value, u64 alignment) { return (value + alignment - 1
 
 constexpr bool fits_i8(i64 value) { return value == static_cast<i8>(value); }
 constexpr bool fits_i32(i64 value) { return value == static_cast<i32>(value); }
+
+template <class Range, class Value>
+constexpr bool contains(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+template <class Vector>
+void sort_unique(Vector& items) {
+  std::sort(items.begin(), items.end());
+  items.resize(std::unique(items.begin(), items.end()) - items.begin());
+}
 
 // Gives a variable a value until the end of the scope.
 template <class T>

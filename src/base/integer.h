@@ -15,6 +15,10 @@ constexpr i64 sign_extend64(u64 value, unsigned width) {
   return static_cast<i64>(value << (64 - width)) >> (64 - width);
 }
 
+constexpr i64 wrapping_add(i64 a, i64 b) { return static_cast<u64>(a) + static_cast<u64>(b); }
+constexpr i64 wrapping_multiply(i64 a, i64 b) { return static_cast<u64>(a) * static_cast<u64>(b); }
+constexpr i64 wrapping_negate(i64 value) { return -static_cast<u64>(value); }
+
 // `width` is 1 to 128.
 constexpr u128 low_mask(unsigned width) { return width <= 64 ? low_mask64(width) : ~u128{0} >> (128 - width); }
 constexpr u128 zero_extend(u128 value, unsigned width) { return value & low_mask(width); }

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/format.h"
+#include "base/parse_number.h"
 #include "codegen/inline_asm.h"
 
 namespace quern::codegen {
@@ -195,7 +196,7 @@ std::optional<u32> find_operand(const ir::InlineAsm& statement, std::string_view
 
 u32 register_number(std::string_view digits) {
   u32 number = ~0u;
-  return std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end() ? number : ~0u;
+  return parse_number(digits, number) ? number : ~0u;
 }
 
 u32 first_label_number(const ir::InlineAsm& statement) {

@@ -1,5 +1,6 @@
 // Substitutes the operands of inline assembly into its text, and emits that with the exits of asm goto.
 #include "base/format.h"
+#include "base/text.h"
 #include "codegen/inline_asm.h"
 
 namespace quern::codegen {
@@ -17,7 +18,7 @@ void AsmWriter::put_bare_immediate(ir::Value value, char modifier) {
 // `rest` starts after a "%".
 void AsmWriter::put_escape(std::string_view& rest) {
   const char first = rest.empty() ? '\0' : rest.front();
-  const bool is_letter = (first | 0x20) >= 'a' && (first | 0x20) <= 'z';
+  const bool is_letter = is_alphabetic(first);
   if (is_letter || std::string_view("%{|}=;~").find(first) != rest.npos) {
     rest.remove_prefix(1);
     if (first == '=') {

@@ -58,7 +58,6 @@ class Frame {
   static Register usual_aligned_base(const Machine& machine) {
     return first_reg(machine.callee_saved & machine.general);
   }
-  bool has_frame_pointer() const { return has_frame_pointer_; }
   // No prologue is needed: nothing is saved and the stack pointer stays where it is.
   bool is_empty() const;
 

@@ -7,6 +7,8 @@
 #include "base/format.h"
 #include "base/name.h"
 #include "base/output_file.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "diag/render.h"
 #include "diag/sarif.h"
 #include "diag/warn_diags.h"
@@ -32,12 +34,6 @@ constexpr std::pair<std::string_view, std::string_view> kWarningGroups[] = {
 
 // #warning is addressed to the user even from a system header.
 constexpr std::string_view kWarningDirectiveOption = "cpp";
-
-bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 // The names that control a warning, the most specific first. Some may be empty.
 std::array<std::string_view, 3> controlling_names(const DiagInfo& diag) {
@@ -150,7 +146,7 @@ std::optional<Diagnostics::PragmaAction> Diagnostics::pragma_action(const DiagIn
   const auto names = controlling_names(diag);
   for (; count; count = pragmas_[count - 1].previous) {
     const PragmaSetting& pragma = pragmas_[count - 1];
-    if (!pragma.warning.empty() && std::find(names.begin(), names.end(), pragma.warning) != names.end()) {
+    if (!pragma.warning.empty() && contains(names, pragma.warning)) {
       return pragma.action;
     }
   }
@@ -204,7 +200,6 @@ bool Diagnostics::report_list(SourceLoc loc, const DiagInfo& diag, std::span<con
     add_sarif_result(sarif_results_, *sources_, loc, label, message, option_note(diag, false));
   }
 
-  if (label == DiagLabel::Warning) ++warning_count_;
   if (label < DiagLabel::Error) return true;
   ++error_count_;
   promoted_count_ += result == Outcome::PromotedWarning;
@@ -224,8 +219,7 @@ void Diagnostics::finish_unit(std::string_view input, std::string_view output) {
   const std::string log = make_sarif_log(std::exchange(sarif_results_, {}), !has_errors());
   if (options_.format == DiagnosticOptions::Format::SarifStderr) return static_cast<void>(text_ += log);
   if (output.starts_with("/dev/")) output = {};
-  const std::string path =
-      format("{}{}.sarif", output.substr(0, output.rfind('/') + 1), input.substr(input.rfind('/') + 1));
+  const std::string path = format("{}{}.sarif", folder_of(output), file_name_of(input));
   if (const int error = write_file(path, log)) {
     const ScopedValue as_text(sources_, nullptr);
     report(Diag::CannotWriteLog, path, std::strerror(error));

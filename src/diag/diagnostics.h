@@ -127,7 +127,6 @@ class Diagnostics {
   // Errors other than warnings that an option made errors; after one, the tree may be incomplete.
   bool has_true_errors() const { return error_count_ != promoted_count_; }
   u32 error_count() const { return error_count_; }
-  u32 warning_count() const { return warning_count_; }
   const DiagnosticOptions& options() const { return options_; }
 
   // `#pragma GCC diagnostic`. It applies by location, so reports may come in any order.
@@ -165,7 +164,6 @@ class Diagnostics {
   SourceLoc last_include_;
   u32 error_count_ = 0;
   u32 promoted_count_ = 0;
-  u32 warning_count_ = 0;
   bool last_was_shown_ = true;
   bool pragmas_enable_warnings_ = false;
 };

@@ -4,6 +4,7 @@
 #include <cwchar>
 
 #include "base/format.h"
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace quern {
@@ -54,9 +55,7 @@ u32 append_printable(std::string& out, std::string_view text, u32 column = 0) {
   return column;
 }
 
-bool is_word_byte(char c) {
-  return c == '_' || (c & 0x80) || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
+bool is_word_byte(char c) { return is_word_character(c) || !is_ascii(c); }
 
 }  // namespace
 

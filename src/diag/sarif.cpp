@@ -2,6 +2,7 @@
 #include "diag/sarif.h"
 
 #include "base/format.h"
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace quern {
@@ -31,8 +32,7 @@ std::string quote(std::string_view text) {
 std::string uri_of(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
-    const bool is_plain = (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') ||
-                          std::string_view("-._~/").find(c) != std::string_view::npos;
+    const bool is_plain = is_alphanumeric(c) || std::string_view("-._~/").find(c) != std::string_view::npos;
     is_plain ? void(uri += c) : void(append_format(uri, "%{:02X}", static_cast<u8>(c)));
   }
   return uri;

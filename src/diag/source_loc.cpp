@@ -157,10 +157,6 @@ std::string_view SourceManager::line_text(SourceLoc loc) const {
   return line;
 }
 
-std::string_view SourceManager::path(SourceLoc loc) const {
-  return loc ? segment(expansion_loc(loc)).file->path : std::string_view();
-}
-
 SourceLoc SourceManager::included_from(SourceLoc loc) const {
   return loc ? segment(expansion_loc(loc)).included_from : SourceLoc();
 }

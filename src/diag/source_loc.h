@@ -82,13 +82,11 @@ class SourceManager {
 
   // These look at the expansion location. Without a location they answer with an empty value.
   PresumedLoc presumed(SourceLoc loc) const;
-  std::string_view path(SourceLoc loc) const;  // As it was opened; #line does not change it.
-  u32 presumed_line(SourceLoc loc) const;      // Cheaper than presumed() when locations come in order.
+  u32 presumed_line(SourceLoc loc) const;  // Cheaper than presumed() when locations come in order.
   std::string_view line_text(SourceLoc loc) const;
   SourceLoc included_from(SourceLoc loc) const;
   bool is_system_header(SourceLoc loc) const;
   bool is_toolchain_header(SourceLoc loc) const;
-  bool is_main_file(SourceLoc loc) const { return loc && !included_from(loc); }
 
   // Whether the token is written in a system header, as in the body of one of its macros.
   bool is_spelled_in_system_header(SourceLoc loc) const { return is_system_header(spelling_loc(loc)); }

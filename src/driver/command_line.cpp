@@ -3,10 +3,10 @@
 
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
 
 #include "base/format.h"
+#include "base/parse_number.h"
 #include "base/response_file.h"
 #include "diag/driver_diags.h"
 #include "driver/aarch64_options.h"
@@ -132,8 +132,7 @@ class OptionReader {
 
   template <class Number>
   void read_number(std::string_view value, Number& number) {
-    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-    check_value(error == std::errc{} && end == value.data() + value.size(), value);
+    check_value(parse_number(value, number), value);
   }
 
   template <class T>

@@ -1,8 +1,8 @@
 #include "driver/explain.h"
 
-#include <charconv>
 #include <cstdio>
 
+#include "base/parse_number.h"
 #include "driver/command_line.h"
 #include "explain/explain.h"
 #include "pipeline/verbose.h"
@@ -31,8 +31,7 @@ bool read_line_query(std::string_view text, explain::Request& request) {
   const std::size_t colon = text.rfind(':');
   if (colon == 0 || colon == std::string_view::npos) return false;
   request.macro_file = text.substr(0, colon);
-  const char* const end = text.data() + text.size();
-  return std::from_chars(text.data() + colon + 1, end, request.macro_line).ptr == end && request.macro_line != 0;
+  return parse_number(text.substr(colon + 1), request.macro_line) && request.macro_line != 0;
 }
 
 // Leaves the compiler's options in `rest`.

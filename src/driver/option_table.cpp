@@ -1,6 +1,8 @@
 // The spellings are taken apart at compile time, so start-up does no work on the table.
 #include "driver/option_table.h"
 
+#include "base/text.h"
+
 namespace quern::driver {
 namespace {
 
@@ -50,12 +52,6 @@ constexpr auto kSpellings = [] {
   for_each_spelling([&](std::string_view text, u16 row) { spellings[count++] = take_apart(text, row); });
   return spellings;
 }();
-
-bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 std::optional<OptionMatch> match_spelling(const Spelling& spelling, std::string_view rest) {
   if (rest[1] != spelling.head[1] || !remove_prefix(rest, spelling.head)) return std::nullopt;

@@ -5,9 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdio>
 
+#include "base/parse_number.h"
+#include "base/text.h"
 #include "diag/run_diags.h"
 #include "driver/command_line.h"
 #include "driver/option_table.h"
@@ -77,11 +78,7 @@ class RunCommand {
  private:
   // One with a bad value is left for the compiler to reject.
   bool read_own_option(std::string_view word) {
-    constexpr std::string_view kThreshold = "--jit-threshold=";
-    if (word.starts_with(kThreshold)) {
-      const auto [end, error] = std::from_chars(word.data() + kThreshold.size(), word.end(), options.hot_threshold);
-      return error == std::errc{} && end == word.end();
-    }
+    if (remove_prefix(word, "--jit-threshold=")) return parse_number(word, options.hot_threshold);
     bool* const flag = word == "--interpret"  ? &options.interpret
                        : word == "--jit-wait" ? &options.waits_for_optimizer
                        : word == "--jit-log"  ? &options.logs

@@ -1,9 +1,7 @@
 // The processor time that the front end takes. It stands still while later stages are at work.
 #pragma once
 
-#include <ctime>
-
-#include "base/common.h"
+#include "base/clock.h"
 
 namespace quern::explain {
 
@@ -11,7 +9,7 @@ class Clock {
  public:
   // In nanoseconds.
   u64 now() {
-    const u64 time = read(CLOCK_MONOTONIC);
+    const u64 time = nanoseconds_now(CLOCK_MONOTONIC);
     const u64 gap = time - std::exchange(last_time_, time);
     if (gap > kLongGap) leave_out_waiting(time, gap);
     return time - stopped_;
@@ -34,15 +32,9 @@ class Clock {
  private:
   static constexpr u64 kLongGap = 200'000;
 
-  static u64 read(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return time.tv_sec * u64{1'000'000'000} + time.tv_nsec;
-  }
-
   // On a busy machine the thread may not have been running. Its own clock tells, but costs a system call.
   void leave_out_waiting(u64 time, u64 gap) {
-    const u64 idle = time - read(CLOCK_THREAD_CPUTIME_ID);
+    const u64 idle = time - nanoseconds_now(CLOCK_THREAD_CPUTIME_ID);
     const i64 waited = static_cast<i64>(idle - std::exchange(idle_, idle));
     stopped_ += std::clamp<i64>(waited, 0, static_cast<i64>(gap));
   }

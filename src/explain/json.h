@@ -3,6 +3,7 @@
 
 #include <charconv>
 
+#include "base/bytes.h"
 #include "base/common.h"
 #include "base/small_vector.h"
 
@@ -66,9 +67,5 @@ class Json {
 
 // The length that the text has in JavaScript after Json::string().
 u32 utf16_length(std::string_view text);
-
-inline std::span<const u8> as_bytes(std::string_view text) {
-  return {reinterpret_cast<const u8*>(text.data()), text.size()};
-}
 
 }  // namespace quern::explain

@@ -161,7 +161,7 @@ void LinkRecorder::write_layout(const link::Linker& linker) {
 void LinkRecorder::write_dynamic(const link::Linker& linker, std::span<const u8> image) {
   const object::ElfFile file(image);
   const object::ElfSection* interpreter = file.find_section(".interp");
-  const std::string_view path = interpreter ? object::as_text(file.contents(*interpreter)) : "";
+  const std::string_view path = interpreter ? as_text(file.contents(*interpreter)) : "";
   const u16 type = file.header().e_type;
   image_.string("kind", type == ET_REL          ? "relocatable"
                         : type == ET_EXEC       ? "fixed"

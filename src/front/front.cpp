@@ -1,6 +1,7 @@
 #include "front/front.h"
 
 #include "ast/builtins.h"
+#include "base/text.h"
 #include "front/literals/literals.h"
 #include "front/parse/parser.h"
 #include "front/sema/attributes.h"
@@ -81,7 +82,7 @@ u32 query_feature(FeatureTest test, std::string_view scope, std::string_view nam
   if (test == FeatureTest::Builtin) return has_builtin(name, language);
   const u32 version = scope.empty() ? standard_attribute_version(name, language.is_cxx()) : 0;
   const bool may_be_gnu =
-      scope.empty() ? test == FeatureTest::Attribute || language.is_cxx() : strip_underscores(scope) == "gnu";
+      scope.empty() ? test == FeatureTest::Attribute || language.is_cxx() : without_underscores(scope) == "gnu";
   if (version != 0 || !may_be_gnu) return version;
   const AttributeAction action = find_attribute(name).action;
   return action != AttributeAction::Unknown && action != AttributeAction::Refused;

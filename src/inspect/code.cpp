@@ -125,7 +125,7 @@ mc::Disassembled CodeViewer::disassemble(const ElfSection& section, std::span<co
   const bool is_data =
       mark != data_starts_.begin() && (--mark)->first >= place(&section, section.address) && mark->second;
   if (!is_data || code.size() < 4 || address % 4 != 0) return disassembler_->disassemble(code, address, out);
-  append_format(out, ".word\t{:#010x}", object::load<u32>(code.data()));
+  append_format(out, ".word\t{:#010x}", load<u32>(code.data()));
   return {.length = 4};
 }
 

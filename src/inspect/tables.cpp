@@ -82,7 +82,7 @@ std::string flags_of(std::span<const Named> names, u64 bits) {
 void show_packed_relocations(std::string& out, std::span<const u8> words) {
   u64 next = 0;
   for (std::size_t offset = 0; offset + 8 <= words.size(); offset += 8) {
-    const u64 word = object::load<u64>(&words[offset]);
+    const u64 word = load<u64>(&words[offset]);
     if (!(word & 1)) next = word;
     for (u64 bits = word & 1 ? word >> 1 : 1, address = next; bits; bits >>= 1, address += 8) {
       if (bits & 1) append_format(out, "  {:016x}  relative\n", address);

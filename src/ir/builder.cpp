@@ -105,7 +105,7 @@ Value Builder::fold_compare(Cond cond, Value a, Value b, Type result) {
 
 Value Builder::unary(Op op, Value a, u8 flags) {
   const Type type = type_of(a);
-  if (folding_ && a.is_constant() && is_word(type) && (op == Op::Neg || op == Op::Not)) {
+  if (a.is_constant() && is_word(type) && (op == Op::Neg || op == Op::Not)) {
     const u64 value = function_->integer_value(a);
     return integer(type, static_cast<i64>(op == Op::Neg ? -value : ~value));
   }
@@ -113,14 +113,14 @@ Value Builder::unary(Op op, Value a, u8 flags) {
 }
 
 Value Builder::select(Value condition, Value if_true, Value if_false) {
-  if (folding_ && condition.is_constant()) return function_->integer_value(condition) != 0 ? if_true : if_false;
+  if (condition.is_constant()) return function_->integer_value(condition) != 0 ? if_true : if_false;
   return emit(Op::Select, type_of(if_true), condition, if_true, if_false);
 }
 
 Value Builder::convert(Op op, Type to, Value value) {
   const Type from = type_of(value);
   if (from == to) return value;
-  if (folding_ && value.is_constant()) {
+  if (value.is_constant()) {
     const u128 bits = function_->constant_bits(value);
     const i64 low = static_cast<i64>(bits);
     if (op == Op::Trunc) return constant(to, bits);
@@ -183,7 +183,7 @@ std::array<Value, 2> Builder::landing_pad(const Pad& pad) {
 }
 
 void Builder::branch(Value condition, BlockId if_true, BlockId if_false, u8 flags) {
-  if (folding_ && condition.is_constant()) {
+  if (condition.is_constant()) {
     if (!block_) start_block(add_block());
     return jump(function_->integer_value(condition) != 0 ? if_true : if_false);
   }
@@ -205,7 +205,7 @@ void Builder::switch_on(Value value, bool is_signed, BlockId otherwise, std::spa
   }
   std::sort(ranges.begin(), ranges.end(), [](const CaseRange& a, const CaseRange& b) { return a.low < b.low; });
 
-  if (folding_ && value.is_constant()) {
+  if (value.is_constant()) {
     const i64 known = function.integer_value(value);
     for (const CaseRange& range : ranges) {
       if (range.low <= known && known <= range.high) otherwise = range.target;
@@ -215,8 +215,7 @@ void Builder::switch_on(Value value, bool is_signed, BlockId otherwise, std::spa
 
   SmallVector<BlockId, 16> targets;
   for (const CaseRange& range : ranges) targets.push_back(range.target);
-  std::sort(targets.begin(), targets.end());
-  targets.truncate(std::unique(targets.begin(), targets.end()) - targets.begin());
+  sort_unique(targets);
   const u32 start = function.case_pool.size();
   for (const CaseRange& range : ranges) {
     const u32 position = std::lower_bound(targets.begin(), targets.end(), range.target) - targets.begin();

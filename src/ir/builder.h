@@ -35,7 +35,6 @@ class Builder {
 
   Module& module() const { return module_; }
   Function& function() const { return *function_; }
-  void set_folding(bool on) { folding_ = on; }
   void set_location(LocationIndex location) { location_ = location; }
 
   // Blocks. They are laid out in the order in which they are first started.
@@ -81,7 +80,7 @@ class Builder {
 
   // The result has the type of `a`.
   Value binary(Op op, Value a, Value b, u8 flags = 0) {
-    if (b.is_constant() && folding_) {
+    if (b.is_constant()) {
       if (const Value folded = fold_binary(op, a, b)) return folded;
     }
     return emit(op, type_of(a), a, b, {}, 0, 0, flags);
@@ -89,7 +88,7 @@ class Builder {
   Value unary(Op op, Value a, u8 flags = 0);
   // An ICmp or FCmp, by the condition.
   Value compare(Cond cond, Value a, Value b, Type result = Type::I32) {
-    if (a.is_constant() && b.is_constant() && folding_) {
+    if (a.is_constant() && b.is_constant()) {
       if (const Value folded = fold_compare(cond, a, b, result)) return folded;
     }
     return emit(is_float(cond) ? Op::FCmp : Op::ICmp, result, a, b, {}, 0, static_cast<u8>(cond));
@@ -195,7 +194,6 @@ class Builder {
   InstId before_;
   LocationIndex location_ = 0;
   u32 next_param_ = 0;
-  bool folding_ = true;
   bool has_indirect_jump_ = false;
 };
 

@@ -78,12 +78,6 @@ void Function::add_phi_input(Inst& phi, BlockId from, Value value) {
   set_phi_inputs(phi, sources, values);
 }
 
-void Function::remove_phi_input(Inst& phi, u32 index) {
-  list(phi)[index] = list(phi).back();
-  phi_blocks(phi)[index] = phi_blocks(phi).back();
-  phi.set_list_range(phi.list_start(), phi.list_size() - 1);
-}
-
 Value Function::phi_input(const Inst& phi, BlockId from) const {
   const std::span<const BlockId> sources = phi_blocks(phi);
   const auto found = std::find(sources.begin(), sources.end(), from);

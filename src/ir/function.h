@@ -176,8 +176,6 @@ class Function {
   void set_phi_inputs(Inst& phi, std::span<const BlockId> from, std::span<const Value> values);
   // Copies the phi's inputs: use set_phi_inputs for many.
   void add_phi_input(Inst& phi, BlockId from, Value value);
-  // Moves the last input into its place.
-  void remove_phi_input(Inst& phi, u32 index);
   Value phi_input(const Inst& phi, BlockId from) const;
 
   // Sorted and disjoint.
@@ -252,5 +250,13 @@ class Function {
  private:
   FlatVector<u32> constant_table_;  // open addressing; an entry is an index into `constants` plus one
 };
+
+// Calls visit(inst) for the instructions of the blocks in the layout.
+template <class FunctionType, class Visit>
+void for_each_inst(FunctionType& function, const Visit& visit) {
+  for (const BlockId block : function.layout) {
+    for (const InstId id : function.insts_of(block)) visit(function[id]);
+  }
+}
 
 }  // namespace quern::ir

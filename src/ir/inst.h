@@ -40,6 +40,7 @@ constexpr u32 operand_count(Op op) { return kOpInfo[static_cast<u8>(op)].operand
 // Whether `op` has any of `traits`.
 constexpr bool has_trait(Op op, u16 traits) { return (kOpInfo[static_cast<u8>(op)].traits & traits) != 0; }
 constexpr bool is_terminator(Op op) { return op >= Op::Jump; }
+constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Invoke; }
 std::string_view op_name(Op op);
 
 // Each condition is next to its inverse. Those with "Un" in the name, and FNe, are also true when either side is NaN.

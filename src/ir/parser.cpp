@@ -1,6 +1,7 @@
 // Parses the text form of the IR. Names of values, blocks and globals may be used before they are defined.
 #include <unordered_map>
 
+#include "base/bytes.h"
 #include "base/format.h"
 #include "ir/module_store.h"
 #include "ir/scanner.h"
@@ -138,7 +139,7 @@ void Parser::parse_variable(GlobalKind kind) {
     size = std::max(size, reference.offset + reference.size);
   }
   module_[id].size = std::max(module_[id].size, size);
-  store_.define_variable(id, {{reinterpret_cast<const u8*>(bytes.data()), bytes.size()}, references});
+  store_.define_variable(id, {as_bytes(bytes), references});
 }
 
 AbiType Parser::abi_type() {

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/bytes.h"
 #include "base/format.h"
 #include "base/integer.h"
 #include "ir/module_store.h"
@@ -140,7 +141,7 @@ void Printer::put_variable(GlobalId id, const Data& data) {
   put_global(id);
   put_properties(id);
   put(" = ");
-  put_string({reinterpret_cast<const char*>(data.bytes.data()), data.bytes.size()});
+  put_string(as_text(data.bytes));
   for (const DataReference& reference : data.references) {
     put(" [{}: ", reference.offset);
     put_global(reference.target);

@@ -1,20 +1,10 @@
 #include "ir/scanner.h"
 
-#include <charconv>
-
 #include "base/format.h"
+#include "base/parse_number.h"
 #include "ir/spelling.h"
 
 namespace quern::ir {
-namespace {
-
-template <class Number, class... Base>
-bool read_all(std::string_view text, Number& number, Base... base) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
-}  // namespace
 
 char Scanner::peek() {
   rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r"), rest_.size()));
@@ -84,7 +74,7 @@ std::string Scanner::string() {
     if (rest_.empty() || rest_.front() == '\n') fail("unterminated string");
     u8 byte = rest_.front();
     if (byte == '\\') {
-      if (rest_.size() < 3 || !read_all(rest_.substr(1, 2), byte, 16))
+      if (rest_.size() < 3 || !parse_number(rest_.substr(1, 2), byte, 16))
         fail("expected two hexadecimal digits after '\\'");
       rest_.remove_prefix(2);
     }
@@ -103,7 +93,7 @@ std::string_view Scanner::number_text() {
 
 i64 Scanner::integer(i64 least, i64 most) {
   i64 value = 0;
-  if (!read_all(number_text(), value)) fail("expected an integer");
+  if (!parse_number(number_text(), value)) fail("expected an integer");
   if (value < least || value > most) fail(format("{} is out of range", value));
   return value;
 }
@@ -121,14 +111,14 @@ u128 Scanner::number(Type type) {
     const std::size_t split = text.size() > 16 ? text.size() - 16 : 0;
     u64 high = 0;
     u64 low = 0;
-    if ((split == 0 || read_all(text.substr(0, split), high, 16)) && read_all(text.substr(split), low, 16)) {
+    if ((split == 0 || parse_number(text.substr(0, split), high, 16)) && parse_number(text.substr(split), low, 16)) {
       return u128{high} << 64 | low;
     }
-  } else if (float single = 0; type == Type::F32 && read_all(text, single)) {
+  } else if (float single = 0; type == Type::F32 && parse_number(text, single)) {
     return std::bit_cast<u32>(single);
-  } else if (double twice = 0; type == Type::F64 && read_all(text, twice)) {
+  } else if (double twice = 0; type == Type::F64 && parse_number(text, twice)) {
     return std::bit_cast<u64>(twice);
-  } else if (i64 value = 0; is_integer(type) && read_all(text, value)) {
+  } else if (i64 value = 0; is_integer(type) && parse_number(text, value)) {
     return static_cast<u128>(i128{value});
   }
   fail(format("expected a constant of type {}", type_name(type)));

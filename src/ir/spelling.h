@@ -1,6 +1,7 @@
 // The words of the text form, shared by the printer and the parser. Each table is in the order of its enumeration.
 #pragma once
 
+#include "base/text.h"
 #include "ir/module.h"
 
 namespace quern::ir::spelling {
@@ -29,7 +30,7 @@ inline std::span<const std::string_view> flags_of(Op op) {
   static constexpr std::string_view kParam[] = {"restrict"};
   static constexpr std::string_view kBranch[] = {"likely", "unlikely"};
   static constexpr std::string_view kCall[] = {"noreturn", "nounwind", "returns_twice", "tail", "forwards_varargs"};
-  if (op == Op::Call || op == Op::Invoke) return kCall;
+  if (is_call(op)) return kCall;
   if (op == Op::Branch) return kBranch;
   if (op == Op::Param) return kParam;
   if (has_trait(op, kPure)) return kArithmetic;
@@ -44,8 +45,6 @@ inline std::span<const std::string_view> details_of(Op op) {
   return {};
 }
 
-constexpr bool is_name_char(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.';
-}
+constexpr bool is_name_char(char c) { return is_word_character(c) || c == '.'; }
 
 }  // namespace quern::ir::spelling

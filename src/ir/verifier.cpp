@@ -157,7 +157,7 @@ void Verifier::check_result(const Inst& inst) {
   const u32 index = inst.imm;
   Type expected = Type::Void;
   if (producer.op == Op::LandingPad && index == 1) expected = Type::I32;
-  if ((producer.op == Op::Call || producer.op == Op::Invoke) && index >= 1) {
+  if (is_call(producer.op) && index >= 1) {
     const std::span<const AbiValue> results = module_[producer.signature()].results;
     if (index < results.size()) expected = results[index].type;
   }

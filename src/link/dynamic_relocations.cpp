@@ -2,6 +2,7 @@
 // others are sorted by symbol, because it remembers its last lookup.
 #include <map>
 
+#include "base/bytes.h"
 #include "link/output_sections.h"
 #include "link/passes.h"
 #include "link/relocate.h"
@@ -53,7 +54,7 @@ void write_other_relocations(Linker& linker, const Part&, u8* out) {
 // An even word is the place of a relocation, and an odd one a bitmap of the 63 words that come next.
 void append_packed(std::string& out, std::span<const u64> offsets) {
   constexpr u64 kWordsPerBitmap = 63;
-  const auto append = [&](u64 word) { out.append(reinterpret_cast<const char*>(&word), sizeof word); };
+  const auto append = [&](u64 word) { out.append(representation_of(word)); };
   for (std::size_t i = 0; i < offsets.size();) {
     append(offsets[i]);
     for (u64 base = offsets[i++] + 8;; base += kWordsPerBitmap * 8) {
@@ -67,7 +68,7 @@ void append_packed(std::string& out, std::span<const u64> offsets) {
 }
 
 void write_packed(Linker& linker, const Part& part, u8* out) {
-  const u8* words = object::as_bytes(part.section->contents).data() + part.offset;
+  const u8* words = as_bytes(part.section->contents).data() + part.offset;
   for (u64 offset = 0; offset < part.size; offset += 8) {
     const u64 word = load<u64>(words + offset);
     store<u64>(out + offset, word & 1 ? word : word + linker.output_sections[part.first].address);

@@ -1,6 +1,7 @@
 // What the loader reads: .dynsym with its names, hash tables and versions, and .dynamic.
 #include <map>
 
+#include "base/bytes.h"
 #include "link/output_sections.h"
 #include "link/passes.h"
 #include "link/script.h"
@@ -10,11 +11,6 @@ namespace quern::link {
 namespace {
 
 using object::ElfDynamic;
-
-template <class Record>
-void append_record(std::string& out, const Record& record) {
-  out.append(reinterpret_cast<const char*>(&record), sizeof record);
-}
 
 template <class Word>
 void append_words(std::string& out, const std::vector<Word>& words) {
@@ -253,12 +249,12 @@ void TableBuilder::create_defined_versions() {
     const VersionDefinition& version = index == VER_NDX_GLOBAL ? base : linker_.versions[index - kFirstDefinedVersion];
     const u16 count = 1 + version.parents.size();
     const u32 size = sizeof(Elf64_Verdef) + count * sizeof(Elf64_Verdaux);
-    append_record(contents,
-                  Elf64_Verdef{VER_DEF_CURRENT, u16(&version == &base ? VER_FLG_BASE : 0), index, count,
-                               sysv_hash(version.name), sizeof(Elf64_Verdef), index == section.info ? 0 : size});
+    contents += representation_of(Elf64_Verdef{VER_DEF_CURRENT, u16(&version == &base ? VER_FLG_BASE : 0), index, count,
+                                               sysv_hash(version.name), sizeof(Elf64_Verdef),
+                                               index == section.info ? 0 : size});
     for (u16 i = 0; i < count; ++i) {
-      append_record(contents, Elf64_Verdaux{add_name(i ? version.parents[i - 1] : version.name),
-                                            u32(i + 1 == count ? 0 : sizeof(Elf64_Verdaux))});
+      contents += representation_of(Elf64_Verdaux{add_name(i ? version.parents[i - 1] : version.name),
+                                                  u32(i + 1 == count ? 0 : sizeof(Elf64_Verdaux))});
     }
   }
   section.set_contents(std::move(contents));
@@ -292,10 +288,11 @@ void TableBuilder::create_needed_versions() {
       index_of(file, "GLIBC_ABI_DT_RELR");
     std::size_t left = needed[file].size();
     const u32 size = ++section.info == needed.size() ? 0 : sizeof(Elf64_Verneed) + left * sizeof(Elf64_Vernaux);
-    append_record(contents, Elf64_Verneed{VER_NEED_CURRENT, u16(left), library_names_[i], sizeof(Elf64_Verneed), size});
+    contents +=
+        representation_of(Elf64_Verneed{VER_NEED_CURRENT, u16(left), library_names_[i], sizeof(Elf64_Verneed), size});
     for (const auto& [name, index] : needed[file]) {
-      append_record(contents,
-                    Elf64_Vernaux{sysv_hash(name), 0, index, add_name(name), u32(--left ? sizeof(Elf64_Vernaux) : 0)});
+      contents += representation_of(
+          Elf64_Vernaux{sysv_hash(name), 0, index, add_name(name), u32(--left ? sizeof(Elf64_Vernaux) : 0)});
     }
   }
   section.set_contents(std::move(contents));

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/bytes.h"
 #include "link/passes.h"
 #include "link/relocate.h"
 
@@ -38,13 +39,13 @@ FrameRecord* record_at(std::span<FrameRecord> records, u64 offset) {
 // Equal for CIEs with the same bytes and the same personality routine.
 std::string identity_of(const FrameRecord& cie) {
   const ObjectFile& file = *cie.section->file;
-  std::string identity(object::as_text({cie.section->data + cie.input_offset, cie.size}));
+  std::string identity(as_text({cie.section->data + cie.input_offset, cie.size}));
   for (const ElfRelocation& relocation : cie.relocations()) {
     const void* target = &file.table.entries[relocation.symbol];
     if (!file.is_local(relocation.symbol)) target = &file.global(relocation.symbol);
     const u64 words[] = {relocation.offset - cie.input_offset, relocation.type, static_cast<u64>(relocation.addend),
                          reinterpret_cast<std::uintptr_t>(target)};
-    identity.append(reinterpret_cast<const char*>(words), sizeof words);
+    identity.append(representation_of(words));
   }
   return identity;
 }

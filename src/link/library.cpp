@@ -1,6 +1,7 @@
 // Looking symbols up in an archive without adding its thousands of names to the global table.
 #include "link/library.h"
 
+#include "base/path.h"
 #include "link/inputs.h"
 
 namespace quern::link {
@@ -85,7 +86,7 @@ ObjectFile& Library::open_member(Linker& linker, const object::ArchiveMember& me
   }
   ObjectFile& file = create_object(linker, path, contents);
   file.member_name = member.name;
-  const std::string_view file_name = path.substr(path.rfind('/') + 1);
+  const std::string_view file_name = file_name_of(path);
   for (const std::string_view excluded : linker.options.excluded_libraries) {
     file.is_export_excluded |= excluded == "ALL" || excluded == file_name || std::string(excluded) + ".a" == file_name;
   }

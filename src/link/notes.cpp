@@ -1,6 +1,7 @@
 // The small sections that describe the output: its loader, its properties, its build id and its maker.
 #include <sys/random.h>
 
+#include "base/bytes.h"
 #include "link/output_sections.h"
 #include "link/passes.h"
 
@@ -12,7 +13,7 @@ constexpr u32 kPackageNoteType = 0xcafe1a7e;
 // `owner` has three letters.
 std::string make_note(std::string_view owner, u32 type, std::string_view body) {
   const Elf64_Nhdr header{4, static_cast<u32>(body.size()), type};
-  std::string note(reinterpret_cast<const char*>(&header), sizeof header);
+  std::string note(representation_of(header));
   note.append(owner).append(1, '\0').append(body);
   note.resize(align_up(note.size(), 4));
   return note;
@@ -23,7 +24,7 @@ void create_property_note(Linker& linker) {
   std::string body;
   for (const Property& property : linker.properties) {
     const u32 words[] = {property.type, sizeof property.bits, property.bits, 0};
-    body.append(reinterpret_cast<const char*>(words), sizeof words);
+    body.append(representation_of(words));
   }
   if (!body.empty()) linker.section(Standard::Properties).set_contents(make_note("GNU", NT_GNU_PROPERTY_TYPE_0, body));
 }
@@ -71,7 +72,7 @@ void create_notes(Linker& linker) {
         std::string(options.interpreter.empty() ? linker.architecture.interpreter : options.interpreter) + '\0');
   }
   add_zeroed_member(linker, linker.section(Standard::Comment), kLinkerName.size() + 1, 1).data =
-      object::as_bytes(kLinkerName).data();
+      as_bytes(kLinkerName).data();
 }
 
 }  // namespace quern::link

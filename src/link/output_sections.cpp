@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/path.h"
 #include "link/compression.h"
 #include "link/frames.h"
 #include "link/merge.h"
@@ -40,7 +41,7 @@ bool is_named(std::string_view name, std::string_view stem) {
 // The start files of older compilers keep the ends of their own lists in .ctors and .dtors.
 bool is_constructor_list(const ObjectFile& file, std::string_view name, std::string_view stem) {
   if (!is_named(name, stem)) return false;
-  const std::string_view file_name = file.path.substr(file.path.rfind('/') + 1);
+  const std::string_view file_name = file_name_of(file.path);
   return !file_name.starts_with("crtbegin") && !file_name.starts_with("crtend");
 }
 

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/text.h"
 #include "link/output_sections.h"
 #include "link/passes.h"
 
@@ -52,9 +53,7 @@ const Mark* find_mark(std::string_view name) {
 }
 
 bool is_c_identifier(std::string_view name) {
-  const auto is_letter = [](char c) { return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); };
-  return !name.empty() && is_letter(name[0]) &&
-         std::all_of(name.begin(), name.end(), [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+  return !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_word_character);
 }
 
 Symbol* find_undefined(Linker& linker, std::string_view name) {

@@ -12,8 +12,6 @@ struct OutputSection;
 using object::ElfRelocation;
 using object::ElfSection;
 using object::ElfSymbol;
-using object::load;
-using object::store;
 using Relocations = std::span<const ElfRelocation>;
 
 inline constexpr u64 kLargestAlignment = u64{1} << 32;

@@ -16,7 +16,7 @@ i32 immediate(const BuiltinExpr& expr, u32 index) { return static_cast<i32>(expr
 
 // The value of an integer literal, however it has been converted since.
 std::optional<u64> literal(const Expr* expr) {
-  if (expr->kind == ExprKind::Convert && expr->as<ConvertExpr>().conversion == Conversion::Arithmetic) {
+  if (is_conversion(*expr, Conversion::Arithmetic)) {
     expr = expr->as<ConvertExpr>().operand;
   }
   return expr->kind == ExprKind::Integer ? std::optional(expr->as<IntegerExpr>().low) : std::nullopt;

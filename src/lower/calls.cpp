@@ -15,7 +15,7 @@ bool is_vararg_pack(const Expr* expr) {
 // there is one.
 RValue FunctionLowering::call(const CallExpr& expr, const Place* destination) {
   const Expr& callee = *expr.callee;
-  const Function* function = callee.kind == ExprKind::Function ? callee.as<FunctionExpr>().function : nullptr;
+  const Function* function = named_function(callee);
   if (function && function->builtin != Builtin::None && !function->is_defined) {
     if (const Value expanded = expand_library_call(*function, expr)) return expanded;
   }

@@ -178,7 +178,7 @@ EntryId DebugInfo::add_local(EntryId scope, const Variable& variable) {
 }
 
 EntryId DebugInfo::add_this(EntryId scope, const Function& function) {
-  const QualType object = function.owner()->type.with(function.signature().flags.this_qualifiers);
+  const QualType object = function.this_type();
   return add_automatic(
       scope, debug::Tag::Parameter,
       {text(Key::Name, "this"), reference(Key::Type, type_entry(unit_.type_table().pointer_to(object).with(kConst))),

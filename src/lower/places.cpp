@@ -4,10 +4,6 @@
 namespace quern::lower {
 namespace {
 
-bool is_conversion(const Expr& expr, Conversion conversion) {
-  return expr.kind == ExprKind::Convert && expr.as<ConvertExpr>().conversion == conversion;
-}
-
 // Calls visit(offset, type, position) for the words that make up a bit-field's unit. `position` is that of the word's
 // lowest bit, counted from the field's.
 template <class Visit>

@@ -1,4 +1,5 @@
 // The contents of variables with static storage, of string literals and of other constant objects.
+#include "base/bytes.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -43,8 +44,6 @@ void set_null_member_pointers(TypeLowering& types, QualType type, u64 offset, bo
     });
   }
 }
-
-std::span<const u8> as_bytes(std::string_view text) { return {reinterpret_cast<const u8*>(text.data()), text.size()}; }
 
 }  // namespace
 

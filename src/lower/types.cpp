@@ -32,7 +32,7 @@ void classify_hollow_field(Classification& classifier, const Record& record, Qua
 
 void classify_record(Classification& classifier, const Record& record, u64 offset) {
   const Classification::Visit visit{&record, offset};
-  if (std::find(classifier.visits.begin(), classifier.visits.end(), visit) != classifier.visits.end()) return;
+  if (contains(classifier.visits, visit)) return;
   classifier.visits.push_back(visit);
   for (const Base& base : record.bases) classify_record(classifier, base.record(), offset + base.offset);
   for (const Field* field : record.fields) {

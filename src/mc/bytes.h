@@ -1,24 +1,14 @@
 // Appends little-endian and LEB128 numbers to a byte vector.
 #pragma once
 
+#include "base/bytes.h"
 #include "base/small_vector.h"
 
 namespace quern::mc {
 
 using Bytes = FlatVector<u8>;
 
-template <class T>
-T load(const void* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
 inline void put_integer(Bytes& out, u64 value, u32 size) { std::memcpy(out.extend(size), &value, size); }
-
-inline std::span<const u8> as_bytes(std::string_view text) {
-  return {reinterpret_cast<const u8*>(text.data()), text.size()};
-}
 
 // With its terminating NUL.
 inline void put_string(Bytes& out, std::string_view text) {

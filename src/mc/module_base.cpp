@@ -63,7 +63,7 @@ void ModuleBase::append(const FunctionCode& function) {
 }
 
 void ModuleBase::note_slots(const FunctionCode& function) {
-  if (std::find(personalities_.begin(), personalities_.end(), function.personality) == personalities_.end()) {
+  if (!contains(personalities_, function.personality)) {
     personalities_.push_back(function.personality);
   }
   std::copy_if(function.types.begin(), function.types.end(), std::back_inserter(types_),
@@ -85,8 +85,7 @@ void ModuleBase::add_slots() {
         AssemblyMessage::kNoOrigin);
   }
   if (types_.empty()) return;
-  std::sort(types_.begin(), types_.end());
-  types_.truncate(std::unique(types_.begin(), types_.end()) - types_.begin());
+  sort_unique(types_);
   switch_to(section({".data.rel.ro", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE}));
   align(8);
   for (const SymbolId type : types_) {

@@ -1,19 +1,16 @@
 // The characters of assembly text, and how names, numbers and strings are written in it.
 #pragma once
 
-#include "base/common.h"
+#include "base/text.h"
 
 namespace quern::mc {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\f'; }
-constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? c | 0x20 : c; }
 
 inline constexpr auto kNameCharacters = [] {
   std::array<bool, 256> table{};
   for (int c = 0; c < 256; ++c) {
-    table[c] =
-        c >= 0x80 || is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') || c == '_' || c == '.' || c == '$';
+    table[c] = c >= 0x80 || is_word_character(c) || c == '.' || c == '$';
   }
   return table;
 }();

@@ -1,6 +1,7 @@
 // The value of an expression, as far as it is known.
 #pragma once
 
+#include "base/integer.h"
 #include "mc/reference.h"
 
 namespace quern::mc {
@@ -37,9 +38,5 @@ enum class Operator : u8 {
   LogicalAnd,
   LogicalOr,
 };
-
-// Addresses wrap around.
-constexpr i64 wrapping_add(i64 left, i64 right) { return static_cast<u64>(left) + static_cast<u64>(right); }
-constexpr i64 wrapping_negate(i64 value) { return -static_cast<u64>(value); }
 
 }  // namespace quern::mc

@@ -2,7 +2,7 @@
 // first members may be the symbol index ("/" or "/SYM64/") and the table of long names ("//").
 #include "object/archive_reader.h"
 
-#include <charconv>
+#include "base/parse_number.h"
 
 namespace quern::object {
 namespace {
@@ -18,11 +18,7 @@ u64 load_big_endian(const u8* place, u8 size) {
 }  // namespace
 
 std::optional<u64> parse_archive_field(std::string_view field, int base) {
-  field = without_padding(field);
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value, base);
-  if (error != std::errc() || end != field.data() + field.size()) return std::nullopt;
-  return value;
+  return parse_unsigned(without_padding(field), base);
 }
 
 Archive::Archive(std::span<const u8> bytes) : bytes_(bytes), is_thin_(as_text(bytes).starts_with("!<thin>")) {

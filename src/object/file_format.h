@@ -1,9 +1,11 @@
 // What the readers of binary files share: telling formats apart, and refusing damaged input.
 #pragma once
 
-#include "base/common.h"
+#include "base/bytes.h"
 
 namespace quern::object {
+
+using quern::as_bytes, quern::as_text, quern::load, quern::store;
 
 // Thrown by a reader. The reason reads well after "FILE: ".
 struct FormatError {
@@ -17,19 +19,6 @@ enum class FileFormat : u8 { Empty, Elf, Archive, LlvmBitcode, Text, Unknown };
 
 FileFormat detect_format(std::span<const u8> bytes);
 
-// Reads and writes a value at any alignment.
-template <class T>
-T load(const u8* place) {
-  T value;
-  std::memcpy(&value, place, sizeof value);
-  return value;
-}
-
-template <class T>
-void store(u8* place, std::type_identity_t<T> value) {
-  std::memcpy(place, &value, sizeof value);
-}
-
 // The `size` bytes at `offset`. `what` names them in the error when they are not all there.
 inline std::span<const u8> slice(std::span<const u8> bytes, u64 offset, u64 size, const char* what) {
   if (offset > bytes.size() || size > bytes.size() - offset) [[unlikely]] {
@@ -41,14 +30,6 @@ inline std::span<const u8> slice(std::span<const u8> bytes, u64 offset, u64 size
 template <class T>
 T load_checked(std::span<const u8> bytes, u64 offset, const char* what) {
   return load<T>(slice(bytes, offset, sizeof(T), what).data());
-}
-
-inline std::string_view as_text(std::span<const u8> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-inline std::span<const u8> as_bytes(std::string_view text) {
-  return {reinterpret_cast<const u8*>(text.data()), text.size()};
 }
 
 }  // namespace quern::object

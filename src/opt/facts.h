@@ -127,6 +127,4 @@ class Facts {
   std::array<bool, static_cast<u8>(Library::Count)> is_name_taken_ = {};
 };
 
-constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Invoke; }
-
 }  // namespace quern::opt

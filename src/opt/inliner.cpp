@@ -127,10 +127,10 @@ void Inliner::route_exceptions(BlockId block, BlockId call_block, BlockId pad) {
   if (const InstId own = landing_pad_of(block)) {
     const Pad outer = function_.pads[body_[landing_pad_of(pad)].imm];
     Pad& inner = function_.pads[body_[own].imm];
-    if (std::ranges::find(inner.catches, GlobalId()) == inner.catches.end()) {
+    if (!contains(inner.catches, GlobalId())) {
       SmallVector<GlobalId> catches(inner.catches);
       for (const GlobalId type : outer.catches) {
-        if (std::ranges::find(catches, type) == catches.end()) catches.push_back(type);
+        if (!contains(catches, type)) catches.push_back(type);
       }
       inner = {body_.facts.keep(catches), outer.allowed, outer.has_filter, inner.is_cleanup || outer.is_cleanup};
     }

@@ -2,9 +2,9 @@
 #include "opt/pipeline.h"
 
 #include <cstdio>
-#include <ctime>
 
 #include "base/activity.h"
+#include "base/clock.h"
 #include "base/format.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
@@ -42,11 +42,7 @@ bool is_listed(std::string_view list, std::string_view name) {
 
 void report(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-i64 now() {
-  timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return i64{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
-}
+i64 now() { return nanoseconds_now(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace
 

@@ -6,13 +6,6 @@
 namespace quern::opt {
 namespace {
 
-template <class Visit>
-void for_each_inst(const Function& function, const Visit& visit) {
-  for (const BlockId block : function.layout) {
-    for (const InstId id : function.insts_of(block)) visit(function[id]);
-  }
-}
-
 // What is likely to fold away at one use of a parameter, if that is a constant.
 u32 constant_saving_at(const Inst& user, u32 operand) {
   switch (user.op) {
@@ -118,7 +111,7 @@ Effects infer_effects(Body& body) {
     InstId landing = body.function[body.function.successors(block)[1]].first;
     while (body[landing].op == Op::Phi) landing = body[landing].next;
     const Pad& pad = body.function.pads[body[landing].imm];
-    effects.may_unwind |= !pad.is_cleanup && std::ranges::find(pad.catches, GlobalId()) == pad.catches.end();
+    effects.may_unwind |= !pad.is_cleanup && !contains(pad.catches, GlobalId());
   }
   return effects;
 }

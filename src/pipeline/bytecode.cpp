@@ -162,7 +162,7 @@ const BuildOptions* open_bytecode_inputs(const BuildOptions& options) {
 void apply_settings(const StoredModule& stored, const CarriedOptions& options) {
   const StackProtector asked = options.codegen.stack_protector;
   for_each_setting(options, [&](std::string_view word, auto& option, auto value) {
-    if (std::ranges::find(stored.settings, word) != stored.settings.end()) option = value;
+    if (contains(stored.settings, word)) option = value;
   });
   options.codegen.stack_protector = std::max(options.codegen.stack_protector, asked);
 }

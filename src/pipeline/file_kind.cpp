@@ -51,13 +51,4 @@ FileKind file_kind_of(std::string_view path) {
   return LinkerInput;
 }
 
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
-
-std::string_view file_name_of(std::string_view path) { return path.substr(folder_of(path).size()); }
-
-std::string_view without_suffix(std::string_view path) {
-  const std::size_t dot = path.rfind('.');
-  return dot != std::string_view::npos && dot >= folder_of(path).size() ? path.substr(0, dot) : path;
-}
-
 }  // namespace quern::pipeline

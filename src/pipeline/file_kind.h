@@ -2,9 +2,12 @@
 #pragma once
 
 #include "base/common.h"
+#include "base/path.h"
 #include "target/language.h"
 
 namespace quern::pipeline {
+
+using quern::file_name_of, quern::folder_of, quern::without_suffix;
 
 enum class FileKind : u8 {
   C,
@@ -39,10 +42,5 @@ std::string_view suffix_of(FileKind kind);
 std::optional<FileKind> find_file_kind(std::string_view name);
 // A file with no known suffix is for the linker.
 FileKind file_kind_of(std::string_view path);
-
-// Parts of a path: "src/" and "main.c"; "src/main".
-std::string_view folder_of(std::string_view path);
-std::string_view file_name_of(std::string_view path);
-std::string_view without_suffix(std::string_view path);
 
 }  // namespace quern::pipeline

@@ -1,5 +1,7 @@
 #include "pipeline/program.h"
 
+#include "base/bytes.h"
+
 namespace quern::pipeline {
 
 SourceAwareSink Program::message_sink() const {
@@ -13,7 +15,7 @@ bool Program::link(link::Request request, link::MessageSink& sink) const {
   std::vector<link::MemoryInput> objects;
   objects.reserve(units.size());
   for (const Unit& unit : units) {
-    objects.push_back({unit.name, {reinterpret_cast<const u8*>(unit.object.data()), unit.object.size()}});
+    objects.push_back({unit.name, as_bytes(unit.object)});
   }
   request.arguments = arguments;
   request.memory_inputs = objects;

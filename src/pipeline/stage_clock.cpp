@@ -1,8 +1,7 @@
 // Wall time by stage, on the thread that runs a job. Work on other threads shows only as far as that one waits for it.
 #include "pipeline/stage_clock.h"
 
-#include <ctime>
-
+#include "base/clock.h"
 #include "base/format.h"
 
 namespace quern::pipeline {
@@ -11,12 +10,6 @@ namespace {
 constexpr std::string_view kStageNames[] = {"other",         "preprocess", "parse, check and lower", "optimize",
                                             "generate code", "assemble",   "write the output",       "link"};
 static_assert(std::size(kStageNames) == static_cast<u8>(Stage::Count));
-
-u64 now() {
-  timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * u64{1'000'000'000} + time.tv_nsec;
-}
 
 class WatchedSink final : public ir::Sink {
  public:
@@ -51,11 +44,11 @@ class WatchedSink final : public ir::Sink {
 
 }  // namespace
 
-StageClock::StageClock(bool is_on) : last_switch_(is_on ? now() : 0), is_on_(is_on) {}
+StageClock::StageClock(bool is_on) : last_switch_(is_on ? nanoseconds_now() : 0), is_on_(is_on) {}
 
 Stage StageClock::switch_to(Stage stage) {
   if (is_on_) {
-    const u64 previous = std::exchange(last_switch_, now());
+    const u64 previous = std::exchange(last_switch_, nanoseconds_now());
     spent(current_) += last_switch_ - previous;
   }
   return std::exchange(current_, stage);

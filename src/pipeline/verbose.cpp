@@ -1,10 +1,9 @@
 // Describes the steps of a build.
 #include "pipeline/verbose.h"
 
-#include <cctype>
-
 #include "base/format.h"
 #include "base/mapped_file.h"
+#include "base/text.h"
 
 namespace quern::pipeline {
 namespace {
@@ -32,7 +31,7 @@ void append_search_list(std::string& text, const PreprocessorOptions& options) {
 }  // namespace
 
 std::string quote_for_shell(std::string_view word) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c >= 0x80 || std::strchr("_-+=/.,:@%", c); };
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || !is_ascii(c) || std::strchr("_-+=/.,:@%", c); };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "\"";
   for (const char c : word) {

@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "base/format.h"
+#include "base/path.h"
 #include "diag/pp_diags.h"
 #include "pp/core.h"
 
@@ -54,7 +55,7 @@ bool PreprocessorCore::expand_builtin(Token& token, MacroKind kind) {
   case MacroKind::File:
   case MacroKind::FileName: {
     const std::string_view path = sources_.segment(sources_.expansion_loc(place)).presumed_path;
-    text = file_literal(kind == MacroKind::File ? path : base_name(path));
+    text = file_literal(kind == MacroKind::File ? path : file_name_of(path));
     break;
   }
   case MacroKind::BaseFile: text = file_literal(main_file_->source.path); break;

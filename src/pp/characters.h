@@ -2,23 +2,15 @@
 #pragma once
 
 #include "base/byte_block.h"
+#include "base/text.h"
 #include "pp/token.h"
 
 namespace quern {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
-constexpr bool is_word_character(char c) { return is_letter(c) || is_digit(c); }
-constexpr bool is_ascii(char c) { return (c & 0x80) == 0; }
+constexpr bool is_letter(char c) { return is_alphabetic(c) || c == '_'; }
 constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
 // White space within a line.
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == '\v'; }
-
-// The value of a digit up to base 16, or 16 if `c` is none.
-constexpr u32 digit_value(char c) {
-  if (is_digit(c)) return c - '0';
-  return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : 16;
-}
 
 // How many bytes of the block at `text` are ASCII word characters, before the first that is not.
 [[gnu::always_inline]] inline u32 word_length_in_block(const char* text) {

@@ -23,7 +23,7 @@ bool has_plain_parameters(const char* text) {
   while (seen.size() < 8) {
     text += *text == ' ';
     const std::string_view name(text, is_letter(*text) ? word_length_in_block(text) : 0);
-    if (name.empty() || std::find(seen.begin(), seen.end(), name) != seen.end()) return false;
+    if (name.empty() || contains(seen, name)) return false;
     seen.push_back(name);
     text += name.size();
     if (*text++ != ',') return text[-1] == ')';

@@ -7,6 +7,7 @@
 #include <deque>
 #include <set>
 
+#include "base/path.h"
 #include "diag/pp_diags.h"
 #include "pp/observer.h"
 
@@ -18,10 +19,7 @@ namespace {
 constexpr std::size_t kMostFileBytes = std::size_t{1} << 30;
 constexpr std::size_t kExpectedPathCount = 128;
 
-std::string_view directory_of(const FoundFile& found) {
-  const std::string_view path = found.file->source.path;
-  return path.substr(0, path.size() - base_name(path).size());
-}
+std::string_view directory_of(const FoundFile& found) { return folder_of(found.file->source.path); }
 
 // As UTF-16 has when it starts with ASCII.
 bool has_alternate_nuls(std::string_view text) {

@@ -1,6 +1,7 @@
 // #include and #embed.
 #include <cerrno>
 
+#include "base/text.h"
 #include "diag/pp_diags.h"
 #include "pp/core.h"
 
@@ -27,11 +28,6 @@ Token byte_token(u8 value, SourceLoc loc) {
   Token token{TokenKind::Number, Token::kMadeUp, static_cast<u16>(1 + (value >= 10) + (value >= 100)), loc};
   token.text = &kByteSpellings[std::size_t{value} * 4];
   return token;
-}
-
-// `__limit__` is `limit`.
-std::string_view without_underscores(std::string_view name) {
-  return name.size() > 4 && name.starts_with("__") && name.ends_with("__") ? name.substr(2, name.size() - 4) : name;
 }
 
 }  // namespace
@@ -143,7 +139,7 @@ bool PreprocessorCore::read_embed_parameters(EmbedParameters& parameters, TokenK
     if (!is_number && list == &ignored) {
       parameters.unknown = name;
       if (!token.is(TokenKind::LParen)) continue;
-    } else if (std::find(seen.begin(), seen.end(), name) != seen.end()) {
+    } else if (contains(seen, name)) {
       return fail(Diag::RepeatedEmbedParameter, name);
     } else {
       seen.push_back(name);

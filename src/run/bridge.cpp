@@ -27,7 +27,7 @@ void Bridge::carry(Function& function, GlobalId global) {
   for (Inst& inst : function.insts) {
     // Some passes read every instruction, and those that are not in use may name anything.
     if (!inst.block || !function[inst.block].is_placed) inst = {};
-    if (is_call(inst)) inst.imm = static_cast<i32>(translate_signature(inst.signature()).index);
+    if (is_call(inst.op)) inst.imm = static_cast<i32>(translate_signature(inst.signature()).index);
     function.for_each_operand(inst, [&](Value& operand) {
       if (operand.is_global()) operand = translate(operand.global());
     });

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/format.h"
+#include "base/path.h"
 #include "base/thread_pool.h"
 #include "diag/run_diags.h"
 #include "pipeline/program.h"
@@ -60,8 +61,7 @@ std::vector<std::string> without_support_files(const pipeline::Program& program)
                                                 "crtn.o",  "-lgcc",  "-lgcc_s"};
   std::vector<std::string> command = program.link_command;
   if (program.options->link.libstdcxx) return command;
-  std::erase_if(command,
-                [&](std::string_view word) { return std::ranges::count(kSupportFiles, pipeline::file_name_of(word)); });
+  std::erase_if(command, [&](std::string_view word) { return std::ranges::count(kSupportFiles, file_name_of(word)); });
   command.emplace_back("--entry=main");
   return command;
 }
@@ -180,7 +180,7 @@ std::vector<std::string> ImageLinker::more_arguments() const {
   for (const pipeline::Input& input : options.inputs) {
     if (input.kind != pipeline::FileKind::LinkerInput || input.text.ends_with(".o") || input.text.ends_with(".a"))
       continue;
-    const std::string_view folder = pipeline::folder_of(input.text);
+    const std::string_view folder = folder_of(input.text);
     words.push_back(format("-rpath={}", folder.empty() ? "." : folder));
   }
 

@@ -183,7 +183,7 @@ std::optional<u32> LoadedImage::function_at(const void* address) const {
   };
   if (std::ranges::none_of(code_, holds_it)) return {};
   const u8* bytes = at<const u8>(place);
-  const u64 offset = place + kMachine.stub_origin + object::load<i32>(bytes + kMachine.stub_field) - slots_.start;
+  const u64 offset = place + kMachine.stub_origin + quern::load<i32>(bytes + kMachine.stub_field) - slots_.start;
   const u32 rest = kMachine.stub_field + sizeof(i32);
   const bool is_stub = offset < slots_.size && std::memcmp(bytes, stub.data(), kMachine.stub_field) == 0 &&
                        std::memcmp(bytes + rest, stub.data() + rest, stub.size() - rest) == 0;

@@ -23,7 +23,7 @@ ModuleIndex::ModuleIndex(const pipeline::KeptModule& source) : kept(source), mod
 }
 
 const Function* ModuleIndex::forced_callee(const Inst& inst) const {
-  if (!is_call(inst) || !inst.args[0].is_global()) return nullptr;
+  if (!is_call(inst.op) || !inst.args[0].is_global()) return nullptr;
   const Function* body =
       module[inst.args[0].global()].has(kAttrAlwaysInline) ? (*this)[inst.args[0].global()].body : nullptr;
   // A label has one number, which its copies could not share.
@@ -40,7 +40,7 @@ void ModuleIndex::read(const Function& function) {
   };
   for_each_inst(function, [&](const Inst& inst) {
     note_type(inst.type);
-    if (is_call(inst) && inst.args[0].is_global()) ++(*this)[inst.args[0].global()].call_count;
+    if (is_call(inst.op) && inst.args[0].is_global()) ++(*this)[inst.args[0].global()].call_count;
     // Some functions that are always inlined exist nowhere else.
     const Function* inlined = forced_callee(inst);
     has_forced_calls |= inlined != nullptr;

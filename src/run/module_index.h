@@ -6,16 +6,6 @@
 
 namespace quern::run {
 
-// Calls visit(inst) for the instructions of the blocks in the layout.
-template <class FunctionType, class Visit>
-void for_each_inst(FunctionType& function, const Visit& visit) {
-  for (const ir::BlockId block : function.layout) {
-    for (const ir::InstId id : function.insts_of(block)) visit(function[id]);
-  }
-}
-
-constexpr bool is_call(const ir::Inst& inst) { return inst.op == ir::Op::Call || inst.op == ir::Op::Invoke; }
-
 // Every module starts with these globals.
 inline constexpr u32 kRuntimeFunctionCount = static_cast<u32>(ir::RuntimeFunction::Count);
 

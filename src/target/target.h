@@ -19,12 +19,7 @@ struct Target {
   bool has_arm_cxx_abi = false;           // Member function pointers and guard variables differ from the Itanium ABI's.
   bool unnamed_bit_fields_align = false;  // Their types count in the alignment of a struct.
   u8 short_size = 2;
-  u8 int_size = 4;
-  u8 long_size = 8;
-  u8 long_long_size = 8;
-  u8 pointer_size = 8;
   u8 wchar_size = 4;
-  u8 long_double_size = 16;
   u8 biggest_alignment = 16;
 };
 

@@ -168,7 +168,7 @@ void Survey::walk_block(BlockId block, u32 weight) {
       }
       needs.note(*emitter_, inst);
       if (inst.op == Op::Asm) asms.push_back(id);
-      if (inst.op == Op::Call || inst.op == Op::Invoke) note_call(inst);
+      if (is_call(inst.op)) note_call(inst);
       if (inst.op != Op::Return) last_call = position;
       if (info.traits & kHasList) {
         for (const Value value : function.list(inst)) use(value);

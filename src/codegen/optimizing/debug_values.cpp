@@ -62,8 +62,8 @@ void Compiler::find_values(const Inst& inst, Moment moment) {
 
     const Bundle& bundle = allocator_.bundle_of(id);
     // A phi is live at the start of its block too, but with the value of the next round.
-    const bool is_reassigned = (*function_)[id].op == Op::Phi && has_edge_moves &&
-                               std::ranges::find(successors, (*function_)[id].block) != successors.end();
+    const bool is_reassigned =
+        (*function_)[id].op == Op::Phi && has_edge_moves && contains(successors, (*function_)[id].block);
     bool lasts = !leaves && !is_reassigned && is_live_after(liveness_.segments(id));
     bool is_in_home = !bundle.reg.exists();
     const bool is_volatile = !is_in_home && !(bit(bundle.reg) & machine_.callee_saved);

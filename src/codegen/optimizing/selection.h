@@ -72,7 +72,6 @@ struct Constraints {
 };
 
 constexpr bool is_overflow_test(Op op) { return op >= Op::SAddOverflow && op <= Op::UMulOverflow; }
-constexpr bool is_call(Op op) { return op == Op::Call || op == Op::Invoke; }
 
 class Selection {
  public:

@@ -43,7 +43,6 @@ bool Interpreter::truth(Value value, QualType type, SourceLoc loc, bool& result)
 bool Interpreter::check_overflow(IntegerResult result, QualType type, SourceLoc loc, Value& value) {
   value = {result.value};
   if (!result.overflow || !type->is_signed) return true;
-  overflowed = true;
   return !rules_.is_strict || fail(loc, Diag::EvalOverflow);
 }
 

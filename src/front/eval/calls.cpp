@@ -24,7 +24,7 @@ void find_bases(const Record& derived, u64 offset, const Record& base, bool is_p
 bool has_public_base_at(const Record& derived, u64 offset, const Record& base, u64 base_offset) {
   SmallVector<u64> found;
   find_bases(derived, offset, base, true, found);
-  return std::find(found.begin(), found.end(), base_offset) != found.end();
+  return contains(found, base_offset);
 }
 
 // Where [expr.dynamic.cast] leads from a subobject of `complete`, which has no virtual bases.
@@ -90,8 +90,7 @@ bool Interpreter::resolve_callee(const CallExpr& expr, Function*& function, Valu
   const FunctionType& assumed = (callee.kind == ExprKind::MemberPointerAccess ? callee.as<BinaryExpr>().right : &callee)
                                     ->type.pointee()
                                     ->as<FunctionType>();
-  if (actual.result != assumed.result ||
-      !std::equal(actual.params.begin(), actual.params.end(), assumed.params.begin(), assumed.params.end())) {
+  if (actual.result != assumed.result || !have_equal_parameters(actual, assumed)) {
     return fail(expr.loc, Diag::EvalReinterpret);
   }
   return !is_virtual || dispatch(expr.loc, function, self);

@@ -140,8 +140,6 @@ std::optional<u64> Evaluator::object_size(const Expr& pointer, u32 mode) {
 
 bool Evaluator::failed_on_error() const { return latest_ && !latest_->failure.reason; }
 
-bool Evaluator::overflowed() const { return latest_ && latest_->overflowed; }
-
 void Evaluator::explain(Diagnostics& diags) const {
   if (!latest_ || failed_on_error()) return;
   const eval::Failure& failure = latest_->failure;

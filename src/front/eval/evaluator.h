@@ -65,8 +65,6 @@ class Evaluator {
   void explain(Diagnostics& diags) const;
   // Whether that failure came from an Error node or an invalid declaration, and so needs no diagnostic.
   bool failed_on_error() const;
-  // Whether signed arithmetic wrapped in the latest evaluation, which succeeded: C deserves a warning.
-  bool overflowed() const;
 
  private:
   class Session;

@@ -35,7 +35,7 @@ const Field* bit_field_of(const Expr& glvalue) {
 }
 
 const Expr* decayed_array(const Expr& expr) {
-  if (expr.kind != ExprKind::Convert || expr.as<ConvertExpr>().conversion != Conversion::Decay) return nullptr;
+  if (!is_conversion(expr, Conversion::Decay)) return nullptr;
   const Expr* operand = expr.as<ConvertExpr>().operand;
   return operand->type->is_array() ? operand : nullptr;
 }
@@ -49,8 +49,7 @@ bool are_similar(QualType a, QualType b) {
   if (!a->is_function() || !b->is_function()) return a.type() == b.type();
   const auto& first = a->as<FunctionType>();
   const auto& second = b->as<FunctionType>();
-  return first.result == second.result &&
-         std::equal(first.params.begin(), first.params.end(), second.params.begin(), second.params.end());
+  return first.result == second.result && have_equal_parameters(first, second);
 }
 
 }  // namespace

@@ -18,8 +18,6 @@ inline bool fits_in_value(QualType type) {
   return type->is_scalar() && !type->is_complex() && !(type->is_member_pointer() && type.pointee()->is_function());
 }
 
-inline IntegerFormat integer_format(QualType type) { return {static_cast<unsigned>(type->size * 8), type->is_signed}; }
-
 inline constexpr u64 kPointerSize = 8;
 inline constexpr u64 kNullDataMember = ~u64{0};
 
@@ -66,7 +64,6 @@ class Interpreter {
   bool fail(SourceLoc loc, const DiagInfo& reason, const Decl* decl = nullptr, i64 number = 0);
 
   Failure failure;
-  bool overflowed = false;
 
  private:
   // What is about to be done to a glvalue: this decides what naming a union's member means.

@@ -21,14 +21,9 @@ IntegerFormat bit_field_format(const Field& field) {
   return {std::min(field.bit_width, integer_format(field.type).width), field.type->is_signed};
 }
 
-// The number of elements that an initializer gives an array of unknown bound.
 u64 element_count(const Expr& initializer) {
   const auto& type = initializer.type->as<ArrayType>();
-  if (type.bound == ArrayBound::Fixed) return type.count;
-  if (initializer.kind == ExprKind::Bytes) return initializer.as<BytesExpr>().bytes.size() / size_of(type.inner);
-  if (initializer.kind != ExprKind::InitList || initializer.as<InitListExpr>().elements.empty()) return 0;
-  const InitListExpr::Element& last = initializer.as<InitListExpr>().elements.back();
-  return last.index + last.count;
+  return type.bound == ArrayBound::Fixed ? type.count : listed_count(initializer, type.inner);
 }
 
 }  // namespace

@@ -24,8 +24,7 @@ bool is_constant_operand(const ConvertExpr& expr) {
   if (expr.conversion == Conversion::Load) return is_named_constant(&operand);
   if (!expr.is_explicit || !operand.type->is_floating()) return false;
   return operand.kind == ExprKind::Floating ||
-         (operand.kind == ExprKind::Convert && operand.as<ConvertExpr>().conversion == Conversion::Load &&
-          is_named_constant(operand.as<ConvertExpr>().operand));
+         (is_conversion(operand, Conversion::Load) && is_named_constant(operand.as<ConvertExpr>().operand));
 }
 
 bool has_own_side_effect(const Expr& expr) {

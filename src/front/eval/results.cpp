@@ -7,7 +7,6 @@ namespace quern::eval {
 void Interpreter::begin(Rules rules, std::uintptr_t stack_limit) {
   rules_ = rules;
   stack_limit_ = stack_limit;
-  overflowed = false;
   memory_.reset();
   frame_ = {};
   call_depth_ = steps_ = live_allocations_ = extended_count_ = 0;

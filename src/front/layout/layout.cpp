@@ -227,7 +227,7 @@ void Layout::survey(const Record& record, const Base& host, u64 offset) {
 
 void Layout::survey_virtual(const Record& record) {
   Base& base = virtual_base(record);
-  if (std::find(graph_order_.begin(), graph_order_.end(), &base) != graph_order_.end()) return;
+  if (contains(graph_order_, &base)) return;
   graph_order_.push_back(&base);
   survey(record, base, 0);
 }

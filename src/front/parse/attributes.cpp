@@ -1,8 +1,7 @@
 // GNU and standard attributes, alignment specifiers and asm labels.
 #include "front/sema/attributes.h"
 
-#include <cctype>
-
+#include "base/text.h"
 #include "diag/front_diags.h"
 #include "front/literals/literals.h"
 #include "front/parse/parser.h"
@@ -74,7 +73,7 @@ void copy_attributes(Sema& s, Attributes& attributes, const Expr* source) {
 
 // NAME@VERSION or NAME@@VERSION, in characters that mean nothing else to the assembler.
 bool is_versioned_name(std::string_view text) {
-  const auto is_plain = [](char c) { return std::isalnum(static_cast<u8>(c)) || c == '_' || c == '.' || c == '@'; };
+  const auto is_plain = [](char c) { return is_word_character(c) || c == '.' || c == '@'; };
   return text.find('@', 1) != std::string_view::npos && std::ranges::all_of(text, is_plain);
 }
 
@@ -118,7 +117,7 @@ void Parser::parse_standard_attributes(Attributes& attributes) {
       scope = std::exchange(name, at_->name);
       advance();
     }
-    if (scope ? strip_underscores(scope->text()) == "gnu" : standard_attribute_version(name->text(), s.cxx) != 0) {
+    if (scope ? without_underscores(scope->text()) == "gnu" : standard_attribute_version(name->text(), s.cxx) != 0) {
       parse_attribute(attributes, name, where);
     } else {
       s.report(where, Diag::AttributeIgnored, name);
@@ -180,7 +179,7 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
   case AttributeAction::Unavailable:
   case AttributeAction::Deprecated: values().message = parse_text(); break;
   case AttributeAction::Format: {
-    FormatAttribute format{at_->is_word() ? format_kind(strip_underscores(at_->spelling()))
+    FormatAttribute format{at_->is_word() ? format_kind(without_underscores(at_->spelling()))
                                           : FormatAttribute::Kind::None};
     if (at_->is_word()) advance();
     for (u8* position : {&format.format, &format.first_argument}) {

@@ -35,7 +35,7 @@ Access default_access(const Record& record) {
 
 void Parser::parse_tag_name(TagSyntax& syntax) {
   syntax.name.loc = loc();
-  if (is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less)) {
+  if (is_plain_name()) {
     syntax.name.name = expect_identifier();
   } else if (starts_name()) {
     ParsedName& parsed = take_name();

@@ -70,7 +70,8 @@ void Parser::parse_trailing_requires_clause(Declarator& declarator) {
   }
   if (!part) return void(parse_requires_clause());
   const Record* owner = declarator.spec ? class_of_this(declarator) : nullptr;
-  const ScopedValue with_this(s.this_type, owner ? owner->type.with(part->flags.this_qualifiers) : s.this_type);
+  const ScopedValue with_this(s.this_type,
+                              owner ? owner->type.with(part->flags.this_qualifiers & ~kRestrict) : s.this_type);
   reopen_scope(s, *part->scope);
   declarator.requires_clause = parse_requires_clause();
   close_scope(s);
@@ -144,7 +145,7 @@ Expr* Parser::parse_requires_expression() {
     if (rest) open.push_back(rest);
   }
   at_ = after_group(body);
-  return is_met ? build_requires(s, s.types.pack(types), open, where) : s.make_integer(s.types.bool_type(), 0, where);
+  return is_met ? build_requires(s, s.types.pack(types), open, where) : s.make_bool(false, where);
 }
 
 }  // namespace quern

@@ -25,8 +25,8 @@ bool has_trailing_result(const Token* at) {
 }
 
 bool is_class_template(TemplateArg templ) {
-  const auto* name = templ ? templ->try_as<TemplateNameType>() : nullptr;
-  return templ && (!name || name->decl->pattern->is<Record>());
+  const Template* known = named_template(templ);
+  return templ && (!known || known->pattern->is<Record>());
 }
 
 }  // namespace
@@ -35,8 +35,8 @@ bool Parser::names_cxx_type(const Token& token) {
   if (token.is(TokenKind::ColonColon) && !(&token)[1].is(TokenKind::Identifier)) return false;
   const ParsedName& parsed = name_at(&token);
   if (parsed.name.kind != FunctionKind::Ordinary || parsed.is_member_pointer) return false;
-  const bool is_alias = s.language.year >= 2020 && parsed.templ && parsed.templ->kind == TypeKind::TemplateName &&
-                        parsed.templ->as<TemplateNameType>().decl->pattern->is<Typedef>();
+  const Template* templ = named_template(parsed.templ);
+  const bool is_alias = s.language.year >= 2020 && templ && templ->pattern->is<Typedef>();
   return parsed.type || is_class_template(parsed.templ) || is_alias || starts_constrained_placeholder(token) ||
          (parsed.name.qualifier.is_error() && parsed.end->is(TokenKind::Identifier));
 }
@@ -138,7 +138,7 @@ void Parser::parse_type_and_pointers(DeclSpec& spec, Declarator& declarator) {
 void Parser::parse_declarator_id(Declarator& declarator) {
   const Scope& scope = declaration_scope(s);
   const bool is_typeless = declarator.spec && !declarator.spec->has_type;
-  if (is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less) && !is_typeless) {
+  if (is_plain_name() && !is_typeless) {
     declarator.name = at_->name;
     advance();
     return;
@@ -152,7 +152,7 @@ void Parser::parse_declarator_id(Declarator& declarator) {
       id.kind = FunctionKind::Constructor;
       id.name = s.cxx_state->constructor_name;
       if (!id.qualifier) id.args = nullptr;
-    } else if (parsed.templ && parsed.templ->kind == TypeKind::TemplateName) {
+    } else if (named_template(parsed.templ)) {
       id.kind = FunctionKind::DeductionGuide;
       id.name = s.cxx_state->deduction_guide_name;
       id.type = parsed.templ;

@@ -13,9 +13,7 @@ bool Parser::parse_pointer_operator(Declarator& declarator, DeclaratorPart& part
     if (is(TokenKind::Amp) || is(TokenKind::AmpAmp)) {
       part.kind = is(TokenKind::Amp) ? Kind::LValueRef : Kind::RValueRef;
     } else {
-      const bool is_plain =
-          is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less);
-      if (!starts_name() || is_plain || !name_at(at_).is_member_pointer) return false;
+      if (!starts_name() || is_plain_name() || !name_at(at_).is_member_pointer) return false;
       const QualType owner = take_name().name.qualifier.type;
       part.kind = Kind::MemberPointer;
       part.type = owner ? owner : s.type_error(loc(), Diag::Expected, "a class", "'::*'");

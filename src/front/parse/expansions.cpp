@@ -8,13 +8,9 @@ namespace quern {
 
 namespace {
 
-bool is_closing(const Token* at) {
-  return at->is(TokenKind::RParen) || at->is(TokenKind::RBracket) || at->is(TokenKind::RBrace);
-}
-
 // The first `...`, comma, semicolon or closing bracket that is not inside brackets.
 const Token* end_of_item(const Token* at) {
-  while (!is_closing(at) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) &&
+  while (!is_closing(at->kind) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) &&
          !at->is(TokenKind::Semicolon) && !at->is(TokenKind::Eof)) {
     at = after_group(at);
   }
@@ -51,7 +47,7 @@ bool is_declared_here(const Token* name) {
 // The end of the block around a declared name, or of the body after the parameters or captures around it.
 const Token* end_of_scope(const Token* name, const Token* end) {
   const Token* at = name;
-  while (at < end && !is_closing(at)) at = after_group(at);
+  while (at < end && !is_closing(at->kind)) at = after_group(at);
   if (at >= end || at->is(TokenKind::RBrace)) return at;
   at = std::find_if(at, end, [](const Token& token) { return token.is(TokenKind::LBrace); });
   return at == end ? end : after_group(at);
@@ -93,7 +89,7 @@ SmallVector<Decl*, 4> unexpanded_packs(Sema& s, const Token* begin, const Token*
     if (!decl || !is_pack(*decl)) continue;
     if (at != begin && is_declared_here(at)) {
       hidden.push_back({at->name, end_of_scope(at, end)});
-    } else if (!is_expanded_inside(at, end) && std::find(packs.begin(), packs.end(), decl) == packs.end()) {
+    } else if (!is_expanded_inside(at, end) && !contains(packs, decl)) {
       packs.push_back(decl);
     }
   }
@@ -107,7 +103,7 @@ Expr* Parser::parse_lambda_in_template() {
   const Token* begin = at_;
   Expr* lambda = parse_lambda();
   const Token* next = end_of_item(at_);
-  const bool may_be_pattern = is_closing(next) || next->is(TokenKind::Ellipsis) || next->is(TokenKind::Comma);
+  const bool may_be_pattern = is_closing(next->kind) || next->is(TokenKind::Ellipsis) || next->is(TokenKind::Comma);
   if (lambda->is_dependent() && may_be_pattern && !unexpanded_packs(s, begin, at_).empty())
     lambda->traits |= kUnexpandedPack;
   return lambda;
@@ -165,10 +161,9 @@ Expr* Parser::expand_lambda_fold(SourceLoc where) {
   const Operator op = parse_fold_operator();
   at_ = close;
   if (operands.empty()) {
-    if (op == Operator::LogicalAnd || op == Operator::LogicalOr)
-      return s.make_integer(s.types.bool_type(), op == Operator::LogicalAnd, where);
+    if (op == Operator::LogicalAnd || op == Operator::LogicalOr) return s.make_bool(op == Operator::LogicalAnd, where);
     if (op != Operator::Comma) return s.error(where, Diag::EmptyLambdaFold, spelling(op));
-    return s.make_convert(Conversion::ToVoid, s.make_integer(s.types.int_type(), 0, where), s.types.void_type());
+    return s.make_void(where);
   }
   if (is_right_fold) std::reverse(operands.begin(), operands.end());
   Expr* folded = operands[0];

@@ -230,7 +230,7 @@ Expr* Parser::parse_primary() {
     break;
   case TokenKind::CharLiteral: expr = apply_suffix(s, s.literals->character(*at_, s.nodes)); break;
   case TokenKind::KwTrue:
-  case TokenKind::KwFalse: expr = s.make_integer(s.types.bool_type(), is(TokenKind::KwTrue), loc()); break;
+  case TokenKind::KwFalse: expr = s.make_bool(is(TokenKind::KwTrue), loc()); break;
   case TokenKind::KwNullptr: expr = s.make_integer(s.types.basic(TypeKind::NullPtr), 0, loc()); break;
   case TokenKind::KwFunc:
   case TokenKind::KwFunction:

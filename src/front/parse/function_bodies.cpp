@@ -145,7 +145,7 @@ void Parser::parse_member_initializers(Function& constructor) {
     if (!starts_name()) return report_expected("a member or base class");
     WrittenMemberInit init;
     const SourceLoc where = loc();
-    if (is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less)) {
+    if (is_plain_name()) {
       // A parameter may have the same name as a member or a base.
       ParsedName parsed;
       parsed.name = {.name = expect_identifier(), .loc = where};

@@ -7,8 +7,8 @@ namespace quern {
 
 const Token* after_group(const Token* at) {
   for (u32 depth = 0; !at->is(TokenKind::Eof); ++at) {
-    depth += at->is(TokenKind::LParen) || at->is(TokenKind::LBracket) || at->is(TokenKind::LBrace);
-    depth -= depth != 0 && (at->is(TokenKind::RParen) || at->is(TokenKind::RBracket) || at->is(TokenKind::RBrace));
+    depth += is_opening(at->kind);
+    depth -= depth != 0 && is_closing(at->kind);
     if (depth == 0) return at + 1;
   }
   return at;

@@ -44,7 +44,7 @@ bool is_variable_template(TemplateArg templ) {
 ParsedName& Parser::name_at(const Token* token) {
   if (named_at_ == token) return named_;
   const ScopedValue start(at_, token);
-  const bool is_plain = is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less);
+  const bool is_plain = is_plain_name();
   if (is_plain) {
     // No other name is read on the way, so the result can be made in place.
     std::destroy_at(&named_);

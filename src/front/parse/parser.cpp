@@ -16,13 +16,6 @@ std::string describe(const Token& token) {
   return is_punctuator ? format("'{}'", token_kind_text(token.kind)) : std::string(token_kind_text(token.kind));
 }
 
-bool is_opening(TokenKind kind) {
-  return kind == TokenKind::LParen || kind == TokenKind::LBracket || kind == TokenKind::LBrace;
-}
-bool is_closing(TokenKind kind) {
-  return kind == TokenKind::RParen || kind == TokenKind::RBracket || kind == TokenKind::RBrace;
-}
-
 }  // namespace
 
 void Parser::parse_unit() {

@@ -24,6 +24,13 @@ class TypeKeywords;
 
 using ExprList = SmallVector<Expr*, 8>;
 
+inline bool is_opening(TokenKind kind) {
+  return kind == TokenKind::LParen || kind == TokenKind::LBracket || kind == TokenKind::LBrace;
+}
+inline bool is_closing(TokenKind kind) {
+  return kind == TokenKind::RParen || kind == TokenKind::RBracket || kind == TokenKind::RBrace;
+}
+
 // The token after a bracketed group, or after one token of any other kind.
 const Token* after_group(const Token* at);
 
@@ -240,6 +247,10 @@ class Parser {
 
   bool starts_name() const {
     return is(TokenKind::Identifier) || is(TokenKind::ColonColon) || is(TokenKind::KwDecltype);
+  }
+  // An identifier that is neither a qualifier nor followed by template arguments.
+  bool is_plain_name() {
+    return is(TokenKind::Identifier) && !peek().is(TokenKind::ColonColon) && !peek().is(TokenKind::Less);
   }
   // Reads the name at `token` without passing it. The result lasts until another name is read.
   ParsedName& name_at(const Token* token);

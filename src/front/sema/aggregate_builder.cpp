@@ -94,8 +94,7 @@ void AggregateBuilder::resolve_overlaps(Aggregate& aggregate) {
     cuts.push_back(entry.index);
     cuts.push_back(entry.index + entry.count);
   }
-  std::sort(cuts.begin(), cuts.end());
-  cuts.truncate(std::unique(cuts.begin(), cuts.end()) - cuts.begin());
+  sort_unique(cuts);
 
   const std::span<Entry> pieces = s_.nodes.make_array<Entry>(cuts.size() - 1);
   for (const Entry& entry : written) {
@@ -116,7 +115,7 @@ Expr* AggregateBuilder::finish(Aggregate& aggregate) {
   s_.check_stack(aggregate.loc);
   if (!aggregate.is_ordered) resolve_overlaps(aggregate);
   QualType type = aggregate.type;
-  if (type->is_array() && type->as<ArrayType>().bound == ArrayBound::Unknown) {
+  if (has_unknown_bound(type)) {
     type = build_array_type(s_, type.element(), aggregate.end, aggregate.loc);
   }
   bool is_valid = !type->is_error();

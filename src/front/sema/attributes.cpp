@@ -1,5 +1,6 @@
 #include "front/sema/attributes.h"
 
+#include "base/text.h"
 #include "diag/front_diags.h"
 #include "front/sema/expressions.h"
 #include "front/sema/types.h"
@@ -47,7 +48,7 @@ constexpr Mode kModes[] = {
 
 QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
   const auto* mode = std::find_if(std::begin(kModes), std::end(kModes),
-                                  [&](const Mode& known) { return known.name == strip_underscores(name->text()); });
+                                  [&](const Mode& known) { return known.name == without_underscores(name->text()); });
   if (mode == std::end(kModes)) return s.type_error(loc, Diag::UnknownMode, name);
   if (mode->size == type->size && type->is_pointer()) return type;
   if (mode->size ? !type->is_integer() : mode->is_complex ? !type->is_complex() : !type->is_floating()) {
@@ -62,12 +63,8 @@ QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
 
 }  // namespace
 
-std::string_view strip_underscores(std::string_view name) {
-  return name.size() > 4 && name.starts_with("__") && name.ends_with("__") ? name.substr(2, name.size() - 4) : name;
-}
-
 const AttributeInfo& find_attribute(std::string_view name) {
-  name = strip_underscores(name);
+  name = without_underscores(name);
   const auto* found = std::find_if(std::begin(kAttributes), std::end(kAttributes),
                                    [&](const AttributeInfo& info) { return info.name == name; });
   return found == std::end(kAttributes) ? kAttributes[0] : *found;
@@ -79,7 +76,7 @@ const AttributeInfo& find_attribute(Name* name) {
 }
 
 u32 standard_attribute_version(std::string_view name, bool is_cxx) {
-  name = strip_underscores(name);
+  name = without_underscores(name);
 #define STANDARD(text, c_version, cxx_version) \
   if (name == (text)) return is_cxx ? (cxx_version) : (c_version);
 #include "front/sema/attributes.def"

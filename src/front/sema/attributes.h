@@ -24,8 +24,6 @@ struct AttributeInfo {
   Attr flag{};
 };
 
-// `__name__` means `name`.
-std::string_view strip_underscores(std::string_view name);
 const AttributeInfo& find_attribute(std::string_view name);
 const AttributeInfo& find_attribute(Name* name);
 // The value of __has_c_attribute or __has_cpp_attribute for a name without a scope.

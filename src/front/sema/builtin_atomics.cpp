@@ -32,7 +32,7 @@ class AtomicCall {
   Expr* typed(Expr* bits) { return convert_scalar(s, bits, type_); }
   Expr* in_buffer(Expr* pointer);
   Expr* store_to(Expr* pointer, Expr* bits) { return call_.binary(Operator::Assign, in_buffer(pointer), bits); }
-  Expr* address(u32 index) { return convert_scalar(s, args_[index], s.types.pointer_to(s.types.void_type())); }
+  Expr* address(u32 index) { return convert_scalar(s, args_[index], s.types.void_pointer()); }
   Expr* update(u32 row);
   Expr* compare_exchange(Expr* desired);
   Expr* through_buffers();
@@ -155,7 +155,7 @@ Expr* AtomicCall::compare_exchange(Expr* desired) {
 
   Expr* expected = call_.share(convert_scalar(s, rvalue(s, in_buffer(place)), bits_));
   Expr* found = call_.share(operate(Builtin::AtomicCompareSwap, {object, expected, desired, order(joint)}));
-  Expr* failed = call_.after(store_to(place, found), s.make_integer(s.types.bool_type(), 0, call_.loc));
+  Expr* failed = call_.after(store_to(place, found), s.make_bool(false, call_.loc));
   Expr* result = call_.binary(Operator::LogicalOr, call_.binary(Operator::Equal, found, expected), failed);
   return convert_scalar(s, result, s.types.bool_type());
 }
@@ -199,7 +199,7 @@ Expr* AtomicCall::call_library() {
 Expr* AtomicCall::is_lock_free() {
   const std::optional<i128> size = fold_integer(s, args_[0]);
   const Expr* pointer = args_[1];
-  while (pointer->kind == ExprKind::Convert && pointer->as<ConvertExpr>().conversion == Conversion::NoOp) {
+  while (is_conversion(*pointer, Conversion::NoOp)) {
     pointer = pointer->as<ConvertExpr>().operand;
   }
   u64 alignment = pointer->type->is_pointer() ? align_of(pointer->type.pointee()) : 0;

@@ -161,8 +161,7 @@ Expr* make_assembly(BuiltinCall& call, const MachineBuiltin& row) {
   Expr* last = result ? refer_to_variable(s, *result, call.loc) : nullptr;
   // Asking for the frame's address has the frame pointer saved too.
   if (call.builtin == Builtin::UnwindInit) {
-    last =
-        call.to_void(call.operation(Builtin::FrameAddress, s.types.pointer_to(s.types.void_type()), {call.integer(0)}));
+    last = call.to_void(call.operation(Builtin::FrameAddress, s.types.void_pointer(), {call.integer(0)}));
   }
   Expr* whole = build_statement_expression(s, first, last, call.loc, call.loc);
   return result ? build_let(s, *result, whole) : whole;

@@ -12,8 +12,6 @@ namespace {
 
 enum class Wanted : u8 { Valid, Nothrow, Trivial };
 
-bool is_unbounded(QualType type) { return type->is_array() && type->as<ArrayType>().bound == ArrayBound::Unknown; }
-
 // A trivial special member has been spelled as a plain copy by now.
 bool calls_something(const Expr& expr) {
   if (expr.kind == ExprKind::Construct) return !expr.as<ConstructExpr>().constructor->is_trivial;
@@ -49,7 +47,7 @@ Expr* declval(Sema& s, QualType type, SourceLoc loc) { return make_declval(s, s.
 bool is_constructible(Sema& s, Wanted wanted, std::span<const QualType> types, SourceLoc loc) {
   QualType type = types[0];
   Record* record = type.base_element().record();
-  if (!std::all_of(types.begin(), types.end(), can_be_passed) || type->is_function() || is_unbounded(type) ||
+  if (!std::all_of(types.begin(), types.end(), can_be_passed) || type->is_function() || has_unknown_bound(type) ||
       (record && record->is_abstract) || (type->is_reference() && types.size() != 2)) {
     return false;
   }
@@ -154,7 +152,7 @@ std::span<const QualType> inspected_operands(Builtin trait, std::span<const Qual
   case Builtin::IsPolymorphic:
   case Builtin::HasVirtualDestructor: return types.first(class_of(types[0]) != nullptr);
   case Builtin::IsLayoutCompatible: return types;
-  default: return types.first(!is_unbounded(types[0]));
+  default: return types.first(!has_unknown_bound(types[0]));
   }
 }
 
@@ -221,7 +219,7 @@ Expr* evaluate_trait(Sema& s, Builtin trait, std::span<const QualType> types, So
     if (element->is_record() && !require_complete(s, element, loc, "the operand of the trait"))
       return s.make_error(loc);
   }
-  return s.make_integer(s.types.bool_type(), holds(s, trait, types, loc), loc);
+  return s.make_bool(holds(s, trait, types, loc), loc);
 }
 
 }  // namespace quern

@@ -13,8 +13,6 @@ namespace {
 constexpr i64 kMaxFrameLevel = 0xffff;
 constexpr i64 kMaxAlignmentBits = i64{1} << 30;
 
-Function* current_function(const Sema& s) { return s.function ? s.function->function : nullptr; }
-
 bool require_va_list(BuiltinCall& call, u32 index) {
   if (convert_to_va_list_pointer(call.s, call.args[index])) return true;
   call.wrong_argument(index, "a va_list");
@@ -24,7 +22,7 @@ bool require_va_list(BuiltinCall& call, u32 index) {
 Expr* check_va_start(BuiltinCall& call) {
   Sema& s = call.s;
   if (!call.takes(1, 2) || !require_va_list(call, 0)) return call.failed();
-  const Function* function = current_function(s);
+  const Function* function = s.current_function();
   if (!function || !function->signature().flags.is_variadic) return s.error(call.loc, Diag::VaStartWithoutEllipsis);
   return call.operation(Builtin::VaStart, s.types.void_type(), call.args.first(1));
 }
@@ -55,7 +53,7 @@ Expr* check_prefetch(BuiltinCall& call) {
 
 // Whether an answer that the checker cannot give might still come from the optimizer or from a constexpr call.
 bool may_be_known_later(const Sema& s) {
-  const Function* function = current_function(s);
+  const Function* function = s.current_function();
   return function && (s.language.optimize > 0 || function->is_constexpr);
 }
 
@@ -74,7 +72,7 @@ Expr* check_object_size(BuiltinCall& call) {
   Sema& s = call.s;
   if (!call.require_constant(1, 0, 3)) return call.failed();
   const auto mode = static_cast<u32>(call.args[1]->as<IntegerExpr>().low);
-  if (Function* wrapper = current_function(s); mode == 1 && wrapper && wrapper->builtin != Builtin::None && !s.cxx) {
+  if (Function* wrapper = s.current_function(); mode == 1 && wrapper && wrapper->builtin != Builtin::None && !s.cxx) {
     edit_values(s, *wrapper).code_attrs |= 1 << static_cast<u8>(CodeAttr::MeasuresMember);
   }
   std::optional<u64> size;
@@ -105,7 +103,7 @@ Expr* describe_source(BuiltinCall& call) {
   Sema& s = call.s;
   const CallSite* site = s.cxx ? consult_call_site(s) : nullptr;
   if (call.builtin == Builtin::SourceFunction) {
-    const Function* function = site ? site->caller : current_function(s);
+    const Function* function = site ? site->caller : s.current_function();
     return call.string(function && function->name ? function->name->text() : "");
   }
   const PresumedLoc place = s.sources.presumed(site ? site->loc : call.loc);

@@ -21,7 +21,7 @@ Expr* report_argument_count(Sema& s, const Function* function, const FunctionTyp
 
 Expr* finish_call(Sema& s, Expr* callee, Expr* object, const FunctionType& signature, std::span<Expr*> args,
                   SourceLoc loc) {
-  const Function* function = callee->kind == ExprKind::Function ? callee->as<FunctionExpr>().function : nullptr;
+  const Function* function = named_function(*callee);
   if (s.cxx && function) return build_direct_call(s, *callee->as<FunctionExpr>().function, object, args, false, loc);
   if (s.cxx) return build_cxx_call(s, callee, args, loc);
   const std::span<const QualType> params = signature.params;
@@ -49,8 +49,7 @@ Expr* build_call(Sema& s, Expr* callee, std::span<Expr*> args, SourceLoc loc) {
   if (callee->kind == ExprKind::Function)
     return finish_call(s, callee, nullptr, callee->type->as<FunctionType>(), args, loc);
   callee = rvalue(s, callee);
-  if (!callee->type->is_pointer() || !callee->type.pointee()->is_function())
-    return s.error(loc, Diag::NotCallable, callee->type);
+  if (!is_function_pointer(callee->type)) return s.error(loc, Diag::NotCallable, callee->type);
   return finish_call(s, callee, nullptr, callee->type.pointee()->as<FunctionType>(), args, loc);
 }
 

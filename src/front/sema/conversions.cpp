@@ -171,8 +171,6 @@ QualType unify_vectors(Sema& s, Expr*& left, Expr*& right) {
   return vector;
 }
 
-IntegerFormat integer_format(QualType type) { return {static_cast<unsigned>(type->size * 8), type->is_signed}; }
-
 Expr* load_or_decay(Sema& s, Expr* expr) {
   if (s.cxx) {
     if (Expr* value = load_in_cxx(s, expr)) return value;
@@ -239,7 +237,7 @@ Expr* promote_argument(Sema& s, Expr* expr) {
   expr = promote(s, expr);
   if (expr->type->is_enum()) return promote(s, convert_scalar(s, expr, expr->type.enumeration()->underlying));
   if (expr->type->is_void()) return s.error(expr->loc, Diag::VoidValueUsed);
-  if (expr->type->is_nullptr()) return convert_scalar(s, expr, s.types.pointer_to(s.types.void_type()));
+  if (expr->type->is_nullptr()) return convert_scalar(s, expr, s.types.void_pointer());
   return expr->type->kind == TypeKind::Float ? convert_scalar(s, expr, s.types.basic(TypeKind::Double)) : expr;
 }
 

@@ -55,6 +55,4 @@ bool are_similar_vectors(QualType a, QualType b);
 // Gives two prvalues, of which one is a vector, that vector's type. Null if they do not fit.
 QualType unify_vectors(Sema& s, Expr*& left, Expr*& right);
 
-IntegerFormat integer_format(QualType type);
-
 }  // namespace quern

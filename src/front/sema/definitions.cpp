@@ -83,7 +83,7 @@ void Definitions::hand_over_asked() {
 
 void Definitions::finish_tentative(Variable& variable) {
   if (!variable.is_tentative || variable.is_invalid || !variable.attr_values->alias.empty()) return;
-  if (variable.type->is_array() && variable.type->as<ArrayType>().bound == ArrayBound::Unknown) {
+  if (has_unknown_bound(variable.type)) {
     s_.report(variable.loc, Diag::ArrayAssumedOneElement, variable);
     variable.type = s_.types.array_of(variable.type.element(), 1);
   }

@@ -1,6 +1,7 @@
 // Walks a braced list and its object together, following designators and elided braces (C17 6.7.9).
 #include "front/sema/initializers.h"
 
+#include "base/bytes.h"
 #include "diag/front_diags.h"
 #include "diag/overload_diags.h"
 #include "front/sema/aggregate_builder.h"
@@ -21,7 +22,6 @@ constexpr std::size_t kShortestRun = 16;
 
 bool has_parts(QualType type) { return type->between(TypeKind::Vector, TypeKind::Record); }
 bool is_embedded_items(const Expr* item) { return item->kind == ExprKind::Bytes && !item->is_glvalue(); }
-bool has_unknown_bound(QualType type) { return type->is_array() && type->as<ArrayType>().bound == ArrayBound::Unknown; }
 
 class ListWalker {
  public:
@@ -348,7 +348,7 @@ Expr* build_compound_literal(Sema& s, QualType type, Expr* braces, bool is_stati
 }
 
 Expr* make_embedded_items(Sema& s, std::span<const u8> bytes, SourceLoc loc) {
-  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const std::string_view text = as_text(bytes);
   return s.make_expr<BytesExpr>(ExprKind::Bytes, Category::PRValue, s.types.basic(TypeKind::Overloads), loc, text);
 }
 

@@ -82,7 +82,7 @@ Stmt* build_computed_goto(Sema& s, Expr* target, SourceLoc loc) {
     if (!target->type->is_pointer() && !is_null_pointer_constant(s, target)) {
       target = s.error(loc, Diag::ComputedGotoNotPointer, target->type);
     }
-    target = convert_scalar(s, target, s.types.pointer_to(s.types.void_type()));
+    target = convert_scalar(s, target, s.types.void_pointer());
   }
   return s.make_stmt<ExprStmt>(StmtKind::ComputedGoto, loc, finish_full_expression(s, target));
 }
@@ -92,7 +92,7 @@ Expr* build_label_address(Sema& s, Name* name, SourceLoc loc) {
   Label& label = find_label(s, name, loc);
   label.is_address_taken = true;
   note_extension(s, loc, "the address of a label");
-  const QualType type = s.types.pointer_to(s.types.void_type());
+  const QualType type = s.types.void_pointer();
   return s.make_expr<LabelAddressExpr>(ExprKind::LabelAddress, Category::PRValue, type, loc, &label);
 }
 

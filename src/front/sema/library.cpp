@@ -69,7 +69,7 @@ QualType va_list_type(Sema& s) {
     lay_out(record, s.arena, s.cxx, s.target);
     return record.type;
   };
-  const QualType area = s.types.pointer_to(s.types.void_type());
+  const QualType area = s.types.void_pointer();
   if (s.target.arch == Arch::AArch64) {
     const QualType offset = s.types.int_type();
     Namespace* home = s.cxx ? &s.make_decl<Namespace>(s.names.intern("std"), {}, s.global) : s.global;

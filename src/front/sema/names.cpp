@@ -21,7 +21,7 @@ Expr* refer_to_variable(Sema& s, Variable& variable, SourceLoc loc) {
   if (variable.type->traits & (kHasError | kHasAuto)) [[unlikely]] {
     return variable.type->traits & kHasError ? s.make_error(loc) : s.error(loc, Diag::UsedBeforeDeduction, variable);
   }
-  return s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, variable.type.non_reference(), loc, &variable);
+  return s.make_variable(variable, loc);
 }
 
 Expr* refer_to_function(Sema& s, Function& function, SourceLoc loc) {
@@ -111,7 +111,7 @@ Expr* build_c_member(Sema& s, Expr* object, bool is_arrow, Name* name, SourceLoc
     object = rvalue(s, object);
     if (!object->type->is_pointer())
       return s.error(loc, object->type->is_record() ? Diag::ArrowOnObject : Diag::ArrowOnNonPointer, object->type);
-    object = s.make_unary(ExprKind::Deref, Category::LValue, object->type.pointee(), loc, object);
+    object = s.make_dereference(object, loc);
   }
   const Record* record = object->type.record();
   if (!record) {

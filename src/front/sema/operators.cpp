@@ -164,7 +164,7 @@ Expr* build_subscript(Sema& s, Expr* base, Expr* index, SourceLoc loc) {
     if (s.cxx && is_integral(base->type) && (has_side_effects(*base) || has_side_effects(*index))) {
       // The operand before the bracket is evaluated first.
       Variable& saved = make_hidden_variable(s, base->type, base, loc);
-      Expr* use = s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, base->type, loc, &saved);
+      Expr* use = s.make_variable(saved, loc);
       return build_let(s, saved, build_subscript(s, index, use, loc));
     }
     std::swap(base, index);
@@ -335,7 +335,7 @@ Expr* build_builtin_unary(Sema& s, Operator op, Expr* operand, SourceLoc loc) {
     if (!operand->type->is_pointer() || (s.cxx && operand->type.pointee()->is_void())) {
       return s.error(loc, Diag::DereferencingNonPointer, operand->type);
     }
-    return s.make_unary(ExprKind::Deref, Category::LValue, operand->type.pointee(), loc, operand);
+    return s.make_dereference(operand, loc);
   case Operator::LogicalNot:
     operand = convert_to_condition(s, operand);
     return operand->is_error() ? operand : make_unary_operation(s, op, truth_type(s), operand, loc);

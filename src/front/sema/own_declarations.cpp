@@ -17,7 +17,7 @@ void add_own(const Sema& s, FlatVector<Decl*>& found, const Binding* binding) {
 }
 
 void add_own(const Sema& s, FlatVector<Decl*>& found, const MemberTable& table) {
-  for (const MemberTable::Slot& slot : std::span(table.slots, table.capacity)) add_own(s, found, slot.bindings);
+  for (const MemberTable::Slot& slot : table.all_slots()) add_own(s, found, slot.bindings);
 }
 
 bool is_folded(const Variable& variable) {

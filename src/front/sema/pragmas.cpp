@@ -11,9 +11,7 @@ namespace {
 
 std::string_view word_at(const Token* token) { return token->is_word() ? token->name->text() : std::string_view(); }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) { return contains(words, word); }
 
 std::string_view join_targets(Sema& s, std::string_view first, std::string_view second) {
   return s.arena.copy_string(std::string(first).append(first.empty() || second.empty() ? "" : ",").append(second));

@@ -14,10 +14,6 @@ namespace {
 // C++ allows a width beyond the type's, as padding.
 constexpr u64 kWidestCxxBitField = 1 << 20;
 
-bool is_flexible(const Field& field) {
-  return field.type->is_array() && field.type->as<ArrayType>().bound == ArrayBound::Unknown;
-}
-
 bool is_same_kind(const Tag& tag, DeclKind kind, RecordKey key) {
   return tag.kind == kind && (kind == DeclKind::Enum || tag.as<Record>().is_union() == (key == RecordKey::Union));
 }
@@ -124,7 +120,8 @@ Field* declare_field(Sema& s, RecordBody& body, const DeclSpec& spec, const Decl
   if (type->traits & kVariablyModified) type = s.type_error(declarator.loc, Diag::VariableLengthMember);
   if (type->traits & kHasAuto) type = s.type_error(declarator.loc, Diag::AutoNotAllowed);
   Field& field = add_field(s, body, declarator.name, type, declarator.loc);
-  if (!is_flexible(field) && !require_complete(s, type, field.loc, "the member")) field.type = s.types.error();
+  if (!has_unknown_bound(field.type) && !require_complete(s, type, field.loc, "the member"))
+    field.type = s.types.error();
   apply_attributes(s, field, spec, declarator);
   if (width) set_bit_width(s, field, width);
   if (width && spec.attributes.has_alignas) s.report(field.loc, Diag::AlignasNotAllowed, "a bit-field");
@@ -139,7 +136,7 @@ void declare_anonymous_member(Sema& s, RecordBody& body, const DeclSpec& spec) {
   }
   Field& outer = add_field(s, body, nullptr, spec.type, spec.loc);
   apply_attributes(s, outer, spec.attributes);
-  for (const MemberTable::Slot& slot : std::span(inner->members.slots, inner->members.capacity)) {
+  for (const MemberTable::Slot& slot : inner->members.all_slots()) {
     if (!slot.name) continue;
     IndirectField& member = s.make_decl<IndirectField>(slot.name, slot.bindings->decl->loc, &body.record);
     member.outer = &outer;
@@ -151,7 +148,7 @@ void declare_anonymous_member(Sema& s, RecordBody& body, const DeclSpec& spec) {
 void complete_record(Sema& s, RecordBody& body) {
   Record& record = body.record;
   for (Field* field : body.fields) {
-    if (is_flexible(*field)) check_flexible_array(s, body, *field);
+    if (has_unknown_bound(field->type)) check_flexible_array(s, body, *field);
     const QualType element = field->type.base_element();
     record.has_const_member |= element.is_const() || (element->is_record() && element.record()->has_const_member);
   }

@@ -15,7 +15,7 @@ MemberTable::Slot& probe(const MemberTable& table, const Name* name) {
 
 Binding*& add_to_table(Arena& arena, MemberTable& table, Name* name) {
   if ((table.count + 1) * 4 > table.capacity * 3) {
-    const std::span<MemberTable::Slot> old(table.slots, table.capacity);
+    const std::span<MemberTable::Slot> old = table.all_slots();
     table.capacity = std::max<u32>(4, table.capacity * (table.capacity < 256 ? 4 : 2));
     table.slots = arena.make_array<MemberTable::Slot>(table.capacity).data();
     for (const MemberTable::Slot& slot : old) {
@@ -26,10 +26,6 @@ Binding*& add_to_table(Arena& arena, MemberTable& table, Name* name) {
   table.count += !slot.name;
   slot.name = name;
   return slot.bindings;
-}
-
-const MemberTable& table_of(const Context& context) {
-  return context.is<Namespace>() ? context.as<Namespace>().members : context.as<Tag>().members;
 }
 
 }  // namespace
@@ -78,7 +74,7 @@ Binding& bind(Sema& s, Scope& scope, Decl& decl, Name* name) {
 Binding& bind_member(Sema& s, Context& context, Decl& decl, Name* name) {
   if (!name) name = decl.name;
   Binding*& head =
-      &context == s.global ? name->global : add_to_table(s.arena, const_cast<MemberTable&>(table_of(context)), name);
+      &context == s.global ? name->global : add_to_table(s.arena, const_cast<MemberTable&>(members_of(context)), name);
   head = s.arena.make<Binding>(&decl, head, nullptr, nullptr, s.next_sequence++, decl.access);
   return *head;
 }
@@ -88,7 +84,7 @@ Binding* find_in_table(const MemberTable& table, const Name* name) {
 }
 
 Binding* member_bindings(const Context& context, const Name* name) {
-  return context.parent ? find_in_table(table_of(context), name) : name->global;
+  return context.parent ? find_in_table(members_of(context), name) : name->global;
 }
 
 ScopeBindings::ScopeBindings(const Scope& scope, const Name* name) {

@@ -128,6 +128,7 @@ struct Sema : Position {
   void keep_nodes() { nodes_are_kept = true; }
   bool in_template() const { return template_depth != 0; }
   Context* context() const { return scope->context; }
+  Function* current_function() const { return function ? function->function : nullptr; }
 
   template <class T, class... Fields>
   T* make_expr(ExprKind kind, Category category, QualType type, SourceLoc loc, Fields... fields) {
@@ -151,6 +152,20 @@ struct Sema : Position {
                                            high_half(value));
     integer->is_folded = true;
     return integer;
+  }
+  Expr* make_bool(bool value, SourceLoc loc) { return make_integer(types.bool_type(), value, loc); }
+  Expr* make_void(SourceLoc loc) {
+    return make_convert(Conversion::ToVoid, make_integer(types.int_type(), 0, loc), types.void_type());
+  }
+  // Checks nothing, and does not count as a use.
+  Expr* make_variable(Variable& variable, SourceLoc loc) {
+    return make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, variable.type.non_reference(), loc, &variable);
+  }
+  Expr* make_dereference(Expr* pointer, SourceLoc loc) {
+    return make_unary(ExprKind::Deref, Category::LValue, pointer->type.pointee(), loc, pointer);
+  }
+  Expr* make_this(QualType object, SourceLoc loc) {
+    return make_expr<Expr>(ExprKind::This, Category::PRValue, types.pointer_to(object), loc);
   }
   Expr* make_error(SourceLoc loc) { return make_expr<Expr>(ExprKind::Error, Category::PRValue, types.error(), loc); }
 

@@ -40,13 +40,13 @@ class ClosestName {
     best_ = name;
   }
   void consider(const MemberTable& table) {
-    for (const MemberTable::Slot& slot : std::span(table.slots, table.capacity)) {
+    for (const MemberTable::Slot& slot : table.all_slots()) {
       if (slot.name) consider(slot.name);
     }
   }
   void consider(const Context& context) {
     if (context.is<Function>()) return;
-    consider(context.is<Namespace>() ? context.as<Namespace>().members : context.as<Tag>().members);
+    consider(members_of(context));
   }
   void report(Sema& s, SourceLoc loc) const {
     if (best_) s.report(loc, Diag::NoteDidYouMean, best_);

@@ -71,8 +71,7 @@ bool check_element_type(Sema& s, QualType element, SourceLoc loc) {
     return false;
   }
   // C++ allows an array of an incomplete class until an object is defined.
-  if (s.cxx && (element.base_element()->is_record() || element->is_dependent()) &&
-      !(element->is_array() && element->as<ArrayType>().bound == ArrayBound::Unknown)) {
+  if (s.cxx && (element.base_element()->is_record() || element->is_dependent()) && !has_unknown_bound(element)) {
     return true;
   }
   return !element->is_error() && require_complete(s, element, loc, "array element");

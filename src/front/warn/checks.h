@@ -6,9 +6,6 @@
 
 namespace quern::warn {
 
-inline bool is_conversion(const Expr& expr, Conversion conversion) {
-  return expr.kind == ExprKind::Convert && expr.as<ConvertExpr>().conversion == conversion;
-}
 inline const Expr& operand_of(const Expr& expr) { return *expr.as<UnaryExpr>().operand; }
 
 // function_walk.cpp

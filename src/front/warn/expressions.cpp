@@ -32,7 +32,7 @@ bool may_be_negative(const Expr& root) {
   if (!expr->type->is_signed || expr->type->is_enum()) return false;
   if (expr->kind == ExprKind::Call) {
     const Expr& callee = *expr->as<CallExpr>().callee;
-    const Function* function = callee.kind == ExprKind::Function ? callee.as<FunctionExpr>().function : nullptr;
+    const Function* function = named_function(callee);
     return !function || (!function->is_constexpr && function->builtin == Builtin{});
   }
   if (!is_conversion(*expr, Conversion::Load)) return expr->kind == ExprKind::PointerDiff;

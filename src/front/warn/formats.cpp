@@ -1,11 +1,10 @@
 // The arguments of functions like printf and scanf, against a format that is a literal.
 #include "ast/builtins.h"
+#include "base/text.h"
 #include "front/warn/checks.h"
 
 namespace quern::warn {
 namespace {
-
-bool contains(std::string_view set, char letter) { return set.find(letter) != std::string_view::npos; }
 
 // Signed and unsigned types of one rank are alike here, and so are the three character types.
 bool has_rank(QualType type, TypeKind wanted) {
@@ -41,11 +40,6 @@ class FormatChecker {
 
  private:
   bool accept(char letter) { return rest_.starts_with(letter) && (rest_.remove_prefix(1), true); }
-  std::string_view take_all(std::string_view set) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_not_of(set));
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
   bool check_count();
   bool check_directive();
   bool expect(TypeKind kind, bool is_pointer);
@@ -82,15 +76,15 @@ bool FormatChecker::expect(TypeKind kind, bool is_pointer) {
 // A width or precision of printf.
 bool FormatChecker::check_count() {
   const bool is_passed = accept('*');
-  take_all("0123456789");
+  take_any_of(rest_, "0123456789");
   return !rest_.starts_with('$') && (!is_passed || expect(TypeKind::Int, false));
 }
 
 bool FormatChecker::check_directive() {
   const bool is_skipped = scans_ && accept('*');
-  take_all(scans_ ? "'0123456789" : "-+ #0'");
+  take_any_of(rest_, scans_ ? "'0123456789" : "-+ #0'");
   if (!scans_ && (!check_count() || (accept('.') && !check_count()))) return false;
-  const std::string_view length = take_all("hljztL");
+  const std::string_view length = take_any_of(rest_, "hljztL");
   const char conversion = rest_.empty() ? '\0' : rest_[0];
   rest_.remove_prefix(!rest_.empty());
   // glibc has more flags, lengths and conversions than are checked here.

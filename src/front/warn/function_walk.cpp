@@ -206,7 +206,7 @@ void Walk::inspect(const Expr& root) {
   }
   for (const Expr* read : reads) {
     const Variable* variable = named_variable(*read);
-    if (std::find(unwritten_.begin(), unwritten_.end(), variable) == unwritten_.end()) continue;
+    if (!contains(unwritten_, variable)) continue;
     s_.report(read->loc, Diag::WarnUninitialized, variable->name);
     unwatch(variable);
   }
@@ -363,7 +363,7 @@ void Walk::walk_label(const Label& label) {
 // What is right for one instance of a template may look wrong in another.
 bool is_instantiated(const Function& function) {
   for (const Decl* decl = &function; !decl->is<Namespace>(); decl = decl->parent) {
-    const Instance* instance = decl->is<Function>() ? decl->as<Function>().instance : decl->as<Tag>().instance;
+    const Instance* instance = template_instance(*decl);
     if (instance && instance->kind != InstanceKind::ExplicitSpecialization) return true;
   }
   return false;

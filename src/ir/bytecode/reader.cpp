@@ -2,6 +2,7 @@
 // it is read, the links between instructions and blocks are made afresh, and the verifier has the last word.
 #include <unordered_map>
 
+#include "base/bytes.h"
 #include "base/format.h"
 #include "ir/bytecode/records.h"
 #include "ir/verifier.h"
@@ -55,7 +56,7 @@ class Reader {
   void text(std::string_view& value) { value = pick(texts_); }
   void bytes(std::span<const u8>& value) {
     const std::string_view stored = in_.string();
-    value = {reinterpret_cast<const u8*>(stored.data()), stored.size()};
+    value = as_bytes(stored);
   }
   void global(GlobalId& id) { id = pick(globals_); }
   void optional_global(GlobalId& id) {

@@ -1,6 +1,7 @@
 // Encodes a module. Tables take in only what the definitions use, so they are written last, and stored first.
 #include <unordered_map>
 
+#include "base/bytes.h"
 #include "ir/bytecode/records.h"
 
 namespace quern::ir {
@@ -70,7 +71,7 @@ class Writer {
     for (; bits != 0; bits &= bits - 1) word(std::countr_zero(bits), names);
   }
   void text(std::string_view value) { out_.number(texts_(value)); }
-  void bytes(std::span<const u8> value) { out_.string({reinterpret_cast<const char*>(value.data()), value.size()}); }
+  void bytes(std::span<const u8> value) { out_.string(as_text(value)); }
   void global(GlobalId id) { out_.number(globals_(id.index)); }
   void optional_global(GlobalId id) { out_.number(id ? globals_(id.index) + 1 : 0); }
   void entry(u32 index) { out_.number(detail_ == DebugDetail::Full ? index : entries_(index)); }

@@ -1,21 +1,13 @@
 // Why a symbol is defined twice.
+#include "base/file_line.h"
+#include "base/path.h"
 #include "link/explain/causes.h"
 
 namespace quern::link {
 namespace {
 
-// Empty if the file cannot be read.
-std::string read_source_line(const SourcePlace& place) {
-  MappedFile file;
-  if (!is_regular_file(place.file.c_str()) || file.open(place.file.c_str()) != 0) return {};
-  std::string_view text = file.text();
-  for (u32 line = 1; line < place.line && !text.empty(); ++line)
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  return std::string(text.substr(0, text.find('\n')));
-}
-
 bool is_extern_with_initializer(const Place& place) {
-  const std::string line = place.source ? read_source_line(*place.source) : "";
+  const std::string line = place.source ? read_line_of_file(place.source->file.c_str(), place.source->line) : "";
   return line.find('=', line.find("extern ")) != std::string::npos;
 }
 
@@ -29,7 +21,7 @@ Cause explain_duplicate(const Duplicate& duplicate, const Place& first, const Pl
   const Symbol& symbol = *duplicate.symbol;
   const ElfSymbol& first_entry = symbol.file->table.entries[symbol.file_index];
   const ElfSymbol& second_entry = duplicate.file->table.entries[duplicate.index];
-  if (symbol.file != duplicate.file && object::as_text(symbol.file->bytes) == object::as_text(duplicate.file->bytes)) {
+  if (symbol.file != duplicate.file && as_text(symbol.file->bytes) == as_text(duplicate.file->bytes)) {
     return {"the same object is linked twice", "name it only once"};
   }
   if (symbol.name() == "main")
@@ -37,9 +29,7 @@ Cause explain_duplicate(const Duplicate& duplicate, const Place& first, const Pl
 
   const bool is_cxx = symbol.name().starts_with("_Z");
   const bool has_lines = first.source && second.source;
-  const auto file_name = [](const Place& place) {
-    return place.source->file.substr(place.source->file.rfind('/') + 1);
-  };
+  const auto file_name = [](const Place& place) { return file_name_of(place.source->file); };
   const bool is_in_header =
       has_lines && file_name(first) == file_name(second) && first.source->line == second.source->line;
   const std::string shared_line =

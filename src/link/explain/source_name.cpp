@@ -1,6 +1,7 @@
 // Works on the demangler's text.
 #include "link/explain/source_name.h"
 
+#include "base/text.h"
 #include "object/demangle.h"
 
 namespace quern::link {
@@ -20,8 +21,6 @@ std::size_t find_parameters(std::string_view text) {
   return text.size();
 }
 
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
-
 }  // namespace
 
 SourceName::SourceName(std::string_view symbol) : full(object::demangle(symbol)), is_mangled(full != symbol) {
@@ -34,8 +33,7 @@ SourceName::SourceName(std::string_view symbol) : full(object::demangle(symbol))
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    const bool is_in_word = c == '_' || (c >= '0' && c <= '9') || (lower(c) >= 'a' && lower(c) <= 'z');
-    if (depth == 0 && base == "operator" && !is_in_word) {
+    if (depth == 0 && base == "operator" && !is_word_character(c)) {
       base += text.substr(i);
       break;
     }
@@ -59,7 +57,7 @@ SourceName::SourceName(std::string_view symbol) : full(object::demangle(symbol))
 
 bool is_misspelling(std::string_view a, std::string_view b) {
   if (a == b) return false;
-  if (std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return lower(x) == lower(y); }))
+  if (std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return to_lower(x) == to_lower(y); }))
     return true;
   if (std::min(a.size(), b.size()) < kShortestMisspelling) return false;
   const std::size_t common = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();

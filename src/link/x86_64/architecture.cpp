@@ -1,6 +1,7 @@
 // The PLT, the properties and the plain facts of x86-64.
 #include <map>
 
+#include "base/bytes.h"
 #include "link/linker.h"
 #include "link/x86_64/relocations.h"
 
@@ -18,7 +19,7 @@ class CodeWriter {
   }
   void with_immediate(std::string_view opcode, u32 value) {
     bytes(opcode);
-    bytes({reinterpret_cast<const char*>(&value), sizeof value});
+    bytes(representation_of(value));
   }
   void with_target(std::string_view opcode, u64 target) {
     with_immediate(opcode, target - (address_ + opcode.size() + 4));

@@ -7,15 +7,7 @@ namespace {
 
 u64 cookie_size(QualType element) { return std::max<u64>(kPointerSize, align_of(element)); }
 
-// How many elements the initializer of `new T[n]` gives one by one.
-u64 listed_count(const NewExpr& expr) {
-  const Expr* initializer = expr.initializer;
-  if (!initializer) return 0;
-  if (initializer->kind == ExprKind::Bytes) return initializer->as<BytesExpr>().bytes.size() / size_of(expr.allocated);
-  if (initializer->kind != ExprKind::InitList || initializer->as<InitListExpr>().elements.empty()) return 0;
-  const InitListExpr::Element& last = initializer->as<InitListExpr>().elements.back();
-  return last.index + last.count;
-}
+u64 listed_count(const NewExpr& expr) { return expr.initializer ? listed_count(*expr.initializer, expr.allocated) : 0; }
 
 }  // namespace
 

@@ -460,8 +460,7 @@ SmallVector<Thunk, 4> ClassTables::thunks(const Function& function) {
           thunk_for(called_through(*subobject, index, function), slots[index], hierarchy.root(), function);
       // g++ also defines the one that only adjusts the result.
       for (const Thunk wanted : {thunk, Thunk{{}, thunk.result}}) {
-        if (wanted.is_needed() && std::find(thunks.begin(), thunks.end(), wanted) == thunks.end())
-          thunks.push_back(wanted);
+        if (wanted.is_needed() && !contains(thunks, wanted)) thunks.push_back(wanted);
       }
     }
   }

@@ -56,7 +56,7 @@ BlockId FunctionLowering::landing_pad() {
     if (!stmt) catches.push_back({});
     for (const TryStmt::Handler& handler : stmt ? stmt->handlers : std::span<TryStmt::Handler>()) {
       const GlobalId type = handler.caught ? unit_.type_info(handler.caught) : GlobalId();
-      if (std::find(catches.begin(), catches.end(), type) == catches.end()) catches.push_back(type);
+      if (!contains(catches, type)) catches.push_back(type);
     }
     at = stop - 1;
   }

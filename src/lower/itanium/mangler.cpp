@@ -358,8 +358,7 @@ Mangler::Tags Mangler::merge(Tags a, Tags b) {
   if (std::none_of(b.begin(), b.end(), is_new)) return a;
   SmallVector<std::string_view> all(a);
   all.append(b);
-  std::sort(all.begin(), all.end());
-  all.truncate(std::unique(all.begin(), all.end()) - all.begin());
+  sort_unique(all);
   return arena_.copy(all);
 }
 

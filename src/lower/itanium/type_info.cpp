@@ -39,7 +39,7 @@ class RepeatedBases {
   void visit(const Record& record) {
     for (const Base& base : record.bases) {
       const Record* inner = &base.record();
-      const auto holds = [&](const auto& list) { return std::find(list.begin(), list.end(), inner) != list.end(); };
+      const auto holds = [&](const auto& list) { return contains(list, inner); };
       if (base.is_virtual && holds(shared_)) {
         flags |= kIsDiamond;
         continue;

@@ -176,8 +176,7 @@ Operand InstructionParser::read_literal(Size size) {
   const SectionId section = assembly_.current_id();
   const u64 identity[] = {section.index, bytes_of(size), static_cast<u64>(value.constant), value.symbol.index,
                           value.subtracted.index};
-  u32& number =
-      literal_numbers_.insert({reinterpret_cast<const char*>(identity), sizeof identity}, &assembly_.arena()).value;
+  u32& number = literal_numbers_.insert(representation_of(identity), &assembly_.arena()).value;
   if (number == NameMap::kAbsent) {
     number = literals_.size();
     literals_.push_back({section, bytes_of(size), value, assembly_.make_internal("the literal pool")});

@@ -191,8 +191,6 @@ constexpr Operand floating(double value) {
 // For Dmb: `ish` and `ishld`. For Mrs: tpidr_el0, fpcr and fpsr. Prfm takes its operation's number as an Imm.
 inline constexpr Operand kInnerShareable(Vocabulary::Barrier, 11), kInnerShareableLoads(Vocabulary::Barrier, 9);
 inline constexpr Operand kThreadPointer(Vocabulary::SystemRegister, 0xde82);
-inline constexpr Operand kFloatControl(Vocabulary::SystemRegister, 0xda20),
-    kFloatStatus(Vocabulary::SystemRegister, 0xda21);
 
 // Which numbers fit an instruction.
 

@@ -114,7 +114,4 @@ class Scanner {
   std::string quoted_name_;
 };
 
-// 0 to 35, or more for a character that is not a digit or a letter.
-constexpr u32 digit_value(char c) { return is_digit(c) ? c - '0' : to_lower(c) >= 'a' ? to_lower(c) - 'a' + 10 : 99; }
-
 }  // namespace quern::mc

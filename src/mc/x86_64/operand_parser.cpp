@@ -15,7 +15,7 @@ bool group_has_register(std::string_view text) {
   u32 depth = 0;
   std::size_t word = 0;
   for (std::size_t at = 0; at < text.size() && text[at] != '\n'; ++at) {
-    if (is_name_start(text[at]) || (text[at] >= '0' && text[at] <= '9')) continue;
+    if (is_name_character(text[at])) continue;
     if (at > word && find_register(text.substr(word, at - word))) return true;
     word = at + 1;
     depth += (text[at] == '(') - (text[at] == ')');

@@ -13,7 +13,7 @@ i64 block_size(Body& body, const Inst& inst) {
 
 bool touches_memory(const InlineAsm& statement) {
   return statement.is_basic || std::ranges::any_of(statement.operands, &AsmOperand::in_memory) ||
-         std::ranges::find(statement.clobbers, "memory") != statement.clobbers.end();
+         contains(statement.clobbers, "memory");
 }
 
 // The value with which a pointer that steps through a loop starts, or else nothing.

@@ -1,13 +1,11 @@
 // Rules for addition, multiplication and division, of words and of floating-point numbers.
+#include "base/integer.h"
 #include "opt/analysis/alias.h"
 #include "opt/fold/folder.h"
 
 namespace quern::opt {
 namespace {
 
-i64 wrapping_add(i64 a, i64 b) { return static_cast<i64>(static_cast<u64>(a) + static_cast<u64>(b)); }
-i64 wrapping_multiply(i64 a, i64 b) { return static_cast<i64>(static_cast<u64>(a) * static_cast<u64>(b)); }
-i64 wrapping_negate(i64 a) { return wrapping_multiply(a, -1); }
 bool fits(Type type, i128 value) { return value >= signed_min(type) && value <= signed_max(type); }
 
 bool have_one_origin(Body& body, Value a, Value b) {

@@ -1,6 +1,8 @@
 // All arithmetic goes through base's exact routines, so results do not depend on the host.
 #include "opt/fold/constants.h"
 
+#include "base/bytes.h"
+
 namespace quern::opt {
 namespace {
 
@@ -104,7 +106,7 @@ std::optional<std::string_view> read_string(Body& body, Value pointer) {
   const Place place = place_at(body, pointer, 0, 1);
   const Data* data = contents_at(body, place);
   if (!data || !references_from(*data, place.offset).empty()) return std::nullopt;
-  std::string_view text(reinterpret_cast<const char*>(data->bytes.data()), data->bytes.size());
+  std::string_view text = as_text(data->bytes);
   text.remove_prefix(std::min<u64>(place.offset, text.size()));
   text = text.substr(0, text.find('\0'));
   if (place.offset + text.size() == body.module[place.base.global()].size) return std::nullopt;

@@ -45,8 +45,7 @@ class Promoter {
     for_each_object_use(body_, [&](Value object, InstId user, PointerUse use) {
       if (object.is_slot() && slots_[object.index()].is_promoted) note_use(object.slot(), body_[user], use);
     });
-    std::ranges::sort(shapes_);
-    shapes_.truncate(std::unique(shapes_.begin(), shapes_.end()) - shapes_.begin());
+    sort_unique(shapes_);
     bool any = false;
     for (const Shape *first = shapes_.begin(), *last = first; first != shapes_.end(); first = last) {
       while (last != shapes_.end() && last->slot == first->slot) ++last;

@@ -1,6 +1,7 @@
 // Checks the arguments of printf, scanf and their kin against their formats.
 #include <cstdarg>
 
+#include "base/text.h"
 #include "run/interpreter/host.h"
 #include "run/interpreter/library.h"
 #include "run/interpreter/native.h"
@@ -58,11 +59,7 @@ class Format {
     text_.remove_prefix(is_there);
     return is_there;
   }
-  std::string_view take_any_of(std::string_view letters) {
-    const std::string_view taken = text_.substr(0, text_.find_first_not_of(letters));
-    text_.remove_prefix(taken.size());
-    return taken;
-  }
+  std::string_view take_any_of(std::string_view letters) { return quern::take_any_of(text_, letters); }
   u64 take_number() {
     u64 number = 0;
     for (const char digit : take_any_of("0123456789")) number = number * 10 + (digit - '0');

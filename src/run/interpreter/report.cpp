@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cstdio>
 
+#include "base/file_line.h"
 #include "base/format.h"
-#include "base/mapped_file.h"
 #include "debug/records.h"
 #include "object/demangle.h"
 #include "run/interpreter/activation.h"
@@ -112,13 +112,7 @@ class Origin {
 };
 
 std::string source_line(SourcePlace place) {
-  const std::string path(place.file);
-  MappedFile file;
-  if (!is_regular_file(path.c_str()) || file.open(path.c_str()) != 0) return {};
-  std::string_view text = file.text();
-  for (u32 line = 1; line < place.line && !text.empty(); ++line)
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  text = text.substr(0, text.find_first_of("\r\n"));
+  const std::string text = read_line_of_file(std::string(place.file).c_str(), place.line);
   constexpr u32 kLongestShown = 200;
   return text.empty() || text.size() > kLongestShown ? "" : format("{:5} | {}\n", place.line, printable(text));
 }

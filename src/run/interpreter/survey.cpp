@@ -23,7 +23,7 @@ Survey::Survey(const Function& function) : function_(function) {
       if (value.is_slot()) note_slot(id, value.slot(), is_address);
       is_address = false;
     });
-    returns_twice_ |= (inst.op == Op::Call || inst.op == Op::Invoke) && inst.has(kReturnsTwice);
+    returns_twice_ |= is_call(inst.op) && inst.has(kReturnsTwice);
   });
   for_each_inst([&](InstId id, const Inst& inst) {
     if (values_[id.index].same_as) return;

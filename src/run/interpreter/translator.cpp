@@ -78,7 +78,7 @@ Reg Translator::home_of(InstId id) {
   Reg reg = 0;
   if (inst.op == Op::Result && function_[inst.args[0].inst()].op != Op::Asm) {
     reg = home_of(inst.args[0].inst()) + registers_before(function_[inst.args[0].inst()], inst.imm) * kRegisterSize;
-  } else if (inst.op == Op::Call || inst.op == Op::Invoke || inst.op == Op::LandingPad) {
+  } else if (is_call(inst.op) || inst.op == Op::LandingPad) {
     reg = add_registers(std::max(registers_before(inst, AbiType::kMaxParts), 1u));
   } else {
     reg = add_registers(register_count(inst.type));

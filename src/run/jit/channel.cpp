@@ -9,6 +9,8 @@
 #include <climits>
 #include <ctime>
 
+#include "base/clock.h"
+
 namespace quern::run::jit {
 
 void Signal::raise() {
@@ -24,13 +26,8 @@ bool Signal::wait(u32 seen, bool has_time_limit) {
 // First calls come in quick succession, and waking a processor takes longer than compiling one does.
 bool Signal::watch(u32 seen) const {
   constexpr i64 kNanoseconds = 150'000;
-  const auto now = [] {
-    timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return i64{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
-  };
-  for (const i64 end = now() + kNanoseconds; count() == seen;) {
-    if (now() > end) return false;
+  for (const u64 end = nanoseconds_now() + kNanoseconds; count() == seen;) {
+    if (nanoseconds_now() > end) return false;
   }
   return true;
 }

@@ -65,7 +65,7 @@ class ObjectLoader {
     for_each_relocation([&](u64 offset, const object::Relocation& relocation, const object::RelocationInfo& info) {
       const Target target = *targets_[relocation.symbol.index];
       const u64 got_word = got_words_[relocation.symbol.index];
-      if (got_word != 0) object::store<u64>(area_ + got_word, target.address);
+      if (got_word != 0) store<u64>(area_ + got_word, target.address);
       const u64 place = address_ + offset;
       const object::RelocationTerms terms{.target = target.address + relocation.addend,
                                           .callee = target.entry + relocation.addend,
@@ -85,9 +85,9 @@ class ObjectLoader {
     for (u32 index = 0; index < offsets_.size(); ++index) {
       if (object_.sections[index].name != ".eh_frame") continue;
       const u64 end = offsets_[index] + object_.sections[index].size();
-      for (u64 record = offsets_[index]; record < end; record += sizeof(u32) + object::load<u32>(area_ + record)) {
-        if (object::load<u32>(area_ + record + kKindField) == 0) continue;
-        const u64 code = record + kCodeField + object::load<i32>(area_ + record + kCodeField);
+      for (u64 record = offsets_[index]; record < end; record += sizeof(u32) + load<u32>(area_ + record)) {
+        if (load<u32>(area_ + record + kKindField) == 0) continue;
+        const u64 code = record + kCodeField + load<i32>(area_ + record + kCodeField);
         entries.push_back({static_cast<i32>(code), static_cast<i32>(record)});
       }
     }

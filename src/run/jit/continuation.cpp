@@ -70,7 +70,8 @@ class ContinuationMaker {
       : module_(module), form_(form), source_(form.function), head_(head), b_(module) {}
 
   std::optional<Continuation> make() {
-    if (std::ranges::any_of(source_.insts, [](const Inst& inst) { return is_call(inst) && inst.has(kReturnsTwice); }))
+    if (std::ranges::any_of(source_.insts,
+                            [](const Inst& inst) { return is_call(inst.op) && inst.has(kReturnsTwice); }))
       return {};
     cfg_.compute(source_);
     choose_layers();

@@ -89,7 +89,7 @@ SmallVector<u32> FirstTier::choose_batch(u32 function) const {
   u32 total = 0;
   for (u32 next = 0; next < functions.size(); ++next) {
     for_each_inst(session_.body_of(functions[next]), [&](const Inst& inst) {
-      if (!is_call(inst) || !inst.args[0].is_global() || index.forced_callee(inst)) return;
+      if (!is_call(inst.op) || !inst.args[0].is_global() || index.forced_callee(inst)) return;
       const std::optional<u32> callee = session_.function_of(index, inst.args[0].global());
       if (!callee || &session_.module_of(*callee) != &index || is_compiled(*callee)) return;
       const u32 size = session_.body_of(*callee).insts.size();

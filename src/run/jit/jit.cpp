@@ -12,6 +12,7 @@
 
 #include <cerrno>
 
+#include "base/bytes.h"
 #include "base/format.h"
 #include "run/image_file.h"
 #include "run/jit/compiler_process.h"
@@ -66,7 +67,7 @@ class ProgramSide final : public LoadedImage::Host {
 
   void send_placement(const LoadedImage& image) const {
     std::string message;
-    const auto append = [&](auto value) { message.append(reinterpret_cast<const char*>(&value), sizeof value); };
+    const auto append = [&](auto value) { message.append(representation_of(value)); };
     append(Placement::Bounds{image.start(), image.area(), image.has_fixed_thread_offsets()});
     for (void* address : image.addresses()) append(address);
     for (void* address : image.addresses()) append(image.function_at(address).value_or(Placement::kNoFunction));

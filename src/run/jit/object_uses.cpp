@@ -45,7 +45,7 @@ FlatVector<ObjectUse> find_slot_uses(const Module& module, const Function& funct
     Spread& spread = spreads[slot];
     spread.is_in_several |= spread.block && spread.block != user.block;
     spread.block = user.block;
-    const Signature* signature = is_call(user) && operand > 0 ? &module[user.signature()] : nullptr;
+    const Signature* signature = is_call(user.op) && operand > 0 ? &module[user.signature()] : nullptr;
     if (signature && operand == 1 && signature->has_result_pointer()) {
       spread.receives_result = true;
     } else if (!signature || signature->operands[operand - 1].place != AbiValue::Place::StackCopy) {

@@ -190,8 +190,7 @@ class SecondTier {
       const bool is_called_again = site == function || channel_.sites[function].count > 1;
       if (is_improvable(function) && (is_called_again || hopeless_.contains(site))) functions.push_back(function);
     }
-    std::ranges::sort(functions);
-    functions.erase(std::unique(functions.begin(), functions.end()), functions.end());
+    sort_unique(functions);
     for (auto next = functions.begin(); next != functions.end();) {
       const ModuleIndex& index = session_.module_of(*next);
       Batch batch(session_, index, threads_, variable_uses(*next));

@@ -13,10 +13,6 @@
 namespace quern {
 namespace {
 
-bool is_flexible(const Field& field) {
-  return field.type->is_array() && field.type->as<ArrayType>().bound == ArrayBound::Unknown;
-}
-
 bool check_base(Sema& s, const Record& record, const Base& base, std::span<const Base> earlier) {
   if (base.type->is_error()) return false;
   if (record.is_union()) {
@@ -56,7 +52,7 @@ void expose_anonymous_members(Sema& s, Record& record, Field& outer) {
       s.report(member->loc, Diag::AnonymousMemberNotPlain);
     }
   }
-  for (const MemberTable::Slot& slot : std::span(inner.members.slots, inner.members.capacity)) {
+  for (const MemberTable::Slot& slot : inner.members.all_slots()) {
     Decl* member = slot.name ? slot.bindings->decl : nullptr;
     if (!member || (!member->is<Field>() && !member->is<IndirectField>())) continue;
     if (const Binding* earlier = member_bindings(record, slot.name); earlier && !earlier->is_tag()) {
@@ -87,7 +83,7 @@ bool check_field(Sema& s, const Record& record, const Field& field) {
     if (record.is_union()) s.report(field.loc, Diag::ReferenceInUnion, field.name);
     return true;
   } else {
-    return require_complete(s, is_flexible(field) ? type.element() : type, field.loc, "the member") &&
+    return require_complete(s, has_unknown_bound(field.type) ? type.element() : type, field.loc, "the member") &&
            require_not_abstract(s, type, field.loc);
   }
   return false;
@@ -137,7 +133,7 @@ void summarize_members(Sema& s, Record& record) {
 
 void check_flexible_arrays(Sema& s, Record& record) {
   for (Field* field : record.fields) {
-    if (!is_flexible(*field)) continue;
+    if (!has_unknown_bound(field->type)) continue;
     record.has_flexible_array = true;
     if (!record.is_union() && field == record.fields.back()) continue;
     s.report(field->loc, Diag::BadFlexibleArray, record.is_union() ? "in a union" : "before another member");

@@ -51,8 +51,7 @@ Expr* Comparer::operand(u32 index) {
   if (index != 0 || !function_.has_this)
     return retype(s_, refer_to_variable(s_, *function_.params[index - function_.has_this], loc_), type,
                   Category::LValue);
-  Expr* pointer = s_.make_expr<Expr>(ExprKind::This, Category::PRValue, s_.types.pointer_to(type), loc_);
-  return s_.make_unary(ExprKind::Deref, Category::LValue, type, loc_, pointer);
+  return s_.make_dereference(s_.make_this(type, loc_), loc_);
 }
 
 Expr* Comparer::order_by_relations(Expr* left, Expr* right, Ordering ordering) {
@@ -123,8 +122,7 @@ void Comparer::add_comparison(Expr* left, Expr* right) {
   if (left->type->is_array()) return add_loop(left, right);
   Expr* value = compare(left, right);
   if (function_.op == Operator::Equal) {
-    return add_return_if(build_builtin_unary(s_, Operator::LogicalNot, value, loc_),
-                         s_.make_integer(s_.types.bool_type(), false, loc_));
+    return add_return_if(build_builtin_unary(s_, Operator::LogicalNot, value, loc_), s_.make_bool(false, loc_));
   }
   Variable& order = make_hidden_variable(s_, result(), nullptr, loc_);
   finish_cxx_variable(s_, order, {InitStyle::Copy, {&value, 1}, loc_});
@@ -134,7 +132,7 @@ void Comparer::add_comparison(Expr* left, Expr* right) {
 }
 
 void Comparer::add_statements() {
-  Expr* last = s_.make_integer(s_.types.bool_type(), true, loc_);
+  Expr* last = s_.make_bool(true, loc_);
   if (function_.op == Operator::Equal || function_.op == Operator::Spaceship) {
     for (const Base& base : record_.bases)
       add_comparison(refer_to_base(s_, operand(0), base), refer_to_base(s_, operand(1), base));

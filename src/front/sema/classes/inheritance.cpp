@@ -23,7 +23,7 @@ class BaseSearch {
       Record* next = base.type.record();
       if (!next) continue;
       if (base.is_virtual) {
-        if (std::find(seen_.begin(), seen_.end(), next) != seen_.end()) continue;
+        if (contains(seen_, next)) continue;
         seen_.push_back(next);
       }
       const BasePath there =

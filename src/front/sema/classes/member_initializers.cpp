@@ -255,11 +255,11 @@ Expr* initialize_by_copy(Sema& s, QualType type, Expr* source, const InitTarget&
   }
   const QualType element_type = source->type.element();
   Variable& cursor = make_hidden_variable(s, s.types.lvalue_reference_to(element_type), nullptr, source->loc);
-  Expr* original = s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, element_type, source->loc, &cursor);
+  Expr* original = s.make_variable(cursor, source->loc);
   if (!source->is_lvalue()) original = s.make_convert(Conversion::NoOp, original, element_type, Category::XValue);
   Expr* element = initialize_by_copy(s, type.element(), original, target);
   if (element->is_error()) return element;
-  if (element->kind == ExprKind::Convert && element->as<ConvertExpr>().conversion == Conversion::Load) {
+  if (is_conversion(*element, Conversion::Load)) {
     return s.make_convert(Conversion::Load, source, type.unqualified());
   }
   return s.make_expr<ArrayCopyExpr>(ExprKind::ArrayCopy, Category::PRValue, type.unqualified(), source->loc, source,

@@ -59,8 +59,7 @@ void collect_bases(const Record& record, SmallVector<const Record*>& bases) {
 bool starts_with_any(const Record& record, std::span<const Record* const> classes) {
   for (const Field* field : record.fields) {
     const Record* member = field->type.base_element().record();
-    if (member &&
-        (std::find(classes.begin(), classes.end(), member) != classes.end() || starts_with_any(*member, classes))) {
+    if (member && (contains(classes, member) || starts_with_any(*member, classes))) {
       return true;
     }
     if (!record.is_union()) break;

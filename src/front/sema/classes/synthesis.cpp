@@ -38,10 +38,7 @@ class Synthesizer {
   SmallVector<Stmt*> statements_;
 };
 
-Expr* Synthesizer::self() {
-  Expr* pointer = s_.make_expr<Expr>(ExprKind::This, Category::PRValue, s_.types.pointer_to(record_.type), loc_);
-  return s_.make_unary(ExprKind::Deref, Category::LValue, record_.type, loc_, pointer);
-}
+Expr* Synthesizer::self() { return s_.make_dereference(s_.make_this(record_.type, loc_), loc_); }
 
 Expr* Synthesizer::with_category(Expr* glvalue, Category category) {
   return glvalue->category == category ? glvalue : s_.make_convert(Conversion::NoOp, glvalue, glvalue->type, category);
@@ -50,8 +47,7 @@ Expr* Synthesizer::with_category(Expr* glvalue, Category category) {
 // As std::forward would give it.
 Expr* Synthesizer::parameter(u32 index) {
   Variable& param = *function_.params[index];
-  Expr* value =
-      s_.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, param.type.non_reference(), loc_, &param);
+  Expr* value = s_.make_variable(param, loc_);
   return with_category(value, param.type->kind == TypeKind::LValueRef ? Category::LValue : Category::XValue);
 }
 
@@ -134,7 +130,7 @@ Stmt* Synthesizer::build() {
 CountedLoop begin_counted_loop(Sema& s, u64 count, SourceLoc loc) {
   const QualType size_type = s.types.size_type();
   Variable& counter = make_hidden_variable(s, size_type, s.make_integer(size_type, 0, loc), loc);
-  Expr* index = s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, size_type, loc, &counter);
+  Expr* index = s.make_variable(counter, loc);
   Expr* condition = build_builtin_binary(s, Operator::NotEqual, index, s.make_integer(size_type, count, loc), loc);
   Expr* step = build_builtin_unary(s, Operator::Increment, index, loc);
   auto* loop = s.make_stmt<LoopStmt>(StmtKind::Loop, loc, nullptr, condition, step, nullptr, true);

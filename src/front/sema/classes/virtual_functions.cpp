@@ -12,8 +12,7 @@ namespace {
 bool has_same_signature(const Function& a, const Function& b) {
   const FunctionType& first = a.signature();
   const FunctionType& second = b.signature();
-  return a.name == b.name &&
-         std::equal(first.params.begin(), first.params.end(), second.params.begin(), second.params.end()) &&
+  return a.name == b.name && have_equal_parameters(first, second) &&
          first.flags.is_variadic == second.flags.is_variadic &&
          first.flags.this_qualifiers == second.flags.this_qualifiers &&
          first.flags.ref_qualifier == second.flags.ref_qualifier &&
@@ -29,7 +28,7 @@ void find_in_bases(const Record& record, Accepts accepts, SmallVector<Function*,
     const auto match = std::find_if(candidates.begin(), candidates.end(), accepts);
     if (match == candidates.end()) {
       find_in_bases(base.record(), accepts, found);
-    } else if (std::find(found.begin(), found.end(), *match) == found.end()) {
+    } else if (!contains(found, *match)) {
       found.push_back(*match);
     }
   }

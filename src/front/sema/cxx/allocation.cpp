@@ -14,8 +14,6 @@ namespace quern {
 
 namespace {
 
-QualType void_pointer(Sema& s) { return s.types.pointer_to(s.types.void_type()); }
-
 bool is_overaligned(const Sema& s, QualType type) {
   return s.language.cxx_at_least(2017) && align_of(type) > s.target.biggest_alignment;
 }
@@ -27,7 +25,7 @@ bool is_alignment_type(QualType type) {
 
 void declare_allocator(Sema& s, Operator op, std::span<const QualType> params) {
   const bool is_new = op == Operator::New || op == Operator::NewArray;
-  const QualType type = s.types.function(is_new ? void_pointer(s) : s.types.void_type(), params);
+  const QualType type = s.types.function(is_new ? s.types.void_pointer() : s.types.void_type(), params);
   Function& function = make_function(s, operator_name(s, op), type, *s.global, {});
   function.function_kind = FunctionKind::Operator;
   function.op = op;
@@ -46,8 +44,8 @@ void declare_allocators(Sema& s, QualType extra) {
   };
   for (const Operator op : {Operator::New, Operator::NewArray}) declare(op, {s.types.size_type()});
   for (const Operator op : {Operator::Delete, Operator::DeleteArray}) {
-    declare(op, {void_pointer(s)});
-    if (s.language.cxx_at_least(2014)) declare(op, {void_pointer(s), s.types.size_type()});
+    declare(op, {s.types.void_pointer()});
+    if (s.language.cxx_at_least(2014)) declare(op, {s.types.void_pointer(), s.types.size_type()});
   }
 }
 
@@ -152,7 +150,7 @@ Function* matching_deallocator(Sema& s, const NewExpr& expr, bool is_global) {
   }
   const FunctionType& allocator = expr.allocator->signature();
   SmallVector<QualType> params(allocator.params);
-  params[0] = void_pointer(s);
+  params[0] = s.types.void_pointer();
   const QualType wanted = s.types.function(s.types.void_type(), params, {.is_variadic = allocator.flags.is_variadic});
   for (const bool takes_templates : {false, true}) {
     for (const Found& found : lookup.found) {
@@ -185,7 +183,7 @@ bool choose_allocator(Sema& s, NewExpr& expr, const NewSyntax& syntax) {
   expr.allocator = call->as<CallExpr>().callee->as<FunctionExpr>().function;
   expr.placement = call->as<CallExpr>().args.subspan(1 + expr.passes_alignment);
   const std::span<const QualType> params = expr.allocator->signature().params;
-  const bool is_in_place = !lookup.naming_class && params.size() == 2 && params[1] == void_pointer(s);
+  const bool is_in_place = !lookup.naming_class && params.size() == 2 && params[1] == s.types.void_pointer();
   expr.may_return_null = !is_in_place && is_noexcept(s, *expr.allocator);
   expr.has_cookie = expr.count && !is_in_place && needs_cookie(s, expr.allocated, syntax.is_global, loc);
   const bool may_be_left_unfinished = s.language.exceptions || (s.function && s.function->function->coroutine);

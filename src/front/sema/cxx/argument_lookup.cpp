@@ -12,7 +12,7 @@ namespace {
 
 template <class Vector, class T>
 bool add_once(Vector& items, T item) {
-  if (std::find(items.begin(), items.end(), item) != items.end()) return false;
+  if (contains(items, item)) return false;
   items.push_back(item);
   return true;
 }

@@ -69,7 +69,7 @@ QualType build_member_pointer_type(Sema& s, QualType pointee, QualType owner, So
 
 QualType build_cxx_array_type(Sema& s, QualType element, TemplateArg count, SourceLoc loc) {
   if (element->is_error() || (count && count->is_error())) return s.types.error();
-  const bool is_unbounded = element->is_array() && element->as<ArrayType>().bound == ArrayBound::Unknown;
+  const bool is_unbounded = has_unknown_bound(element);
   if (element->is_function() || element->is_void() || element->is_reference() || is_unbounded ||
       (element->traits & kHasAuto)) {
     return s.type_error(loc, Diag::BadArrayElement, element);

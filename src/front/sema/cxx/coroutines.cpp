@@ -41,9 +41,9 @@ class CoroutineBuilder {
  private:
   Coroutine& coroutine() const { return *function_.coroutine; }
   QualType promise_type() const { return coroutine().promise->type; }
-  QualType address_type() const { return s_.types.pointer_to(s_.types.void_type()); }
+  QualType address_type() const { return s_.types.void_pointer(); }
   Expr* frame() { return rvalue(s_, refer_to_variable(s_, *coroutine().frame, loc_)); }
-  Expr* boolean(bool value) { return s_.make_integer(s_.types.bool_type(), value, loc_); }
+  Expr* boolean(bool value) { return s_.make_bool(value, loc_); }
   Expr* nothing() { return s_.make_convert(Conversion::ToVoid, boolean(false), s_.types.void_type()); }
   Expr* comma(Expr* left, Expr* right) { return build_builtin_binary(s_, Operator::Comma, left, right, loc_); }
   Expr* call(Expr* object, std::string_view name, std::span<Expr*> args = {}) {
@@ -96,11 +96,7 @@ Expr* CoroutineBuilder::call_static(QualType type, std::string_view name, std::s
 // As lvalues, after the object of a member function.
 Operands CoroutineBuilder::parameters() {
   Operands all;
-  if (function_.has_this) {
-    const QualType type = function_.owner()->type.with(function_.signature().flags.this_qualifiers);
-    Expr* self = s_.make_expr<Expr>(ExprKind::This, Category::PRValue, s_.types.pointer_to(type), loc_);
-    all.push_back(s_.make_unary(ExprKind::Deref, Category::LValue, type, loc_, self));
-  }
+  if (function_.has_this) all.push_back(s_.make_dereference(s_.make_this(function_.this_type(), loc_), loc_));
   for (Variable* param : function_.params) all.push_back(refer_to_variable(s_, *param, loc_));
   return all;
 }
@@ -129,7 +125,7 @@ bool CoroutineBuilder::begin() {
 
   ArgList args{signature.result};
   if (function_.has_this) {
-    const QualType object = function_.owner()->type.with(signature.flags.this_qualifiers);
+    const QualType object = function_.this_type();
     const bool is_rvalue = signature.flags.ref_qualifier == RefQualifier::RValue;
     args.push_back(is_rvalue ? s_.types.rvalue_reference_to(object) : s_.types.lvalue_reference_to(object));
   }

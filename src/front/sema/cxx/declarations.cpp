@@ -149,7 +149,7 @@ Variable* merge_variable(Sema& s, Variable& variable, const Declaration& d, bool
     if (s.report(loc, *problem, variable)) s.report(variable.loc, Diag::NoteDeclaredHere, variable);
     return nullptr;
   }
-  if (variable.type->is_array() && variable.type->as<ArrayType>().bound == ArrayBound::Unknown) variable.type = type;
+  if (has_unknown_bound(variable.type)) variable.type = type;
   variable.is_constexpr |= d.spec.is_constexpr;
   variable.is_constinit |= d.spec.is_constinit;
   variable.is_inline |= d.spec.is_inline;
@@ -257,7 +257,7 @@ Decl* declare_variable(Sema& s, const Declaration& d) {
 }
 
 void bind_anonymous_members(Sema& s, Scope& scope, Variable& holder, const Record& inner) {
-  for (const MemberTable::Slot& slot : std::span(inner.members.slots, inner.members.capacity)) {
+  for (const MemberTable::Slot& slot : inner.members.all_slots()) {
     Decl* member = slot.name ? slot.bindings->decl : nullptr;
     if (!member || !(member->is<Field>() || member->is<IndirectField>())) continue;
     IndirectField& field = s.make_decl<IndirectField>(slot.name, member->loc, scope.context);

@@ -311,7 +311,7 @@ bool evaluate_noexcept_condition(Sema& s, Function& function) {
   EnteredText entered(s, text, function, function.loc);
   entered.bind_parameters(function, ScopeKind::Prototype);
   s.access_context = &function;
-  if (function.has_this) s.this_type = function.owner()->type.with(function.signature().flags.this_qualifiers);
+  if (function.has_this) s.this_type = function.this_type();
   const TemplateArg value = constant_argument(s, s.cxx_state->reparser->parse_expression(text), s.types.bool_type());
   return value->kind == TypeKind::Value && value->as<ValueType>().value != 0;
 }

@@ -185,8 +185,7 @@ void check_ref_qualifiers(Sema& s, const Function& earlier, const Function& adde
   const bool only_one_has_it =
       (x.flags.ref_qualifier == RefQualifier::None) != (y.flags.ref_qualifier == RefQualifier::None);
   if (only_one_has_it && !earlier.info->described_template && !added.info->described_template &&
-      added.function_kind != FunctionKind::Conversion &&
-      std::equal(x.params.begin(), x.params.end(), y.params.begin(), y.params.end())) {
+      added.function_kind != FunctionKind::Conversion && have_equal_parameters(x, y)) {
     s.report(added.loc, Diag::RefQualifierMismatch, added);
   }
 }

@@ -90,7 +90,7 @@ Expr* refer_to_binding(Sema& s, NamedExpr& binding, SourceLoc loc) {
 
 Expr* dereference(Sema& s, Expr* pointer, SourceLoc loc) {
   if (pointer->is_error()) return pointer;
-  return s.make_unary(ExprKind::Deref, Category::LValue, pointer->type.pointee(), loc, pointer);
+  return s.make_dereference(pointer, loc);
 }
 
 bool this_has_members_of(Sema& s, Record& record) {
@@ -347,7 +347,7 @@ Expr* build_id_expression(Sema& s, const QualifiedName& name, Lookup& lookup, Na
 }
 
 Expr* refer_to_local(Sema& s, Variable& variable, SourceLoc loc) {
-  const Function* current = s.function ? s.function->function : nullptr;
+  const Function* current = s.current_function();
   const bool is_own = !variable.is_automatic() || (current && variable.parent == current);
   if (s.in_template() || variable.type->is_dependent()) {
     variable.is_used = true;

@@ -1,6 +1,7 @@
 #include "front/sema/cxx/immediate.h"
 
 #include "ast/constant_parts.h"
+#include "base/bytes.h"
 #include "diag/expressions_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
@@ -45,7 +46,7 @@ Variable& make_constant(Sema& s, QualType type, const Expr& initializer) {
 
 template <class T>
 void append_bytes(std::string& key, const T& value) {
-  key.append(reinterpret_cast<const char*>(&value), sizeof value);
+  key.append(representation_of(value));
 }
 
 // Equal for the values that are the same template argument. Like a mangled name, it leaves out padding.

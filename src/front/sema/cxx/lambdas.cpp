@@ -21,8 +21,6 @@ using Capture = LambdaState::Capture;
 
 constexpr std::string_view kInvokerName = "_FUN";
 
-Function* current_function(const Sema& s) { return s.function ? s.function->function : nullptr; }
-
 Capture* find_capture(LambdaState& lambda, const Variable* variable) {
   const auto found = std::find_if(lambda.captures.begin(), lambda.captures.end(),
                                   [&](const Capture& capture) { return capture.variable == variable; });
@@ -64,9 +62,8 @@ Capture& capture_variable(Sema& s, LambdaState& lambda, Variable& variable, Expr
 // The capture as the body of `call_operator` names it.
 Expr* captured(Sema& s, const Function& call_operator, const Capture& capture, SourceLoc loc) {
   if (!capture.field) return capture.source;
-  const QualType closure = call_operator.owner()->type.with(call_operator.signature().flags.this_qualifiers);
-  Expr* self = s.make_expr<Expr>(ExprKind::This, Category::PRValue, s.types.pointer_to(closure), loc);
-  return refer_to_field(s, s.make_unary(ExprKind::Deref, Category::LValue, closure, loc, self), *capture.field, loc);
+  Expr* closure = s.make_dereference(s.make_this(call_operator.this_type(), loc), loc);
+  return refer_to_field(s, closure, *capture.field, loc);
 }
 
 bool may_add_captures(const LambdaState& lambda) {
@@ -118,7 +115,7 @@ bool is_constant_copy(const Function* function, const Variable& variable) {
 // `type` is what `this` points at in `function`.
 Expr* reach_this(Sema& s, const Function* function, QualType type, SourceLoc loc) {
   LambdaState* lambda = lambda_of(function);
-  if (!lambda) return s.make_expr<Expr>(ExprKind::This, Category::PRValue, s.types.pointer_to(type), loc);
+  if (!lambda) return s.make_this(type, loc);
   const Capture* capture = find_capture(*lambda, nullptr);
   if (!capture) {
     if (!may_add_captures(*lambda)) return s.error(loc, Diag::NotCaptured, "this");
@@ -321,7 +318,7 @@ Variable* variable_to_capture(Sema& s, NamedExpr& binding) {
 }
 
 Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc) {
-  const Function* function = current_function(s);
+  const Function* function = s.current_function();
   if (!s.is_unevaluated && !variable.value) return reach_variable(s, function, variable, loc);
   Expr* plain = refer_to_variable(s, variable, loc);
   if (!plain->is_error() && !plain->type->is_function() && is_constant_copy(function, variable)) {
@@ -340,7 +337,7 @@ Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc) {
 }
 
 void capture_used_constants(Sema& s) {
-  const Function* function = current_function(s);
+  const Function* function = s.current_function();
   const SmallVector<LambdaState::ConstantUse, 4> uses = std::move(lambda_of(function)->constants);
   for (const LambdaState::ConstantUse& use : uses) {
     if (!use.variable->is_address_taken) continue;
@@ -351,10 +348,10 @@ void capture_used_constants(Sema& s) {
 }
 
 Expr* refer_to_this(Sema& s, SourceLoc loc) {
-  return reach_this(s, s.is_unevaluated ? nullptr : current_function(s), s.this_type, loc);
+  return reach_this(s, s.is_unevaluated ? nullptr : s.current_function(), s.this_type, loc);
 }
 
-bool can_reach_this(Sema& s) { return s.is_unevaluated || can_reach(current_function(s), nullptr); }
+bool can_reach_this(Sema& s) { return s.is_unevaluated || can_reach(s.current_function(), nullptr); }
 
 QualType this_type_in_lambda(const Function& call_operator) {
   LambdaState& lambda = *lambda_of(&call_operator);
@@ -367,7 +364,7 @@ Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const Capture
   if (s.is_unevaluated && !s.language.cxx_at_least(2020)) s.report(loc, Diag::UnevaluatedLambda);
   if (by_default != CaptureDefault::None && !s.function && !s.this_type) s.report(loc, Diag::NonLocalCaptureDefault);
   ExpressionState& state = expression_state(s);
-  Function* enclosing = current_function(s);
+  Function* enclosing = s.current_function();
   Record& closure = make_record(s, RecordKey::Struct, nullptr, enclosing ? *enclosing : *s.context(), loc);
   closure.is_implicit = true;
   if (!enclosing) closure.closure_context = naming_context(s);

@@ -28,7 +28,7 @@ Expr* describe_location(BuiltinCall& call) {
   if (!record && (s.is_unevaluated || s.in_template())) return s.make_integer(result, 0, call.loc);
   if (!record) return s.error(call.loc, Diag::Undeclared, "std::source_location");
 
-  const Function* function = site ? site->caller : s.function ? s.function->function : nullptr;
+  const Function* function = site ? site->caller : s.current_function();
   const PresumedLoc place = s.sources.presumed(site ? site->loc : call.loc);
   const QualType number = record->fields[2]->type;
   const InitListExpr::Element members[] = {{0, 1, call.string(place.file)},
@@ -45,7 +45,7 @@ Expr* describe_location(BuiltinCall& call) {
 // A coroutine's frame starts with the functions that resume and destroy it; the first is null once it is done.
 Expr* use_frame(BuiltinCall& call) {
   Sema& s = call.s;
-  const QualType address = s.types.pointer_to(s.types.void_type());
+  const QualType address = s.types.void_pointer();
   if (!call.takes(1) || !call.convert(0, address)) return call.failed();
   const QualType entry = s.types.pointer_to(s.types.function(s.types.void_type(), {&address, 1}));
   Expr* frame = call.share(call.args[0]);
@@ -58,7 +58,7 @@ Expr* use_frame(BuiltinCall& call) {
 // (address, alignment, from promise): the promise follows those two functions.
 Expr* find_promise(BuiltinCall& call) {
   Sema& s = call.s;
-  const QualType address = s.types.pointer_to(s.types.void_type());
+  const QualType address = s.types.void_pointer();
   if (!call.takes(3) || !call.convert(0, address) || !call.require_constant(1, 1, i64{1} << 28) ||
       !call.require_constant(2, 0, 1)) {
     return call.failed();
@@ -89,7 +89,7 @@ Expr* compare_layouts(BuiltinCall& call) {
     if (!call.require(index, &Type::is_member_pointer, "a pointer to a member")) return call.failed();
   }
   Expr *first = call.share(call.args[0]), *second = is_pair ? call.share(call.args[1]) : first;
-  Expr* result = s.make_integer(s.types.bool_type(), false, call.loc);
+  Expr* result = s.make_bool(false, call.loc);
   const Record *a = standard_layout_owner(s, *first), *b = standard_layout_owner(s, *second);
   if (!a || !b || a->fields.empty() || (is_pair && (a->is_union() || b->is_union()))) return result;
   if (!is_pair) return points_to(call, first, *a->fields[0]);

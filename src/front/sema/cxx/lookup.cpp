@@ -92,8 +92,7 @@ class Nominations {
 
   void add(const UsingDirective* directive) {
     for (; directive; directive = directive->next) {
-      if (directive->sequence >= horizon_ || std::find(seen_.begin(), seen_.end(), directive->target) != seen_.end())
-        continue;
+      if (directive->sequence >= horizon_ || contains(seen_, directive->target)) continue;
       seen_.push_back(directive->target);
       waiting_.push_back(directive->target);
       add(directive->target->directives);
@@ -126,7 +125,7 @@ std::span<Name* const> allocator_names(const Sema& s) {
 
 bool is_allocator_name(const Sema& s, const Name* name) {
   const std::span<Name* const> names = allocator_names(s);
-  return std::find(names.begin(), names.end(), name) != names.end();
+  return contains(names, name);
 }
 
 void declare_allocators_for(Sema& s, const Name* name) {
@@ -157,8 +156,7 @@ void lookup_in_namespace(Sema& s, const Namespace& space, Name* name, LookupKind
   if (result.found.size() != before) return;
   seen.push_back(&space);
   for (const UsingDirective* directive = space.directives; directive; directive = directive->next) {
-    if (directive->sequence >= s.horizon || std::find(seen.begin(), seen.end(), directive->target) != seen.end())
-      continue;
+    if (directive->sequence >= s.horizon || contains(seen, directive->target)) continue;
     lookup_in_namespace(s, *directive->target, name, kind, seen, result);
   }
 }
@@ -193,7 +191,7 @@ class ClassSearch {
         continue;
       Record& next = base.record();
       if (base.is_virtual) {
-        if (std::find(visited_.begin(), visited_.end(), &next) != visited_.end()) continue;
+        if (contains(visited_, &next)) continue;
         visited_.push_back(&next);
       }
       const Record* root = base.is_virtual ? &next : virtual_root;
@@ -462,8 +460,7 @@ Decl* find_in_std(Sema& s, std::string_view name) {
 }
 
 bool is_in_std(const Decl& decl) {
-  const Context* parent = decl.parent;
-  while (parent && parent->is<Namespace>() && parent->as<Namespace>().is_inline) parent = parent->parent;
+  const Context* parent = visible_parent(decl);
   return parent && parent->is<Namespace>() && parent->name && parent->name->text() == "std" && !parent->parent->parent;
 }
 

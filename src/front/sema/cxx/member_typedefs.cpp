@@ -16,7 +16,7 @@ std::span<const Typedef* const> Definitions::member_typedefs(Record& record) {
   if (s_.sources.is_system_header(record.loc)) {
     for (const std::string_view name : kLookedUp) take(class_bindings(s_, record, s_.names.intern(name)));
   } else {
-    for (const MemberTable::Slot& slot : std::span(record.members.slots, record.members.capacity)) take(slot.bindings);
+    for (const MemberTable::Slot& slot : record.members.all_slots()) take(slot.bindings);
     std::ranges::sort(found, [&](const Typedef* a, const Typedef* b) {
       return a->loc == b->loc ? a->name->id < b->name->id : a->loc.raw < b->loc.raw;
     });

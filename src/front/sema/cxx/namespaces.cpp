@@ -59,8 +59,8 @@ bool names_constructors(Sema& s, QualType qualifier, const Name* name) {
   const auto* specialization = qualifier->try_as<SpecializationType>();
   if (const auto* member = (specialization ? specialization->name : qualifier)->try_as<DependentNameType>())
     return member->name == name;
-  const auto* templ = specialization ? specialization->name->try_as<TemplateNameType>() : nullptr;
-  return templ ? templ->decl->name == name : qualifier->is_record() && qualifier.record()->name == name;
+  const Template* templ = specialized_template(qualifier);
+  return templ ? templ->name == name : qualifier->is_record() && qualifier.record()->name == name;
 }
 
 Namespace& declare_namespace(Sema& s, Name* name, bool is_inline, const Attributes& attributes, SourceLoc loc) {

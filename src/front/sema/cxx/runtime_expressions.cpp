@@ -73,7 +73,7 @@ Expr* build_noexcept(Sema& s, Expr* operand, SourceLoc loc) {
   const ScopedValue unevaluated(s.is_unevaluated, true), cleanups(s.needs_cleanups, false);
   // The destructor of the result counts too.
   operand = operand->type->is_record() ? materialize(s, operand) : resolve_lone_function(s, operand);
-  return operand->is_error() ? operand : s.make_integer(s.types.bool_type(), !can_throw(s, *operand), loc);
+  return operand->is_error() ? operand : s.make_bool(!can_throw(s, *operand), loc);
 }
 
 // [lex.ext]

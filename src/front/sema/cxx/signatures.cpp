@@ -18,7 +18,7 @@ bool has_defaults(const Function& function) {
 // [basic.stc.dynamic]
 void check_allocator(Sema& s, const Function& function) {
   const FunctionType& type = function.signature();
-  const QualType pointer = s.types.pointer_to(s.types.void_type());
+  const QualType pointer = s.types.void_pointer();
   const bool allocates = function.op <= Operator::NewArray;
   const bool fits = type.result == (allocates ? pointer : s.types.void_type()) && !type.params.empty() &&
                     (is_destroying_delete(function) || type.params[0] == (allocates ? s.types.size_type() : pointer) ||

@@ -118,7 +118,7 @@ void begin_cxx_function(Sema& s, FunctionState& state, Function& function) {
   if (state.lambda) {
     s.this_type = this_type_in_lambda(function);
   } else if (function.has_this) {
-    s.this_type = function.owner()->type.with(function.signature().flags.this_qualifiers & ~kRestrict);
+    s.this_type = function.this_type();
   }
   function.is_defined = function.info->is_being_defined = true;
   function.label_count = 0;

@@ -141,7 +141,7 @@ Tag* TagDeclarer::befriend_template() {
     if (!found && !qualifier_) found = binding.decl;
   }
   const TemplateArg named = found ? template_of_decl(s_, *found) : TemplateArg();
-  Template* templ = named && named->kind == TypeKind::TemplateName ? named->as<TemplateNameType>().decl : nullptr;
+  Template* templ = named_template(named);
   if (!templ && (found || qualifier_)) return s_.report(loc_, Diag::NotATemplate, name_), nullptr;
   if (!templ) {
     // It is a member of the namespace, so its parameters have depth 0 there.

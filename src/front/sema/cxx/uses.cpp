@@ -72,12 +72,6 @@ bool is_root(const Variable& variable) {
          (variable.instance && variable.instance->kind == InstanceKind::ExplicitInstantiation);
 }
 
-Instance* instance_of(Decl& decl) {
-  if (Function* function = decl.try_as<Function>()) return function->instance;
-  if (Variable* variable = decl.try_as<Variable>()) return variable->instance;
-  return decl.is<Record>() ? decl.as<Record>().instance : nullptr;
-}
-
 // [temp.explicit]p8: whether the explicit instantiation of a class covers the member.
 bool is_defined_member(Sema& s, Decl& member, SourceLoc loc) {
   if (Function* function = member.try_as<Function>()) {
@@ -88,7 +82,7 @@ bool is_defined_member(Sema& s, Decl& member, SourceLoc loc) {
 }
 
 void apply_explicit_instantiation(Sema& s, Decl& decl, SourceLoc loc) {
-  Instance& instance = *instance_of(decl);
+  Instance& instance = *template_instance(decl);
   if (!instance.point) instance.point = loc;
   const bool is_definition = instance.kind == InstanceKind::ExplicitInstantiation;
   const auto request = [&](auto& entity) {
@@ -108,7 +102,7 @@ void apply_explicit_instantiation(Sema& s, Decl& decl, SourceLoc loc) {
   instantiate_all_members(s, record);
   for (u32 index = 0; index < record.info->members.size(); ++index) {
     Decl& member = *record.info->members[index];
-    Instance* inner = instance_of(member);
+    Instance* inner = member.is<Enum>() ? nullptr : template_instance(member);
     if (!is_instantiated(inner) || member.parent != &record || !is_defined_member(s, member, loc)) continue;
     inner->kind = InstanceKind::ExplicitInstantiation;
     apply_explicit_instantiation(s, member, loc);
@@ -341,8 +335,7 @@ bool use_variable(Sema& s, Variable& variable, SourceLoc loc) {
   if (variable.is_templated || variable.parent->is<Function>()) return true;
   if (variable.instance && !variable.instance->point) variable.instance->point = loc;
   const QualType type = variable.type;
-  const bool lacks_type =
-      (type->traits & kHasAuto) || (type->is_array() && type->as<ArrayType>().bound == ArrayBound::Unknown);
+  const bool lacks_type = (type->traits & kHasAuto) || has_unknown_bound(type);
   // Lowering reads a constant without using the variable, which may have no definition.
   const bool may_be_read = counts_as_use(s) && (variable.is_constexpr || (type.is_const() && type->is_scalar()));
   if (lacks_type || may_be_read) s.definitions->require_value(variable);
@@ -368,7 +361,7 @@ void require_definition(Sema& s, Function& function, SourceLoc loc) {
 
 void instantiate_explicitly(Sema& s, Decl& decl, SourceLoc loc) {
   if (decl.is<Enum>()) return;
-  if (instance_of(decl)->kind == InstanceKind::ExplicitInstantiation)
+  if (template_instance(decl)->kind == InstanceKind::ExplicitInstantiation)
     s.definitions->note_explicit_instantiation(decl, loc);
   apply_explicit_instantiation(s, decl, loc);
 }

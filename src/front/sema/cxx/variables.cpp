@@ -149,7 +149,7 @@ class Decomposition {
   // The classes in the hierarchy that have fields.
   static void find_holders(Record& record, SmallVector<Record*>& holders) {
     const bool has_fields = std::any_of(record.fields.begin(), record.fields.end(), is_member);
-    if (has_fields && std::find(holders.begin(), holders.end(), &record) == holders.end()) holders.push_back(&record);
+    if (has_fields && !contains(holders, &record)) holders.push_back(&record);
     for (const Base& base : record.bases) {
       if (holders.size() < 2 && !base.record().is_empty) find_holders(base.record(), holders);
     }
@@ -231,7 +231,7 @@ void finish_cxx_variable(Sema& s, Variable& variable, const Initializer& init) {
   const Record* record = variable.type.base_element().record();
   if (variable.type->is_dependent() || init.is_dependent() || (record && record->is_templated)) {
     for (const Expr* arg : init.args) check_packs_expanded(s, arg->traits, arg->loc);
-    const bool lacks_bound = variable.type->is_array() && variable.type->as<ArrayType>().bound == ArrayBound::Unknown;
+    const bool lacks_bound = has_unknown_bound(variable.type);
     if (is_local(variable) && (lacks_bound || (variable.type->traits & kHasAuto)) &&
         variable.type->kind != TypeKind::Expansion) {
       variable.type = s.types.basic(TypeKind::Unknown);

@@ -29,9 +29,6 @@ QualType value_type(Sema& s, QualType reachable) { return s.types.decay(reachabl
 bool is_modifiable(QualType reachable) {
   return reachable->kind == TypeKind::LValueRef && !reachable.pointee().is_const() && !reachable.pointee()->is_enum();
 }
-bool is_object_pointer(QualType type) {
-  return type->is_pointer() && !type.pointee()->is_function() && !type.pointee()->is_void();
-}
 
 bool suits_arithmetic(Operator op, QualType type) {
   const bool needs_integer =

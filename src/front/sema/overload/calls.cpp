@@ -221,7 +221,7 @@ Expr* build_cxx_call(Sema& s, Expr* callee, std::span<Expr*> args, SourceLoc loc
   }
   if (callee->type->is_record()) return call_object(s, callee, args, loc);
   callee = rvalue(s, callee);
-  if (!callee->type->is_pointer() || !callee->type.pointee()->is_function()) {
+  if (!is_function_pointer(callee->type)) {
     return s.error(loc, Diag::NotCallable, callee->type);
   }
   return call_indirectly(s, callee, callee->type.pointee()->as<FunctionType>(), args, loc);

@@ -238,7 +238,7 @@ Expr* build_construction(Sema& s, QualType type, const Initializer& init, Source
     return build_cxx_cast(s, Form::CStyleCast, type, init.args[0], loc);
   }
   if (type->is_void() && (init.args.empty() || (has_braces && init.args[0]->as<BracesExpr>().items.empty()))) {
-    return s.make_convert(Conversion::ToVoid, s.make_integer(s.types.int_type(), 0, loc), type.unqualified());
+    return s.make_void(loc);
   }
   if (type->is_function()) return s.error(loc, Diag::BadCompoundLiteral, type);
   Expr* value = initialize_cxx(s, type, {has_braces ? InitStyle::DirectList : InitStyle::Direct, init.args, loc});

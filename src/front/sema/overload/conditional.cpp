@@ -104,7 +104,7 @@ Expr* reuse_condition(Sema& s, Expr* condition, Expr* if_false, SourceLoc loc) {
   if (value->is_error()) return value;
   const QualType type = value->is_glvalue() ? s.types.lvalue_reference_to(value->type) : value->type;
   Variable& saved = make_hidden_variable(s, type, value, loc);
-  Expr* use = s.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, value->type, loc, &saved);
+  Expr* use = s.make_variable(saved, loc);
   return build_let(s, saved, build_cxx_conditional(s, use, value->is_lvalue() ? use : rvalue(s, use), if_false, loc));
 }
 

@@ -122,13 +122,6 @@ Expr* resolve_overloads(Sema& s, const OverloadsExpr& set, QualType target) {
   return match ? refer_to_match(s, set, *match) : s.error(set.loc, Diag::NoOverloadOfType, set.name, target);
 }
 
-Expr* try_resolve_lone_function(Sema& s, Expr* expr) {
-  if (expr->kind != ExprKind::Overloads) return expr;
-  const OverloadsExpr& set = expr->as<OverloadsExpr>();
-  const std::optional<Match> match = lone_match(s, set);
-  return match && (!match->function->has_this || can_name_member(set)) ? refer_to_match(s, set, *match) : nullptr;
-}
-
 Expr* resolve_lone_function(Sema& s, Expr* expr) {
   if (expr->kind != ExprKind::Overloads) return expr;
   const OverloadsExpr& set = expr->as<OverloadsExpr>();

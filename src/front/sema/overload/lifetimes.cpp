@@ -9,7 +9,7 @@ namespace {
 Expr* subscripted_array(const UnaryExpr& deref) {
   if (deref.operand->kind != ExprKind::PointerOffset) return nullptr;
   const Expr* pointer = deref.operand->as<BinaryExpr>().left;
-  const bool decays = pointer->kind == ExprKind::Convert && pointer->as<ConvertExpr>().conversion == Conversion::Decay;
+  const bool decays = is_conversion(*pointer, Conversion::Decay);
   return decays ? pointer->as<ConvertExpr>().operand : nullptr;
 }
 

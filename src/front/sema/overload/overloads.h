@@ -26,9 +26,8 @@ struct OverloadsExpr : Expr {
 OverloadsExpr* make_overloads(Sema& s, const Lookup& lookup, Name* name, SourceLoc loc);
 
 // With no target type: the one function that the set can mean, as a FunctionExpr, its address or a MemberAddress.
-// Anything that is not an OverloadsExpr is returned as it is. The Try form gives null and reports nothing.
+// Anything that is not an OverloadsExpr is returned as it is.
 Expr* resolve_lone_function(Sema& s, Expr* expr);
-Expr* try_resolve_lone_function(Sema& s, Expr* expr);
 
 struct Selection {
   enum class Outcome : u8 { Chosen, NoViable, Ambiguous };

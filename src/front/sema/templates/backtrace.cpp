@@ -71,7 +71,7 @@ bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::sp
   if (is_moved) {
     // One misuse of a library makes many of its lines wrong, and the first says enough.
     FlatVector<SourceLoc>& blamed = template_state(s).blamed;
-    if (std::find(blamed.begin(), blamed.end(), shown[0]->point) != blamed.end()) return false;
+    if (contains(blamed, shown[0]->point)) return false;
     blamed.push_back(shown[0]->point);
   }
   if (!s.diags.report_list(is_moved ? shown[0]->point : loc, diag, args)) return false;

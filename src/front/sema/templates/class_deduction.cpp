@@ -91,7 +91,7 @@ class GuideMaker {
   void add_element(QualType type, std::span<Expr*>& items, bool elides, ArgList& params) {
     const Expr& item = *items[0];
     const bool is_whole = item.kind == ExprKind::Braces || (type->is_array() && item.kind == ExprKind::Bytes);
-    if (elides && !is_whole && type->is_array() && type->as<ArrayType>().bound == ArrayBound::Fixed) {
+    if (elides && !is_whole && is_array_with(type, ArrayBound::Fixed)) {
       for (u64 left = type->as<ArrayType>().count; left != 0 && !items.empty(); --left)
         add_element(type.element(), items, true, params);
       return;
@@ -217,9 +217,8 @@ Decl* guide_through_alias(Sema& s, Template& alias, QualType aliased, Decl& guid
 // The class template behind an alias, or null.
 Template* aliased_class(Sema& s, const Template& alias, QualType& aliased) {
   aliased = strip_aliases(s, alias.pattern->as<Typedef>().type).unqualified();
-  const auto* specialization = aliased->try_as<SpecializationType>();
-  const auto* name = specialization ? specialization->name->try_as<TemplateNameType>() : nullptr;
-  return name && name->decl->pattern->is<Record>() ? name->decl : nullptr;
+  Template* templ = specialized_template(aliased);
+  return templ && templ->pattern->is<Record>() ? templ : nullptr;
 }
 
 Guides guides_of(Sema& s, Template& templ, std::span<Expr*> items, const BracesExpr* list) {

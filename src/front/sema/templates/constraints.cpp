@@ -91,7 +91,7 @@ Expr* apply_concept(Sema& s, Template& templ, TemplateArgs written, SourceLoc lo
   const TemplateArgs args = convert_arguments(s, templ, written->elements, is_open, loc);
   if (!args) return s.make_error(loc);
   const bool result = is_concept_satisfied(s, templ, args, loc, why);
-  Expr* value = s.make_integer(s.types.bool_type(), result, loc);
+  Expr* value = s.make_bool(result, loc);
   if (!result && !s.trap)
     template_state(s).false_concepts.set(value, nullptr,
                                          s.types.specialization(s.types.template_name(&templ), args, true));
@@ -181,15 +181,15 @@ Expr* Substituter::atom(Expr* pattern) {
       const ScopedValue explained(why_, is_requires ? why_ : nullptr);
       value = expression(pattern);
     }
-    if (probe.has_failed(value->is_error(), loc)) return s_.make_integer(s_.types.bool_type(), false, loc);
+    if (probe.has_failed(value->is_error(), loc)) return s_.make_bool(false, loc);
   }
   if (value->is_dependent() || (value->kind == ExprKind::Integer && value->type->is_bool())) return value;
-  return s_.make_integer(s_.types.bool_type(), evaluate_atom(s_, value), loc);
+  return s_.make_bool(evaluate_atom(s_, value), loc);
 }
 
 Expr* Substituter::requirements(const DependentExpr& pattern) {
   Probe probe(s_, why_);
-  const auto unmet = [&] { return s_.make_integer(s_.types.bool_type(), false, pattern.loc); };
+  const auto unmet = [&] { return s_.make_bool(false, pattern.loc); };
   const TemplateArgs params = list(pattern.template_args);
   if (params) {
     for (const QualType param : params->elements) {
@@ -292,7 +292,7 @@ Expr* check_requirement(Sema& s, DependentExpr node, Expr* operand, Unsatisfied*
 }
 
 Expr* build_requires(Sema& s, TemplateArgs param_types, std::span<Expr*> requirements, SourceLoc loc) {
-  if (requirements.empty() && !param_types->is_dependent()) return s.make_integer(s.types.bool_type(), true, loc);
+  if (requirements.empty() && !param_types->is_dependent()) return s.make_bool(true, loc);
   DependentExpr node = dependent_node(Form::Requires, loc);
   node.template_args = param_types;
   return make_dependent(s, node, requirements);
@@ -309,7 +309,7 @@ bool is_satisfied(Sema& s, Function& function, Unsatisfied* why) {
   known = false;  // in case it depends on itself
   const Attempt attempt(s, &function);
   const Instantiating instantiating(s, function, function.loc);
-  if (function.has_this) s.this_type = function.owner()->type.with(function.signature().flags.this_qualifiers);
+  if (function.has_this) s.this_type = function.this_type();
   return *(known = are_satisfied(s, function.info->constraints, nullptr, nullptr, function.loc, why));
 }
 

@@ -48,8 +48,7 @@ class ParameterFinder final : public PartVisitor {
   bool enter(QualType type) override {
     if (wanted_ == Wanted::Packs && !(type->traits & kUnexpandedPack)) return false;
     if (const auto* param = type->try_as<ParameterType>()) {
-      if (param->depth != templ_.depth || std::find(found.begin(), found.end(), param->index) != found.end())
-        return false;
+      if (param->depth != templ_.depth || contains(found, param->index)) return false;
       found.push_back(param->index);
       // The type of a value is deduced along with it.
       if (wanted_ != Wanted::Packs) walk(templ_.params[param->index]->value_type);
@@ -115,8 +114,7 @@ bool Deducer::is_settled(QualType p) {
 
 u32 Deducer::explicit_pack_length(QualType pattern) {
   const SmallVector<u32, 8> mentioned = parameters_in(pattern, false);
-  return std::find(mentioned.begin(), mentioned.end(), explicit_pack_index_) != mentioned.end() ? explicit_pack_.size()
-                                                                                                : 0;
+  return contains(mentioned, explicit_pack_index_) ? explicit_pack_.size() : 0;
 }
 
 bool Deducer::fail(QualType p, QualType a) {
@@ -235,8 +233,7 @@ bool Deducer::match_base(const SpecializationType& p, Record& derived) {
     }
     for (const Base& base : record->bases) {
       // Meeting a class twice costs little when it has no bases, and there may be thousands of those.
-      const bool is_new =
-          base.record().bases.empty() || std::find(reached.begin(), reached.end(), &base.record()) == reached.end();
+      const bool is_new = base.record().bases.empty() || !contains(reached, &base.record());
       if (is_new) reached.push_back(&base.record());
     }
   }
@@ -326,7 +323,7 @@ bool Deducer::match_expansion(QualType pattern, u32 count, MatchElement match_el
     const std::span<const TemplateArg> found = std::span(elements).subspan(i * count, count);
     if (packs[i] == explicit_pack_index_ && count < explicit_pack_.size())
       return fail(pattern, s_.types.pack(explicit_pack_));
-    if (std::find(found.begin(), found.end(), TemplateArg()) != found.end()) continue;
+    if (contains(found, TemplateArg())) continue;
     if (!record(packs[i], s_.types.pack(found))) return false;
   }
   return true;

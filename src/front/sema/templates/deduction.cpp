@@ -33,7 +33,7 @@ class FunctionDeduction {
         attempt_(s, &pattern_, reason),
         instantiating_(s, templ, loc),
         deducer_(s, templ, loc) {
-    if (pattern_.has_this) s.this_type = pattern_.owner()->type.with(pattern_.signature().flags.this_qualifiers);
+    if (pattern_.has_this) s.this_type = pattern_.this_type();
   }
 
   Function* for_call(TemplateArgs explicit_args, std::span<Expr*> args);
@@ -186,8 +186,7 @@ Function* FunctionDeduction::for_type(TemplateArgs explicit_args, QualType type)
   const FunctionType& made = function->signature();
   FunctionFlags flags = a.flags;
   flags.is_noexcept = false;
-  const bool is_same =
-      std::equal(made.params.begin(), made.params.end(), a.params.begin(), a.params.end()) && made.flags == flags;
+  const bool is_same = have_equal_parameters(made, a) && made.flags == flags;
   return is_same && (!compares_result || made.result == a.result) ? function : nullptr;
 }
 

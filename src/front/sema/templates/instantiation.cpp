@@ -178,8 +178,7 @@ Field& MemberMaker::field(const Field& pattern) {
 
 Function* MemberMaker::function(const Function& pattern, Context& parent) {
   const bool has_object = pattern.has_this && &parent == &record_;
-  const ScopedValue object(s_.this_type,
-                           has_object ? record_.type.with(pattern.signature().flags.this_qualifiers) : QualType());
+  const ScopedValue object(s_.this_type, has_object ? record_.type.with(pattern.this_type().qualifiers()) : QualType());
   Substituter types = substituter(pattern);
   Function* made = substitute_function(s_, pattern, parent, types);
   if (made) made->info->constraints = with_arguments(s_, pattern.info->constraints, levels_);

@@ -18,8 +18,7 @@ ArgList compared_types(Sema& s, const Function& function, const Function& other,
   const bool is_mixed_operator = function.function_kind == FunctionKind::Operator &&
                                  function.has_this != other.has_this && function.op != Operator::Call;
   if (is_reversed) {
-    const QualType object =
-        function.has_this ? function.owner()->type.with(signature.flags.this_qualifiers) : QualType();
+    const QualType object = function.has_this ? function.this_type() : QualType();
     if (object) types.push_back(s.types.lvalue_reference_to(object));
   } else if (is_mixed_operator && arg_count != kWholeType) {
     if (!function.has_this && !params.empty() && !is_expansion(params[0])) params = params.subspan(1);

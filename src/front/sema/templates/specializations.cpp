@@ -75,7 +75,7 @@ bool check_deducible(Sema& s, const Template& partial) {
   const SmallVector<u32, 8> deducible =
       Deducer(s, partial, partial.loc).parameters_in(partial.info->specialized_args, true);
   for (u32 index = 0; index < partial.params.size(); ++index) {
-    if (std::find(deducible.begin(), deducible.end(), index) != deducible.end()) continue;
+    if (contains(deducible, index)) continue;
     s.report(partial.params[index]->loc, Diag::PartialNotDeducible, index + 1);
     return false;
   }
@@ -113,11 +113,11 @@ Decl* add_partial_specialization(Sema& s, Template& primary, std::span<TemplateP
 
 Record* find_pattern(Sema& s, QualType dependent) {
   const auto* type = strip_aliases(s, dependent)->try_as<SpecializationType>();
-  const auto* name = type ? type->name->try_as<TemplateNameType>() : nullptr;
-  Record* primary = name ? name->decl->pattern->try_as<Record>() : nullptr;
+  const Template* templ = specialized_template(type);
+  Record* primary = templ ? templ->pattern->try_as<Record>() : nullptr;
   if (!primary) return nullptr;
   Record* found = are_equivalent(s, primary->type, type) ? primary : nullptr;
-  for (const Template* partial = name->decl->info->first_partial; partial; partial = partial->info->next_partial) {
+  for (const Template* partial = templ->info->first_partial; partial; partial = partial->info->next_partial) {
     if (partial->instance || (found && !is_constrained_like_open_head(s, *partial))) continue;
     if (are_equivalent(s, partial->info->specialized_args, type->args)) found = &partial->pattern->as<Record>();
   }

@@ -53,10 +53,9 @@ DependentExpr name_of_set(const OverloadsExpr& set) {
 }
 
 Expr* value_of_empty_fold(Sema& s, Operator op, SourceLoc loc) {
-  if (op == Operator::LogicalAnd || op == Operator::LogicalOr)
-    return s.make_integer(s.types.bool_type(), op == Operator::LogicalAnd, loc);
+  if (op == Operator::LogicalAnd || op == Operator::LogicalOr) return s.make_bool(op == Operator::LogicalAnd, loc);
   if (op != Operator::Comma) return s.error(loc, Diag::FoldIsEmpty, spelling(op));
-  return s.make_convert(Conversion::ToVoid, s.make_integer(s.types.int_type(), 0, loc), s.types.void_type());
+  return s.make_void(loc);
 }
 
 }  // namespace
@@ -190,7 +189,7 @@ Expr* Substituter::build(const DependentExpr& node, std::span<Expr*> operands, N
     return s_.make_expr<VariableExpr>(ExprKind::Variable, Category::LValue, declared.non_reference(), loc,
                                       &make_hidden_variable(s_, declared, nullptr, loc));
   }
-  case Form::This: return s_.make_expr<Expr>(ExprKind::This, Category::PRValue, s_.types.pointer_to(type), loc);
+  case Form::This: return s_.make_this(type, loc);
   case Form::Name: return name(node, operands, use);
   case Form::Member: return build_member_access(s_, first, node.op == Operator::Arrow, written_name(node), use);
   case Form::Unary:

@@ -86,7 +86,7 @@ using Normals = SmallVector<const Normal*, 16>;
 // With these atoms false, and all others true.
 bool holds_without(const Normal& formula, const Normals& atoms) {
   switch (formula.kind) {
-  case Normal::Kind::Atom: return std::find(atoms.begin(), atoms.end(), &formula) == atoms.end();
+  case Normal::Kind::Atom: return !contains(atoms, &formula);
   case Normal::Kind::Conjunction: return holds_without(*formula.left, atoms) && holds_without(*formula.right, atoms);
   default: return holds_without(*formula.left, atoms) || holds_without(*formula.right, atoms);
   }

@@ -131,9 +131,8 @@ inline QualType requalify(QualType type, Qualifiers qualifiers) {
 }
 // Null unless the type is a dependent specialization of an alias template.
 inline Template* alias_of(QualType type) {
-  const auto* specialization = type->try_as<SpecializationType>();
-  const auto* name = specialization ? specialization->name->try_as<TemplateNameType>() : nullptr;
-  return name && name->decl->pattern->is<Typedef>() ? name->decl : nullptr;
+  Template* templ = specialized_template(type);
+  return templ && templ->pattern->is<Typedef>() ? templ : nullptr;
 }
 
 // template_state.cpp
