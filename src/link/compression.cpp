@@ -10,8 +10,7 @@
 namespace quern::link {
 namespace {
 
-constexpr u32 kZstdFormat = 2;  // ELFCOMPRESS_ZSTD
-constexpr int kZstdLevel = 3;
+constexpr u32 kZstdFormat = static_cast<u32>(Compression::Zstd);
 
 struct Packed {
   std::string bytes;
@@ -35,15 +34,6 @@ Packed pack_with_zlib(std::span<u8> bytes, bool is_last) {
   return packed;
 }
 
-Packed pack_with_zstd(std::span<const u8> bytes) {
-  Packed packed{std::string(ZSTD_compressBound(bytes.size()), '\0')};
-  const std::size_t size =
-      ZSTD_compress(packed.bytes.data(), packed.bytes.size(), bytes.data(), bytes.size(), kZstdLevel);
-  if (ZSTD_isError(size)) throw std::bad_alloc();
-  packed.bytes.resize(size);
-  return packed;
-}
-
 void compress(Linker& linker, OutputSection& section) {
   const bool is_zlib = linker.options.compress_debug == Compression::Zlib;
   const std::vector<Part> parts = std::exchange(section.parts, {});
@@ -52,7 +42,8 @@ void compress(Linker& linker, OutputSection& section) {
     if (parts[i].size >> 31) linker.fatal("an input of {} is too large to compress: the limit is 2 GiB", section.name);
     std::vector<u8> bytes(parts[i].size);
     parts[i].write(linker, parts[i], bytes.data());
-    packed[i] = is_zlib ? pack_with_zlib(bytes, i + 1 == parts.size()) : pack_with_zstd(bytes);
+    packed[i] = is_zlib ? pack_with_zlib(bytes, i + 1 == parts.size())
+                        : Packed{object::compress_bytes(bytes, Compression::Zstd)};
     packed[i].bytes.shrink_to_fit();
   });
 

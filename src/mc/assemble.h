@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mc/module.h"
+#include "object/compression.h"
 
 namespace quern::mc {
 
@@ -19,6 +20,7 @@ struct AssemblerOptions {
   bool fatal_warnings = false;
   bool suppress_warnings = false;
   std::optional<bool> executable_stack;
+  object::Compression compression = object::Compression::None;  // for whoever writes the object to a file
   u64 max_expansion_bytes = kMaxExpansionBytes;
 };
 

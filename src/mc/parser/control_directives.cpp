@@ -1,6 +1,7 @@
 // The directives that choose, repeat or bring in text.
 #include <cerrno>
 
+#include "base/utf8.h"
 #include "mc/parser/parser.h"
 
 namespace quern::mc {
@@ -116,7 +117,7 @@ void Parser::stray_end(int) { throw SyntaxError{"there is no macro or repetition
 void Parser::define_macro(int) {
   const std::string name = lower_case(scanner_.name());
   auto macro = std::make_unique<Macro>();
-  macro->read_parameters(scanner_);
+  macro->read_parameters(scanner_, macro_context_);
   macro->body = read_body(true);
   u32& number = macro_numbers_.insert(name, &assembly_.arena()).value;
   if (number != NameMap::kAbsent) return assembly_.error("macro '{}' is already defined", name);
@@ -155,7 +156,10 @@ bool Parser::try_macro(std::string_view name) {
   const Macro& macro = *macros_[number];
   const u32 open_conditionals = conditionals_.size();
   const ScopedValue nesting(macro_nesting_, macro_nesting_ + 1);
-  run_nested(macro.expand(macro.read_arguments(scanner_), macro_serial_++, expansion_budget_), 0);
+  const std::string text =
+      macro.expand(macro.read_arguments(scanner_, macro_context_), macro_context_, expansion_budget_);
+  ++macro_context_.serial;
+  run_nested(text, 0);
   if (std::exchange(is_leaving_macro_, false))
     conditionals_.truncate(std::min(open_conditionals, conditionals_.size()));
   return true;
@@ -177,14 +181,14 @@ void Parser::repeat_with(int by_character) {
   scanner_.accept(',');
   std::vector<std::string> values;
   while (!scanner_.at_end()) {
-    const std::string value = read_macro_argument(scanner_);
+    const std::string value = read_macro_argument(scanner_, macro_context_);
     if (!by_character) values.push_back(value);
     for (const char c : by_character ? std::string_view(value) : "") values.emplace_back(1, c);
   }
   if (values.empty()) values.emplace_back();
   macro.body = read_body(false);
   for (std::size_t i = 0; i < values.size() && !has_stopped(); ++i) {
-    run_nested(macro.expand({&values[i], 1}, macro_serial_, expansion_budget_), 0);
+    run_nested(macro.expand({&values[i], 1}, macro_context_, expansion_budget_), 0);
   }
 }
 
@@ -203,7 +207,7 @@ const MappedFile& Parser::open_included(std::string_view name, std::string_view&
 
 void Parser::include(int) {
   std::string_view path;
-  const std::string_view text = open_included(scanner_.string(), path).text();
+  const std::string_view text = without_byte_order_mark(open_included(scanner_.string(), path).text());
   scanner_.expect_end();
   run_nested(text, assembly_.sources.add(text, path, AssemblyMessage::kNoOrigin));
 }

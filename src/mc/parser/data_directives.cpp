@@ -67,6 +67,11 @@ void Parser::fill(int) {
   assembly_.add_fill(count, has_optional_argument() ? static_cast<u32>(expressions_.constant()) : 0, size);
 }
 
+void Parser::block(int size) {
+  const Value count = expressions_.expression();
+  assembly_.add_fill(count, has_optional_argument() ? expressions_.constant() : 0, size);
+}
+
 void Parser::nops(int) {
   const u64 count = expressions_.constant_in(0, kMaxSectionBytes, "the size");
   const u64 longest = has_optional_argument() ? expressions_.constant_in(0, 11, "the longest no-op") : 0;

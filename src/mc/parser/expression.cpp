@@ -131,8 +131,22 @@ Value ExpressionParser::named() {
     return assembly_.apply(Operator::Subtract, {-1}, unary());
   const Value value{.symbol = assembly_.intern(name, true)};
   if (assembly_.symbol(value.symbol).state != Symbol::State::Equated || scanner_.peek() == '@') return value;
+  if (const auto formula = formulas_.find(value.symbol.index); formula != formulas_.end())
+    return read_formula(formula->second);
   const Value known = assembly_.evaluate(value);
   return known.is_constant() ? known : value;
+}
+
+Value ExpressionParser::read_formula(std::string_view text) {
+  constexpr u64 kMostBytes = 16 << 20;
+  formula_bytes_read_ += text.size();
+  if (formula_bytes_read_ > kMostBytes)
+    scanner_.fail("symbols from .eqv stand for more than {} MiB of text", kMostBytes >> 20);
+  const std::string_view rest(scanner_.position(), scanner_.end());
+  scanner_.reset(text);
+  const Value value = expression();
+  scanner_.reset(rest);
+  return value;
 }
 
 u128 ExpressionParser::literal(std::string_view text) {

@@ -1,6 +1,8 @@
 // Reads expressions, with the operators and precedence of GNU as.
 #pragma once
 
+#include <unordered_map>
+
 #include "mc/assembly.h"
 #include "mc/parser/scanner.h"
 
@@ -22,6 +24,9 @@ class ExpressionParser {
   SymbolId symbol() { return assembly_.intern(scanner_.name(), true); }
   // Defines `1:` and its kin here.
   void define_local_label(std::string_view digits);
+
+  // From now on the symbol stands for `text`, read anew at each use. The text must outlive this object.
+  void define_formula(SymbolId symbol, std::string_view text) { formulas_[symbol.index] = text; }
 
   Syntax syntax = Syntax::Att;
   bool has_bare_registers = false;  // AT&T's syntax too may leave out the %
@@ -47,6 +52,7 @@ class ExpressionParser {
   Value primary();
   Value number_or_local_label();
   Value named();
+  Value read_formula(std::string_view text);
   u128 literal(std::string_view text);
   LocalLabel& local_label(std::string_view digits);
 
@@ -54,6 +60,8 @@ class ExpressionParser {
   Scanner& scanner_;
   NameMap local_label_numbers_;
   FlatVector<LocalLabel> local_labels_;
+  std::unordered_map<u32, std::string_view> formulas_;
+  u64 formula_bytes_read_ = 0;
   u32 depth_ = 0;
 };
 

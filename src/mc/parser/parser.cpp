@@ -2,6 +2,7 @@
 #include "mc/parser/parser.h"
 
 #include "base/real.h"
+#include "base/utf8.h"
 #include "mc/aarch64/instruction_parser.h"
 #include "mc/keyword_table.h"
 #include "mc/x86_64/instruction_parser.h"
@@ -46,8 +47,12 @@ Parser::Parser(Assembly& assembly, Syntax syntax, u64 max_expansion_bytes)
 }
 
 void Parser::parse(std::string_view text, std::string_view path, u32 origin) {
+  text = without_byte_order_mark(text);
   const Location first = assembly_.sources.add(text, path, origin);
   if (first == 0) return assembly_.report(0, "there is more than 4 GiB of assembly text", false);
+  if (text.find('\n') == text.npos && text.find('\r') < text.size() - 1) {
+    return assembly_.report(first, "the lines end in carriage returns alone; save the file with line feeds", false);
+  }
   has_ended_ = false;
   assembly_.expect_text(text);
   run(text, first);
@@ -103,8 +108,9 @@ void Parser::statement() {
       }
       continue;
     }
-    if (!word.empty() && next == '=' && scanner_.at(1) != '=') {
+    if (!word.empty() && next == '=') {
       scanner_.advance();
+      if (scanner_.accept('=')) return assign_formula(assembly_.intern(word, true)), scanner_.expect_end();
       if (word == ".") return origin(0), scanner_.expect_end();
       assign(assembly_.intern(word, true), true);
     } else if (!(*start == '.' && try_directive(word)) && !(!macros_.empty() && try_macro(word))) {
@@ -136,6 +142,12 @@ void Parser::assign(SymbolId symbol, bool may_redefine) {
   // A counter that is set again and again must not build a chain of its old values.
   if (may_redefine && assembly_.symbol(symbol).state == Symbol::State::Equated) value = assembly_.evaluate(value);
   assembly_.equate(may_redefine ? assembly_.renew(symbol) : symbol, value);
+}
+
+void Parser::assign_formula(SymbolId symbol) {
+  const std::string_view text = assembly_.arena().copy_string(scanner_.rest());
+  assign(symbol, false);
+  expressions_.define_formula(symbol, text);
 }
 
 bool Parser::try_directive(std::string_view name) {

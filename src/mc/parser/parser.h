@@ -53,6 +53,7 @@ class Parser {
   void statement();
   void define_local_label(std::string_view digits);
   void assign(SymbolId symbol, bool may_redefine);
+  void assign_formula(SymbolId symbol);
   bool try_directive(std::string_view name);
   bool is_skipping() const { return !conditionals_.empty() && !conditionals_.back().is_active; }
   bool has_stopped() const { return has_ended_ || is_leaving_macro_ || assembly_.has_too_many_errors(); }
@@ -78,6 +79,7 @@ class Parser {
   void strings(int character_size);
   void space(int);
   void fill(int);
+  void block(int size);
   void nops(int);
   void origin(int);
   void align_bytes(int fill_size);
@@ -94,6 +96,7 @@ class Parser {
   void type(int);
   void size(int);
   void set(int may_redefine);
+  void set_formula(int);
   void common(int is_local);
   void weak_reference(int);
   void version(int);
@@ -136,6 +139,7 @@ class Parser {
   Conditional& innermost_conditional();
   void define_macro(int);
   void purge_macro(int);
+  void set_alternate_macros(int is_on) { macro_context_.is_alternate = is_on; }
   void exit_macro(int);
   void stray_end(int);
   bool try_macro(std::string_view name);
@@ -166,7 +170,7 @@ class Parser {
   std::vector<std::unique_ptr<MappedFile>> included_files_;
   const u64 max_expansion_bytes_;
   u64 expansion_budget_ = max_expansion_bytes_;
-  u32 macro_serial_ = 0;
+  MacroContext macro_context_{expressions_};
   u32 nesting_ = 0;
   u32 macro_nesting_ = 0;
   bool is_leaving_macro_ = false;

@@ -62,6 +62,12 @@ void Parser::set(int may_redefine) {
   moves_location ? origin(0) : assign(symbol, may_redefine);
 }
 
+void Parser::set_formula(int) {
+  const SymbolId symbol = expressions_.symbol();
+  scanner_.expect(',');
+  assign_formula(symbol);
+}
+
 void Parser::common(int is_local) {
   const SymbolId symbol = expressions_.symbol();
   scanner_.expect(',');
