@@ -5,6 +5,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "base/bytes.h"
 #include "link/passes.h"
 
 namespace quern::link {
@@ -48,7 +49,7 @@ void compress(Linker& linker, OutputSection& section) {
   });
 
   const Elf64_Chdr header{is_zlib ? ELFCOMPRESS_ZLIB : kZstdFormat, 0, section.size, section.alignment};
-  std::string contents(reinterpret_cast<const char*>(&header), sizeof header);
+  std::string contents(representation_of(header));
   if (is_zlib) contents += "\x78\x01";
   u32 checksum = 1;
   for (std::size_t i = 0; i < parts.size(); ++i) {

@@ -107,7 +107,7 @@ class Cursor {
     const u64 start = position;
     while (byte()) {
     }
-    return object::as_text(section_.bytes).substr(start, position - start - 1);
+    return as_text(section_.bytes).substr(start, position - start - 1);
   }
   // Reads a unit's length, and returns where the unit ends.
   u64 begin_unit() {
