@@ -2,6 +2,7 @@
 #include "ast/constant_parts.h"
 #include "ast/dependent_expr.h"
 #include "base/name.h"
+#include "base/stack.h"
 #include "lower/itanium/mangler.h"
 
 namespace quern::lower {
@@ -112,6 +113,7 @@ void Mangler::put_type(QualType type) {
 }
 
 void Mangler::put_compound_type(const Type& type) {
+  check_nesting();
   const auto wrap = [&](std::string_view code) {
     put(code);
     put_type(type.as<WrapperType>().inner);
@@ -244,6 +246,7 @@ void Mangler::put_parameter(const ParameterType& parameter) {
 
 // Those from `first_packed` on are written as one pack.
 void Mangler::put_arguments(TemplateArgs args, u64 first_packed) {
+  check_nesting();
   const std::span<const TemplateArg> all = args->elements;
   put('I');
   for (const TemplateArg argument : all.first(std::min<u64>(first_packed, all.size()))) put_argument(argument);
