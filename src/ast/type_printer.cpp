@@ -75,12 +75,6 @@ bool is_default(TemplateArg pattern, TemplateArg actual, TemplateArgs args) {
                     [&](TemplateArg a, TemplateArg b) { return is_default(a, b, args); });
 }
 
-const Instance* instance_of(const Decl& decl) {
-  if (const auto* tag = decl.try_as<Tag>()) return tag->instance;
-  if (const auto* function = decl.try_as<Function>()) return function->instance;
-  return decl.is<Variable>() ? decl.as<Variable>().instance : nullptr;
-}
-
 class Printer {
  public:
   explicit Printer(bool is_cxx, const Template* names = nullptr) : is_cxx_(is_cxx), names_(names) {}
@@ -241,8 +235,7 @@ std::string Printer::own_name(const Decl& decl) {
 }
 
 std::string Printer::name(const Decl& decl) {
-  const Context* scope = is_cxx_ ? decl.parent : nullptr;
-  while (scope && scope->is<Namespace>() && scope->as<Namespace>().is_inline) scope = scope->parent;
+  const Context* scope = is_cxx_ ? visible_parent(decl) : nullptr;
   std::string text;
   if (scope && scope->is<Tag>()) {
     text = tag(scope->as<Tag>()) + "::";
@@ -251,7 +244,7 @@ std::string Printer::name(const Decl& decl) {
   }
   text += own_name(decl);
 
-  const Instance* instance = instance_of(decl);
+  const Instance* instance = template_instance(decl);
   if (!instance || !instance->primary || !instance->args) return text;
   std::span<const TemplateArg> args = instance->args->elements;
   const std::span<TemplateParam*> params = instance->primary->params;
@@ -412,7 +405,7 @@ std::string Printer::dependent(const DependentExpr& node) {
 // The arguments of the class templates around a declaration, and then its own.
 void add_bindings(const Decl& decl, std::string& text) {
   if (decl.parent && !decl.parent->is<Namespace>()) add_bindings(*decl.parent, text);
-  const Instance* instance = instance_of(decl);
+  const Instance* instance = template_instance(decl);
   if (!instance || !instance->primary || !instance->args) return;
   const std::span<TemplateParam*> params = instance->primary->params;
   for (u32 index = 0; index < std::min(params.size(), instance->args->elements.size()); ++index) {

@@ -13,14 +13,11 @@ struct DependentExpr;
 
 namespace quern::lower {
 
+// A constructor that inherits from a template is named as an instance of that.
 inline const Instance* instance_of(const Decl& decl) {
-  if (const auto* tag = decl.try_as<Tag>()) return tag->instance;
-  if (const auto* function = decl.try_as<Function>()) {
-    // A constructor that inherits from a template is named as an instance of that.
-    while (function->inherited_constructor) function = function->inherited_constructor;
-    return function->instance;
-  }
-  return decl.is<Variable>() ? decl.as<Variable>().instance : nullptr;
+  const auto* function = decl.try_as<Function>();
+  while (function && function->inherited_constructor) function = function->inherited_constructor;
+  return template_instance(function ? *function : decl);
 }
 
 // Each result is valid until the next call.

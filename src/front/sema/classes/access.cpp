@@ -44,10 +44,9 @@ const Template* template_behind(const Decl& decl) {
 
 // Whether a friend like `template<class T> friend void A<T>::f();` names this member of some instance.
 bool names_member_of_instances(const Friend& declaration, const Decl& member) {
-  const auto* owner = declaration.qualifier_type ? declaration.qualifier_type->try_as<SpecializationType>() : nullptr;
-  const auto* name = owner ? owner->name->try_as<TemplateNameType>() : nullptr;
-  return name && declaration.name == member.name && member.parent->is<Record>() &&
-         template_behind(*member.parent) == name->decl;
+  const Template* owner = specialized_template(declaration.qualifier_type);
+  return owner && declaration.name == member.name && member.parent->is<Record>() &&
+         template_behind(*member.parent) == owner;
 }
 
 // The rights of one place in the program: those of every class and function around it.
@@ -102,7 +101,7 @@ bool Rights::is_befriended(Record& record, const Decl& user) const {
 
 // Whether this is a member or friend of the class.
 bool Rights::is_inside(Record& record) const {
-  return std::find(users_.begin(), users_.end(), &record) != users_.end() ||
+  return contains(users_, &record) ||
          std::any_of(users_.begin(), users_.end(), [&](const Decl* user) { return is_befriended(record, *user); });
 }
 
