@@ -4,12 +4,11 @@
 #include "base/format.h"
 #include "base/limits.h"
 #include "base/mapped_file.h"
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace quern {
 namespace {
-
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 std::vector<std::string_view> split_words(std::string_view text, Arena& arena) {
   std::vector<std::string_view> words;

@@ -7,6 +7,7 @@
 #include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/heap.h"
+#include "base/path.h"
 #include "base/stack.h"
 #include "driver/compiler.h"
 #include "driver/explain.h"
@@ -94,7 +95,7 @@ int run_by_name(const Tool& tool, std::string_view program, Arguments arguments)
 }
 
 int dispatch(Arguments words) {
-  const std::string_view program = pipeline::file_name_of(words[0]);
+  const std::string_view program = file_name_of(words[0]);
   if (const Tool* tool = find_tool(program.substr(program.rfind('-') + 1)))
     return run_by_name(*tool, program, words.subspan(1));
   const std::string_view first = words.size() > 1 ? words[1] : "";

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 
+#include "base/path.h"
 #include "inspect/archive_writer.h"
 #include "inspect/inspect.h"
 #include "inspect/tool.h"
@@ -172,8 +173,7 @@ void Archiver::write() {
 
 // A thin archive's names are paths from its own folder.
 std::string Archiver::member_name(std::string_view path) const {
-  if (!is_thin_ || path.starts_with('/'))
-    return std::string(is_thin_ || has('P') ? path : path.substr(path.rfind('/') + 1));
+  if (!is_thin_ || path.starts_with('/')) return std::string(is_thin_ || has('P') ? path : file_name_of(path));
   std::error_code failure;
   const auto folder_of = [&](std::string_view file) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(file, failure).parent_path(), failure);
@@ -265,7 +265,7 @@ void Archiver::list(const NewMember& member) {
   const std::span<const u8> contents = is_thin_ ? keep_open(name) : member.contents;
   if (operation_ == 'p') {
     if (has('v')) append_format(out_, "\n<{}>\n\n", name);
-    out_ += object::as_text(contents);
+    out_ += as_text(contents);
     return flush();
   }
   const std::time_t seconds = member.date;
@@ -279,10 +279,10 @@ void Archiver::list(const NewMember& member) {
 // Files go into the current folder, whatever path a member's name has.
 void Archiver::extract(const NewMember& member) {
   if (is_thin_) fatal(format("{} is a thin archive, whose members are files already", path_));
-  const std::string name = member.name.substr(member.name.rfind('/') + 1);
+  const std::string name(file_name_of(member.name));
   if (has('v')) append_format(out_, "x - {}\n", name);
   const std::string path = "./" + name;
-  if (const int failure = write_file(path, object::as_text(member.contents), OutputFile::Mode::Extract)) {
+  if (const int failure = write_file(path, as_text(member.contents), OutputFile::Mode::Extract)) {
     return error(format("cannot write {}: {}", name, describe_errno(failure)));
   }
   if (member.mode) chmod(path.c_str(), member.mode & 0777);

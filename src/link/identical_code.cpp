@@ -48,7 +48,7 @@ class Description {
 
   void add_contents(std::span<const u8> contents, Relocations relocations, u64 start) {
     add({contents.size(), relocations.size()});
-    bytes_ += object::as_text(contents);
+    bytes_ += as_text(contents);
     for (const ElfRelocation& relocation : relocations) {
       add({relocation.offset - start, relocation.type});
       add_target(relocation);

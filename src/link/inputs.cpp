@@ -5,6 +5,7 @@
 
 #include "base/file_ledger.h"
 #include "base/output_file.h"
+#include "base/path.h"
 #include "base/utf8.h"
 #include "link/library.h"
 #include "link/script.h"
@@ -166,7 +167,7 @@ InputOpener::Opened* InputOpener::open_compatible(const std::string& path) {
 bool InputOpener::is_compatible(std::span<const u8> bytes) {
   const Architecture& architecture = linker_.architecture;
   if (object::detect_format(bytes) == FileFormat::Text) {
-    const std::string_view wanted = script_output_format(object::as_text(bytes));
+    const std::string_view wanted = script_output_format(as_text(bytes));
     return wanted.empty() || wanted == architecture.format_name;
   }
   if (object::detect_format(bytes) == FileFormat::Archive) bytes = object::Archive(bytes).first_contents();
@@ -269,7 +270,7 @@ void InputOpener::add_shared(Opened& opened, InputState state, bool was_searched
     file->path = opened.path;
     file->bytes = opened.bytes;
     file->read();
-    if (file->soname.empty()) file->soname = opened.path.substr(was_searched_for ? opened.path.rfind('/') + 1 : 0);
+    if (file->soname.empty()) file->soname = was_searched_for ? file_name_of(opened.path) : opened.path;
     for (const std::unique_ptr<SharedFile>& earlier : linker_.shared_files) {
       if (earlier->soname == file->soname) opened.file = earlier.get();
     }
@@ -281,7 +282,7 @@ void InputOpener::add_shared(Opened& opened, InputState state, bool was_searched
 void InputOpener::add_script(const Opened& opened, InputState state) {
   if (open_scripts_.size() == kDeepestScript) linker_.fatal("{}: linker scripts include each other", opened.path);
   open_scripts_.push_back(opened.path);
-  for (const InputArgument& argument : parse_script(linker_, opened.path, object::as_text(opened.bytes), state)) {
+  for (const InputArgument& argument : parse_script(linker_, opened.path, as_text(opened.bytes), state)) {
     add_argument(argument);
   }
   open_scripts_.pop_back();

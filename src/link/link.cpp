@@ -2,9 +2,9 @@
 #include "link/link.h"
 
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 
+#include "base/clock.h"
 #include "link/explain/explain.h"
 #include "link/inputs.h"
 #include "link/observer.h"
@@ -65,17 +65,13 @@ constexpr Pass kPasses[] = {
 };
 
 void run_passes(Linker& linker) {
-  using Clock = std::chrono::steady_clock;
   const bool is_timed = linker.options.print_statistics;
   for (const Pass& pass : kPasses) {
     if (pass.is_for_final_link_only && linker.options.is_relocatable()) continue;
-    const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
+    const u64 start = is_timed ? nanoseconds_now() : 0;
     const Activity activity("in the linker's pass to", pass.name);
     pass.run(linker);
-    if (is_timed) {
-      const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start;
-      linker.print(format("{:10.3f} ms  {}\n", elapsed.count(), pass.name));
-    }
+    if (is_timed) linker.print(format("{:10.3f} ms  {}\n", (nanoseconds_now() - start) / 1e6, pass.name));
     if (const int error = linker.sink.print_error()) {
       linker.error("cannot write to standard output: {}", describe_errno(error));
     }

@@ -2,8 +2,7 @@
 // of a one-letter option may be joined to it.
 #include "link/options.h"
 
-#include <charconv>
-
+#include "base/parse_number.h"
 #include "base/response_file.h"
 #include "link/linker.h"
 #include "link/script.h"
@@ -16,13 +15,6 @@ namespace {
 using Kind = InputArgument::Kind;
 
 constexpr u64 kMostThreads = 1024;
-
-std::optional<u64> parse_digits(std::string_view text, int base) {
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 bool has_hex_prefix(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
 
@@ -62,7 +54,7 @@ class Parser {
   u8 choose(std::string_view value, std::initializer_list<std::string_view> choices);
   u64 number(std::string_view value) { return checked(parse_number(value), value); }
   u64 hexadecimal(std::string_view value) {
-    return checked(parse_digits(value.substr(has_hex_prefix(value) ? 2 : 0), 16), value);
+    return checked(parse_unsigned(value.substr(has_hex_prefix(value) ? 2 : 0), 16), value);
   }
   u64 power_of_two(std::string_view value);
 
@@ -296,7 +288,7 @@ void Parser::set_build_id(std::string_view value) {
   if (has_hex_prefix(value)) {
     options.build_id = BuildId::Given;
     for (std::size_t i = 2; i < value.size(); i += 2) {
-      const std::optional<u64> byte = value.size() % 2 ? std::nullopt : parse_digits(value.substr(i, 2), 16);
+      const std::optional<u64> byte = value.size() % 2 ? std::nullopt : parse_unsigned(value.substr(i, 2), 16);
       options.build_id_bytes += static_cast<char>(checked(byte, value));
     }
     return;
@@ -363,7 +355,8 @@ void Parser::print_help() {
 }  // namespace
 
 std::optional<u64> parse_number(std::string_view text) {
-  return has_hex_prefix(text) ? parse_digits(text.substr(2), 16) : parse_digits(text, text.starts_with('0') ? 8 : 10);
+  return has_hex_prefix(text) ? parse_unsigned(text.substr(2), 16)
+                              : parse_unsigned(text, text.starts_with('0') ? 8 : 10);
 }
 
 bool parse_options(Linker& linker, std::span<const std::string_view> arguments) {

@@ -1,6 +1,7 @@
 // The linker's command line, parsed.
 #pragma once
 
+#include "base/path.h"
 #include "object/compression.h"
 
 namespace quern::link {
@@ -164,7 +165,7 @@ struct Options {
   bool is_relocatable() const { return kind == OutputKind::Relocatable; }
   bool is_position_independent() const { return kind == OutputKind::PositionIndependent || is_shared(); }
   bool keeps_relocations() const { return emit_relocations || is_relocatable(); }
-  std::string_view module_name() const { return soname.empty() ? output.substr(output.rfind('/') + 1) : soname; }
+  std::string_view module_name() const { return soname.empty() ? file_name_of(output) : soname; }
 };
 
 // Fills in `linker.options`. Returns false when the command only asked a question, which has been answered.

@@ -99,8 +99,7 @@ std::string escaped_for_make(Linker& linker, std::string_view path, MakeRole rol
 
 void write_dependencies(Linker& linker) {
   std::vector<std::string_view> paths = linker.opened_paths;
-  std::sort(paths.begin(), paths.end());
-  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  sort_unique(paths);
   std::string rule = escaped_for_make(linker, linker.options.output, MakeRole::Target) + ":";
   std::string empty_rules;
   for (const std::string_view path : paths) {

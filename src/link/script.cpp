@@ -1,6 +1,7 @@
 // The part of GNU ld's script language that does not describe a layout.
 #include "link/script.h"
 
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace quern::link {
@@ -71,8 +72,6 @@ class ScriptParser {
   std::size_t position_ = 0;
   std::vector<InputArgument> inputs_;
 };
-
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 bool is_punctuation(char c, Context context) {
   constexpr std::string_view kPunctuation[] = {"(){};,=+-*/%:<>&|!~?", "(),;", "{};:"};

@@ -228,11 +228,6 @@ class ElfImage::Builder {
 
 ElfImage::ElfImage(const Object& object, Compression compression) { Builder(object, compression, *this).build(); }
 
-void ElfImage::copy_to(void* out) const {
-  u8* next = static_cast<u8*>(out);
-  for (const std::span<const u8> piece : pieces_) next = std::copy(piece.begin(), piece.end(), next);
-}
-
 std::string ElfImage::to_string() const {
   std::string file;
   file.reserve(size_);

@@ -14,8 +14,6 @@ class ElfImage {
 
   std::span<const std::span<const u8>> pieces() const { return pieces_; }
   u64 size() const { return size_; }
-  // `out` has room for size() bytes.
-  void copy_to(void* out) const;
   std::string to_string() const;
 
  private:

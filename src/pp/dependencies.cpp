@@ -1,5 +1,6 @@
 // The make rule of the -M family.
 #include "base/make_syntax.h"
+#include "base/path.h"
 #include "diag/pp_diags.h"
 #include "pp/files.h"
 
@@ -44,7 +45,7 @@ std::string FileTable::dependency_rule(const DependencyOptions& options) const {
   for (const auto& [text, needs_quoting] : options.targets)
     rule.add_word(needs_quoting ? quoted(text, MakeRole::Target) : text);
   if (options.targets.empty()) {
-    const std::string_view source = base_name(dependencies.front().path);
+    const std::string_view source = file_name_of(dependencies.front().path);
     rule.add_word(from_stdin ? "-" : quoted(std::string(source.substr(0, source.rfind('.'))) + ".o", MakeRole::Target));
   }
   rule.append(":");

@@ -88,6 +88,4 @@ class FileTable {
   std::string path_;
 };
 
-inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 }  // namespace quern

@@ -1,9 +1,8 @@
 // The outermost loop, and the stack of open files.
 #include "pp/preprocessor.h"
 
-#include <ctime>
-
 #include "base/activity.h"
+#include "base/clock.h"
 #include "base/format.h"
 #include "base/utf8.h"
 #include "diag/pp_diags.h"
@@ -17,12 +16,6 @@ namespace quern {
 namespace {
 
 constexpr std::string_view kCommandLine = "<command-line>";
-
-u64 nanoseconds_now() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * u64{1'000'000'000} + now.tv_nsec;
-}
 
 }  // namespace
 

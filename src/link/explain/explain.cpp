@@ -136,7 +136,7 @@ void Reporter::report_warning(const Uses& uses) {
   const auto warn_for = [&](const InputFile* file) {
     for (const u32 index : file->warning_sections) {
       if (file->warned_name(index) != uses.symbol->name() || uses.sites[0].section->file == file) continue;
-      const std::string_view text = object::as_text(file->elf.contents(file->elf.sections()[index]));
+      const std::string_view text = as_text(file->elf.contents(file->elf.sections()[index]));
       linker_.warn("{}{}", text.substr(0, text.find('\0')), describe_uses(uses, true));
       return true;
     }
