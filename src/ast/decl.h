@@ -91,7 +91,16 @@ struct FormatAttribute {
 
 // Rare attributes that are only present or absent, for which Attr has no room.
 // MeasuresMember is not written: the body asks __builtin_object_size about a member.
-enum class CodeAttr : u8 { MeasuresMember, Naked, NoIpa, RealignStack, StackProtect, Unavailable };
+enum class CodeAttr : u8 {
+  CallIsError,
+  CallIsWarning,
+  MeasuresMember,
+  Naked,
+  NoIpa,
+  RealignStack,
+  StackProtect,
+  Unavailable
+};
 
 // Attributes with arguments. Few declarations have any.
 struct AttrValues {
@@ -109,7 +118,8 @@ struct AttrValues {
   std::string_view alias;  // a symbol name
   std::string_view ifunc;  // the resolver's symbol name
   std::string_view target;
-  std::string_view message;  // of `deprecated`
+  std::string_view message;       // of `deprecated`
+  std::string_view call_message;  // of `error` or `warning`
   std::span<const std::string_view> abi_tags;
   std::span<const std::string_view> symbol_versions;  // NAME@VERSION, from `symver`
   std::span<Expr* const> dependent_alignments;        // in a template's pattern

@@ -344,6 +344,13 @@ class OptionReader {
 
   void set_debug_information(bool on) { build_.assembler.generate_line_info = build_.lower.debug_info = on; }
 
+  void set_compression(std::string_view name) {
+    const std::optional<object::Compression> method = object::find_compression(name);
+    if (!check_value(method.has_value(), name)) return;
+    build_.assembler.compression = *method;
+    add_link_setting({"--compress-debug-sections", name});
+  }
+
   void read_assembler_words() {
     build_.assembler.include_folders = preprocessor_.include_dirs;
     const std::string error = mc::read_assembler_options(assembler_words_, build_.assembler);
@@ -417,6 +424,12 @@ class OptionReader {
     if (is_aarch64()) aarch64_.append_macros(macros);
     for (const X86Features::Macro& macro : features_.macros())
       macros.push_back({macro.is_defined, std::string(macro.name)});
+    const LanguageOptions& cxx = build_.language(Language::Cxx);
+    if (build_.front.aligned_new && !cxx.cxx_at_least(2017)) {
+      macros.insert(macros.end(), {{true, "__cpp_aligned_new=201606L"}, {true, "__STDCPP_DEFAULT_NEW_ALIGNMENT__=16"}});
+    }
+    if (build_.front.sized_deallocation && !cxx.cxx_at_least(2014))
+      macros.push_back({true, "__cpp_sized_deallocation=201309L"});
     if (control_flow_protection_) macros.push_back({true, format("__CET__={}", control_flow_protection_)});
     preprocessor_.macros.insert(preprocessor_.macros.begin(), macros.begin(), macros.end());
   }

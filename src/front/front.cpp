@@ -30,6 +30,22 @@ bool has_builtin(std::string_view name, const LanguageOptions& language) {
   return !(builtin_info(builtin).flags & (language.is_cxx() ? BuiltinInfo::kCOnly : BuiltinInfo::kCxxOnly));
 }
 
+bool is_for_other_processor(std::string_view builtin, Arch arch) {
+  if (arch == Arch::X86_64) return builtin.starts_with("__builtin_aarch64_");
+  return builtin.starts_with("__builtin_ia32_") || builtin.starts_with("__builtin_cpu_");
+}
+
+template <Arch kArch>
+u32 query_feature(FeatureTest test, std::string_view scope, std::string_view name, const LanguageOptions& language) {
+  if (test == FeatureTest::Builtin) return has_builtin(name, language) && !is_for_other_processor(name, kArch);
+  const u32 version = scope.empty() ? standard_attribute_version(name, language.is_cxx()) : 0;
+  const bool may_be_gnu =
+      scope.empty() ? test == FeatureTest::Attribute || language.is_cxx() : without_underscores(scope) == "gnu";
+  if (version != 0 || !may_be_gnu) return version;
+  const AttributeAction action = find_attribute(name, kArch).action;
+  return action != AttributeAction::Unknown && action != AttributeAction::Refused;
+}
+
 }  // namespace
 
 struct FrontEnd::Parts {
@@ -78,14 +94,8 @@ void FrontEnd::run() {
   warn_about_unused_statics(parts_->sema);
 }
 
-u32 query_feature(FeatureTest test, std::string_view scope, std::string_view name, const LanguageOptions& language) {
-  if (test == FeatureTest::Builtin) return has_builtin(name, language);
-  const u32 version = scope.empty() ? standard_attribute_version(name, language.is_cxx()) : 0;
-  const bool may_be_gnu =
-      scope.empty() ? test == FeatureTest::Attribute || language.is_cxx() : without_underscores(scope) == "gnu";
-  if (version != 0 || !may_be_gnu) return version;
-  const AttributeAction action = find_attribute(name).action;
-  return action != AttributeAction::Unknown && action != AttributeAction::Refused;
+FeatureQuery feature_query_for(Arch arch) {
+  return arch == Arch::X86_64 ? query_feature<Arch::X86_64> : query_feature<Arch::AArch64>;
 }
 
 }  // namespace quern

@@ -12,6 +12,8 @@ struct FrontOptions {
   bool parse_everything = false;  // also the bodies in system headers that nothing uses
   bool builtins = true;           // off with -fno-builtin: a name like `memcpy` then means nothing special
   bool short_enums = false;
+  bool aligned_new = false;         // also before C++17
+  bool sized_deallocation = false;  // also before C++14
   u32 template_depth = 900;
   // How much of the calling thread's stack may be used. Deeper nesting is refused.
   std::size_t stack_size = std::size_t{7} << 20;
@@ -43,6 +45,6 @@ class FrontEnd {
 };
 
 // The value for PreprocessorOptions::feature_query.
-u32 query_feature(FeatureTest test, std::string_view scope, std::string_view name, const LanguageOptions& language);
+FeatureQuery feature_query_for(Arch arch);
 
 }  // namespace quern

@@ -60,7 +60,9 @@ Value FunctionLowering::real_arithmetic(Operator op, const Type& type, Value lef
   const Op operation = choose(kOperations, Operator::Mul, op, type);
   if (op == Operator::Shl || op == Operator::Shr) {
     if (b_.type_of(right) == IrType::I128) right = b_.resize(IrType::I32, right, false);
-    return b_.binary(operation, left, right);
+    const bool is_checked = unit_.options.checks_shifts && op == Operator::Shl && type.is_signed && !is_optimizing_ &&
+                            ir::is_integer(b_.type_of(left)) && !unit_.language.cxx_at_least(2020);
+    return b_.binary(operation, left, right, is_checked ? signed_flags_ : 0);
   }
   const bool cannot_wrap = type.is_signed && operation >= Op::Add && operation <= Op::Mul && type.size >= 4;
   const u8 flags = cannot_wrap ? signed_flags_ : 0;

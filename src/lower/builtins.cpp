@@ -73,7 +73,8 @@ RValue FunctionLowering::builtin(const BuiltinExpr& expr) {
     return b_.emit(Op::IsConstant, type, operand(0));
   case Builtin::ObjectSize:
     if (!is_optimizing_) return word(immediate(expr, 1) < 2 ? -1 : 0);
-    return b_.emit(Op::ObjectSize, type, operand(0), {}, {}, immediate(expr, 1));
+    return b_.emit(Op::ObjectSize, type, operand(0), {}, {}, immediate(expr, 1), 0,
+                   immediate(expr, 2) ? ir::kExact : 0);
   case Builtin::IsConstantEvaluated: return b_.zero(type);
   case Builtin::ByteSwap: return b_.unary(Op::ByteSwap, operand(0));
   case Builtin::Clz:

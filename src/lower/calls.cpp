@@ -1,12 +1,27 @@
 // Calls: of functions in the source, and of the run-time libraries.
 #include "ast/builtins.h"
 #include "lower/function_lowering.h"
+#include "lower/marked_calls.h"
 
 namespace quern::lower {
 namespace {
 
 bool is_vararg_pack(const Expr* expr) {
   return expr->kind == ExprKind::Builtin && expr->as<BuiltinExpr>().builtin == Builtin::VaArgPack;
+}
+
+// Returns the global to call. So that a report can tell the calls of a function apart, each gets a global of its own
+// with the same symbol, unless the optimizer needs to see that it is one with a body.
+GlobalId mark_call(Unit& unit, const Function& function, GlobalId callee, SourceLoc loc) {
+  const AttrValues& values = *function.attr_values;
+  const bool is_error = values.has(CodeAttr::CallIsError);
+  if (!unit.options.marked_calls || (!is_error && !values.has(CodeAttr::CallIsWarning))) return callee;
+  const ir::Global global = unit.module[callee];
+  if (!function.is_defined && global.linkage == ir::Linkage::External && !global.alias_of)
+    callee = unit.module.add_global(global);
+  unit.options.marked_calls->mark(
+      callee, {loc, is_error, std::string(function.name->text()), std::string(values.call_message)});
+  return callee;
 }
 
 }  // namespace
@@ -53,6 +68,8 @@ RValue FunctionLowering::call(const CallExpr& expr, const Place* destination) {
     return {};
   } else if (function) {
     target = reachable_ ? unit_.global_of(*function) : word(0);
+    if (function->attr_values->code_attrs && reachable_)
+      target = mark_call(unit_, *function, target.global(), expr.loc);
     flags |= unit_.call_flags(*function);
   }
   set_location(expr.loc);

@@ -16,6 +16,7 @@ class Sink;
 
 namespace quern::lower {
 
+class MarkedCalls;
 class Observer;
 
 // The options that only lowering reads. It also obeys LanguageOptions: optimize, inlining, exceptions, rtti,
@@ -29,8 +30,10 @@ struct Options {
   bool strict_aliasing = true;                  // it has an effect from -O2
   bool unique_objects = true;                   // off with -fno-gnu-unique
   bool debug_info = false;                      // -g
-  bool lines_only = false;  // with debug_info: no variables or types, and exactly the code that is made without it
+  bool lines_only = false;     // with debug_info: no variables or types, and exactly the code that is made without it
+  bool checks_shifts = false;  // for the interpreter: in unoptimized code, a signed << gets kNoSignedWrap
   X86Features x86_features;
+  MarkedCalls* marked_calls = nullptr;
   Observer* observer = nullptr;
 
   // For debug information.

@@ -23,6 +23,8 @@ Assembles text in GNU syntax into one ELF object. With no FILE, or with -, reads
   -msyntax=att|intel      The syntax at the start (default att)
   -g, --gdwarf-N          Record the line of each instruction, if the text has no .file numbers
   --debug-prefix-map A=B  Record paths that start with A as starting with B
+  --compress-debug-sections[=zlib|zstd|none]
+                          Compress the debug sections (by default with zlib)
   -L, --keep-locals       Keep .L symbols
   --noexecstack           Mark the object as needing no executable stack
   --execstack             Mark it as needing one
@@ -34,21 +36,11 @@ Assembles text in GNU syntax into one ELF object. With no FILE, or with -, reads
 constexpr std::string_view kVersion = "Quern assembler (compatible with GNU assembler) 2.40\n";
 
 // They ask for what is done anyway, or only tune the output.
-constexpr std::string_view kIgnored[] = {"-EL",
-                                         "-mverbose-error",
-                                         "-mno-verbose-error",
-                                         "-Qy",
-                                         "-Qn",
-                                         "-k",
-                                         "-s",
-                                         "-f",
-                                         "--warn",
-                                         "--traditional-format",
-                                         "-mrelax-relocations=yes",
-                                         "--nocompress-debug-sections",
-                                         "-O0"};
+constexpr std::string_view kIgnored[] = {
+    "-EL",    "-mverbose-error",      "-mno-verbose-error",      "-Qy", "-Qn", "-k", "-s", "-f",
+    "--warn", "--traditional-format", "-mrelax-relocations=yes", "-O0"};
 constexpr std::string_view kIgnoredStems[] = {
-    "-march=", "-mcpu=", "-mtune=", "-mx86-used-note=", "--compress-debug-sections", "-mmnemonic=att", "--hash-size="};
+    "-march=", "-mcpu=", "-mtune=", "-mx86-used-note=", "-mmnemonic=att", "--hash-size="};
 
 struct UsageError {
   std::string text;
@@ -121,6 +113,12 @@ class CommandLine {
       options.executable_stack = flag == "--execstack";
     } else if (flag == "-W" || flag == "--no-warn") {
       options.suppress_warnings = true;
+    } else if (flag == "--compress-debug-sections" || flag == "--nocompress-debug-sections") {
+      options.compression = flag.starts_with("--no") ? object::Compression::None : object::Compression::Zlib;
+    } else if (flag.starts_with("--compress-debug-sections=")) {
+      const auto method = object::find_compression(flag.substr(flag.find('=') + 1));
+      if (!method) throw UsageError{format("'{}' is not supported: the methods are none, zlib and zstd", flag)};
+      options.compression = *method;
     } else if (flag == "--fatal-warnings") {
       options.fatal_warnings = true;
     } else if (flag == "--help" || flag == "--version") {
@@ -146,7 +144,6 @@ class CommandLine {
 bool assemble(const CommandLine& command) {
   std::vector<MappedFile> files(command.inputs.size());
   std::vector<AssemblySource> sources;
-  for (const std::string& path : command.inputs) protect_input(path);
   for (std::size_t i = 0; i < files.size(); ++i) {
     const std::string& path = command.inputs[i];
     const int error = path == "-" ? files[i].open_descriptor(0) : files[i].open(path.c_str());
@@ -162,7 +159,7 @@ bool assemble(const CommandLine& command) {
   OutputFile file;
   int error = file.open(command.output);
   if (error == 0) {
-    const object::ElfImage image(object);
+    const object::ElfImage image(object, command.options.compression);
     for (const std::span<const u8> piece : image.pieces()) file.write(piece);
     error = file.commit();
   }
@@ -173,8 +170,14 @@ bool assemble(const CommandLine& command) {
 void print_error(const UsageError& error) { print(stderr, format("quern as: error: {}\n", error.text)); }
 
 bool run(const CommandLine& command) {
+  for (const std::string& path : command.inputs) protect_input(path);
+  const char* const output = command.output.c_str();
+  const std::optional<FileIdentity> old = is_regular_file(output) ? identify_file(output) : std::nullopt;
+  if (old && find_file_use(*old) == FileUse::Input) {
+    throw UsageError{format("'{}' is both an input and the output", command.output)};
+  }
   // The slip `as -o main.s main.o` would otherwise cost the user a source file.
-  if ((command.output.ends_with(".s") || command.output.ends_with(".S")) && is_regular_file(command.output.c_str())) {
+  if (old && (command.output.ends_with(".s") || command.output.ends_with(".S"))) {
     throw UsageError{format("the output '{}' would replace a source file", command.output)};
   }
   try {
@@ -182,7 +185,7 @@ bool run(const CommandLine& command) {
   } catch (const UsageError& error) {
     print_error(error);
   }
-  remove_stale_output(command.output.c_str());
+  remove_stale_output(output);
   return false;
 }
 

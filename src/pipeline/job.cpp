@@ -12,6 +12,7 @@
 #include "diag/driver_diags.h"
 #include "ir/module_store.h"
 #include "ir/text.h"
+#include "lower/marked_calls.h"
 #include "object/elf_writer.h"
 #include "pipeline/bytecode.h"
 #include "pipeline/observer.h"
@@ -44,8 +45,8 @@ class Destination final : public TextSink {
     }
   }
 
-  void write(const object::Object& object) {
-    const object::ElfImage image(object);
+  void write(const object::Object& object, object::Compression compression) {
+    const object::ElfImage image(object, path_.empty() ? object::Compression::None : compression);
     if (path_.empty()) {
       memory_ = image.to_string();
       return;
@@ -153,12 +154,12 @@ class StepRunner {
     return input_.text();
   }
 
-  template <class Contents>
-  void write_output(std::string_view path, const Contents& contents) {
+  template <class... Contents>
+  void write_output(std::string_view path, const Contents&... contents) {
     if (has_failed()) return;
     const StageClock::Scope scope(clock_, Stage::Write);
     Destination destination(path, made_, diagnostics_);
-    destination.write(contents);
+    destination.write(contents...);
     destination.finish();
   }
 
@@ -166,7 +167,7 @@ class StepRunner {
     const StageClock::Scope scope(clock_, Stage::Assemble);
     object::Object object;
     failed_ = !mc::assemble_file(input_name(), read_input(), options_.assembler, object, result.messages);
-    write_output(step_.output, object);
+    write_output(step_.output, object, options_.assembler.compression);
   }
 
   void compile_source(JobResult& result) {
@@ -272,8 +273,9 @@ class StepRunner {
     clock_.transfer(Stage::Front, Stage::Preprocess, read_time_);
   }
 
-  lower::Options lowering_options() const {
+  lower::Options lowering_options() {
     lower::Options options = options_.lower;
+    if (marked_calls_) options.marked_calls = &*marked_calls_;
     if (observer_) observer_->adjust(options);
     if (step_.product == Product::Bytecode && !options.debug_info) {
       // For the interpreter's reports. Optimized code keeps few variables that they could name.
@@ -301,7 +303,8 @@ class StepRunner {
     ir::Sink& last = printer_ ? *printer_ : keeps_module ? store_.emplace(*module_) : start_code_generator();
     if (store_ && context_.kept_form == KeptForm::AsLowered) return last;
     if (observer_) observer_->adjust(optimizer_options_);
-    optimizer_ = opt::make_optimizer(*module_, optimizer_options_, context_.threads, last);
+    optimizer_ = opt::make_optimizer(*module_, optimizer_options_, context_.threads,
+                                     marked_calls_.emplace(*module_, sources_, diagnostics_, last));
     ir::Sink& first = clock_.watch(Stage::Optimize, *optimizer_);
     return observer_ ? observer_->watch(first, *module_) : first;
   }
@@ -328,7 +331,8 @@ class StepRunner {
     if (has_failed() || store_) return;
     if (step_.product == Product::Ir) write_output(step_.output, std::string_view(ir_text_));
     if (step_.product == Product::Assembly) write_output(step_.output, generator_->output().text());
-    if (step_.product == Product::Object) write_output(step_.output, generator_->output().object());
+    if (step_.product == Product::Object)
+      write_output(step_.output, generator_->output().object(), options_.assembler.compression);
   }
 
   const Job& job_;
@@ -365,6 +369,7 @@ class StepRunner {
   std::string ir_text_;
   std::unique_ptr<ir::Sink> printer_;
   std::optional<CompactStore> store_;
+  std::optional<lower::MarkedCalls> marked_calls_;
   // Last, so that their workers have stopped before anything that they read is destroyed.
   std::unique_ptr<codegen::CodeGenerator> generator_;
   std::unique_ptr<ir::Sink> optimizer_;

@@ -39,7 +39,7 @@ const PreprocessorOptions& Toolchain::preprocessor_options(Language language) {
   std::optional<PreprocessorOptions>& result = preprocessor_options_[static_cast<u8>(language)];
   if (result) return *result;
   result = options_.preprocessor;
-  result->feature_query = query_feature;
+  result->feature_query = feature_query_for(options_.target->arch);
   append_folders_from("CPATH", result->include_dirs);
   append_folders_from(language == Language::Cxx ? "CPLUS_INCLUDE_PATH" : "C_INCLUDE_PATH", result->system_dirs);
   for (const std::string_view folder : options_.prefixes) result->system_dirs.push_back(format("{}/include", folder));

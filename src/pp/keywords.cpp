@@ -16,6 +16,7 @@ enum KeywordMode : u16 {
   kGnu = 1 << 6,
   kChar8 = 1 << 7,
   kOperatorNames = 1 << 8,
+  kX86 = 1 << 9,
   kAll = kC | kCxx,
 };
 
@@ -43,8 +44,8 @@ u16 modes_of(const LanguageOptions& language) {
 
 }  // namespace
 
-void install_keywords(NameTable& names, const LanguageOptions& language) {
-  const u16 modes = modes_of(language);
+void install_keywords(NameTable& names, const LanguageOptions& language, Arch arch) {
+  const u16 modes = modes_of(language) | (arch == Arch::X86_64 ? kX86 : 0);
   for (const Keyword& keyword : kKeywords) {
     if (keyword.modes & modes) names.intern_padded({keyword.spelling, keyword.length})->keyword = keyword.kind;
   }

@@ -72,7 +72,7 @@ PreprocessorCore::PreprocessorCore(const PreprocessorOptions& options, const Lan
       defined_name_(names.intern("defined")),
       va_args_name_(names.intern("__VA_ARGS__")),
       va_opt_name_(names.intern("__VA_OPT__")) {
-  install_keywords(names, language);
+  install_keywords(names, language, target.arch);
   for (u8 i = 0; Directive{i} != Directive::Unknown; ++i) {
     const u32 id = names.intern(name_of(Directive{i}))->id;
     directives_by_name_.resize(names.size(), Directive::Unknown);

@@ -85,6 +85,7 @@ TypeKind LiteralBuilder::integer_kind(const NumberLiteral& number, SourceLoc loc
 
 Expr* LiteralBuilder::floating(const NumberLiteral& number, SourceLoc loc, Arena& arena) {
   const QualType type = types_.basic(number.user_suffix.empty() ? floating_kind(number.suffix) : TypeKind::LongDouble);
+  if (number.suffix == NumberSuffix::Float80 && type->is_binary128) diags_.report(loc, Diag::SuffixOnlyForX86);
   RealStatus status;
   const std::optional<Real> value = Real::parse(types_.float_format(type), number.digits, &status);
   QUERN_CHECK(value.has_value());

@@ -1,6 +1,7 @@
 // GNU and standard attributes, alignment specifiers and asm labels.
 #include "front/sema/attributes.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
 #include "diag/front_diags.h"
 #include "front/literals/literals.h"
@@ -77,6 +78,18 @@ bool is_versioned_name(std::string_view text) {
   return text.find('@', 1) != std::string_view::npos && std::ranges::all_of(text, is_plain);
 }
 
+// The first option that is not of AArch64's forms. None of those changes the code: assembly may use any instruction.
+std::string_view unknown_aarch64_target(std::string_view options) {
+  std::string_view unknown;
+  for_each_piece(options, ',', [&](std::string_view option) {
+    const auto starts_it = [&](std::string_view stem) { return option.starts_with(stem); };
+    constexpr std::string_view kStems[] = {
+        "+", "arch=armv", "cpu=", "tune=", "default", "outline-atomics", "no-outline-atomics", "no-strict-align"};
+    if (unknown.empty() && std::ranges::none_of(kStems, starts_it)) unknown = option;
+  });
+  return unknown;
+}
+
 }  // namespace
 
 void Parser::parse_attribute_list(Attributes& attributes) {
@@ -129,7 +142,7 @@ void Parser::parse_standard_attributes(Attributes& attributes) {
 }
 
 void Parser::parse_attribute(Attributes& attributes, Name* name, SourceLoc where) {
-  const AttributeInfo& info = find_attribute(name);
+  const AttributeInfo& info = find_attribute(name, s.target.arch);
   if (info.action <= AttributeAction::Refused) {
     if (info.action == AttributeAction::Flag) attributes.flags |= attr_bit(info.flag);
     if (info.action == AttributeAction::Flag && info.flag == Attr::Fallthrough && s.function)
@@ -178,6 +191,12 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
   case AttributeAction::Copy: return copy_attributes(s, attributes, parse_assignment());
   case AttributeAction::Unavailable:
   case AttributeAction::Deprecated: values().message = parse_text(); break;
+  case AttributeAction::Error:
+  case AttributeAction::Warning:
+    values().call_message = parse_text();
+    values().code_attrs |=
+        1 << static_cast<u8>(info.action == AttributeAction::Error ? CodeAttr::CallIsError : CodeAttr::CallIsWarning);
+    break;
   case AttributeAction::Format: {
     FormatAttribute format{at_->is_word() ? format_kind(without_underscores(at_->spelling()))
                                           : FormatAttribute::Kind::None};
@@ -214,7 +233,8 @@ void Parser::parse_attribute_arguments(Attributes& attributes, const AttributeIn
     std::string features(parse_text());
     while (accept(TokenKind::Comma)) (features += ',') += parse_text();
     values().target = s.arena.copy_string(features);
-    const std::string_view unknown = s.target.arch == Arch::X86_64 ? X86Features().apply_target(features) : "";
+    const std::string_view unknown =
+        s.target.arch == Arch::X86_64 ? X86Features().apply_target(features) : unknown_aarch64_target(features);
     if (!unknown.empty()) s.report(where, Diag::BadAttributeArgument, unknown, info.name);
     break;
   }

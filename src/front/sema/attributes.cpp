@@ -49,7 +49,8 @@ constexpr Mode kModes[] = {
 QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
   const auto* mode = std::find_if(std::begin(kModes), std::end(kModes),
                                   [&](const Mode& known) { return known.name == without_underscores(name->text()); });
-  if (mode == std::end(kModes)) return s.type_error(loc, Diag::UnknownMode, name);
+  if (mode == std::end(kModes) || (mode->real == TypeKind::LongDouble && s.target.arch != Arch::X86_64))
+    return s.type_error(loc, Diag::UnknownMode, name);
   if (mode->size == type->size && type->is_pointer()) return type;
   if (mode->size ? !type->is_integer() : mode->is_complex ? !type->is_complex() : !type->is_floating()) {
     return s.type_error(loc, Diag::ModeDoesNotFit, name, type);
@@ -63,15 +64,18 @@ QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
 
 }  // namespace
 
-const AttributeInfo& find_attribute(std::string_view name) {
+const AttributeInfo& find_attribute(std::string_view name, Arch arch) {
   name = without_underscores(name);
+#define X86_ONLY(text) \
+  if (arch != Arch::X86_64 && name == (text)) return kAttributes[0];
+#include "front/sema/attributes.def"
   const auto* found = std::find_if(std::begin(kAttributes), std::end(kAttributes),
                                    [&](const AttributeInfo& info) { return info.name == name; });
   return found == std::end(kAttributes) ? kAttributes[0] : *found;
 }
 
-const AttributeInfo& find_attribute(Name* name) {
-  if (name->attribute == 0) name->attribute = &find_attribute(name->text()) - kAttributes;
+const AttributeInfo& find_attribute(Name* name, Arch arch) {
+  if (name->attribute == 0) name->attribute = &find_attribute(name->text(), arch) - kAttributes;
   return kAttributes[name->attribute];
 }
 
@@ -115,7 +119,9 @@ void request_alignment(Sema& s, Attributes& attributes, Expr* alignment) {
 u32 parse_optimize_options(std::string_view text) {
   const auto has = [&](std::string_view option) { return text.find(option) != std::string_view::npos; };
   const bool wraps = (has("wrapv") && !has("no-wrapv")) || has("no-strict-overflow");
-  return (wraps ? attr_bit(Attr::WrapsSigned) : 0) | (has("no-strict-aliasing") ? attr_bit(Attr::NoStrictAliasing) : 0);
+  return (wraps ? attr_bit(Attr::WrapsSigned) : 0) |
+         (has("no-strict-aliasing") ? attr_bit(Attr::NoStrictAliasing) : 0) |
+         (has("no-stack-protector") ? attr_bit(Attr::NoStackProtector) : 0);
 }
 
 std::optional<Visibility> parse_visibility(std::string_view text) {
@@ -148,6 +154,7 @@ void apply_attributes_with_values(Sema& s, Decl& decl, const Attributes& attribu
   if (!added.dependent_alignments.empty()) values.dependent_alignments = added.dependent_alignments;
   if (!added.target.empty()) values.target = added.target;
   if (!added.message.empty()) values.message = added.message;
+  if (!added.call_message.empty()) values.call_message = added.call_message;
   const auto take = [&](std::string_view AttrValues::*text, std::string_view what) {
     if ((added.*text).empty()) return;
     if (!(values.*text).empty() && values.*text != added.*text)

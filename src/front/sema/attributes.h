@@ -24,8 +24,8 @@ struct AttributeInfo {
   Attr flag{};
 };
 
-const AttributeInfo& find_attribute(std::string_view name);
-const AttributeInfo& find_attribute(Name* name);
+const AttributeInfo& find_attribute(std::string_view name, Arch arch);
+const AttributeInfo& find_attribute(Name* name, Arch arch);
 // The value of __has_c_attribute or __has_cpp_attribute for a name without a scope.
 u32 standard_attribute_version(std::string_view name, bool is_cxx);
 

@@ -78,7 +78,9 @@ Expr* check_object_size(BuiltinCall& call) {
   std::optional<u64> size;
   if (!has_side_effects(*call.args[0])) {
     size = s.evaluator->object_size(*call.args[0], mode);
-    if (!size && may_be_known_later(s)) return call.operation(Builtin::ObjectSize, call.result_type, call.args);
+    Expr* is_dynamic = call.integer(call.builtin == Builtin::DynamicObjectSize);
+    if (!size && may_be_known_later(s))
+      return call.operation(Builtin::ObjectSize, call.result_type, {call.args[0], call.args[1], is_dynamic});
   }
   return s.make_integer(call.result_type, size.value_or(mode < 2 ? ~u64{0} : 0), call.loc);
 }

@@ -11,6 +11,7 @@
 #include "front/sema/library.h"
 #include "front/sema/statements.h"
 #include "front/sema/types.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -266,6 +267,8 @@ void set_initializer(Sema& s, Variable& variable, Expr* value) {
   } else if (!(variable.value = s.evaluator->initial_value(variable, *value))) {
     report_not_constant(s, value->loc, "the initializer");
     variable.is_invalid = true;
+  } else if (!variable.is_automatic()) {
+    warn_about_constant(s, *value);
   }
 }
 

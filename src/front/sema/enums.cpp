@@ -8,6 +8,7 @@
 #include "front/sema/overload/initialization.h"
 #include "front/sema/types.h"
 #include "front/warn/extensions.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -43,6 +44,7 @@ void set_value(Sema& s, const EnumBody& body, Enumerator& enumerator, Expr* valu
     if (!s.cxx || value->type->is_enum()) value = promote(s, value);
     const std::optional<i128> number = require_integer_constant(s, value, "the value of an enumerator");
     enumerator.value = number.value_or(0);
+    if (number) warn_about_constant(s, *value);
     if (number && !enumeration.has_fixed_type && !holds(enumerator.type, *number))
       note_feature(s, enumerator.loc, "an enumerator beyond the range of 'int'", 2023);
     if (number && (s.cxx || !holds(enumerator.type, *number))) enumerator.type = value->type;

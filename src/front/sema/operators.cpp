@@ -6,6 +6,7 @@
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 #include "front/warn/extensions.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -83,6 +84,8 @@ Expr* build_arithmetic(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
   if (!type->is_vector())
     left = convert_scalar(s, left, type->is_complex() && !a->is_complex() ? type.pointee() : type);
   Expr* result = s.make_binary(ExprKind::Arithmetic, op, type, loc, left, right);
+  if (left->kind != ExprKind::Convert || left->as<ConvertExpr>().conversion != Conversion::Load)
+    s.has_overflow |= overflows(*result);
   return type->kind == TypeKind::Float ? convert_scalar(s, result, common_arithmetic_type(s, a, b)) : result;
 }
 

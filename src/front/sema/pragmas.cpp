@@ -44,6 +44,8 @@ void Pragmas::handle(std::span<const Token> tokens, u64 position) {
     if (is_well_formed) s_.report(loc, Diag::PragmaMessage, s_.literals->text({text, end}));
   } else if (first == "scalar_storage_order" && second != "default" && second != "little") {
     s_.report(loc, Diag::NotImplemented, "#pragma scalar_storage_order");
+  } else if (first == "STDC" && second == "FENV_ACCESS" && word_at(at + 2) == "ON") {
+    s_.report(loc, Diag::UnknownPragma, "STDC FENV_ACCESS");
   } else if (first == "GCC" ? !is_one_of(second, {"ivdep", "unroll"})
                             : !is_one_of(first, {"", "STDC", "scalar_storage_order"})) {
     s_.report(loc, Diag::UnknownPragma, first);

@@ -101,7 +101,8 @@ struct Sema : Position {
   const bool cxx;
   const bool is_pedantic = diags.options().pedantic;  // spares the checks that only -pedantic needs
 
-  Arena arena;  // for what lasts as long as the unit
+  bool has_overflow = false;  // some arithmetic on literals does, so it is worth looking for where it is evaluated
+  Arena arena;                // for what lasts as long as the unit
   // Expressions, statements, local scopes and automatic variables. In C it is rewound after each declaration at file
   // scope, unless keep_nodes() was called.
   Arena nodes;

@@ -42,6 +42,10 @@ const Enum* switched_enumeration(const SwitchStmt& stmt);
 
 void check_format(Sema& s, const CallExpr& call);
 
+// overflow.cpp
+
+void check_overflow(Sema& s, const Expr& expr);
+
 // unused.cpp
 
 void check_unused(Sema& s, const Variable& variable);

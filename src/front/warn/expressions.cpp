@@ -84,6 +84,7 @@ const DiagInfo& sign_compare_warning(const Sema& s) { return s.cxx ? Diag::WarnS
 
 void check_node(Sema& s, const Expr& expr) {
   switch (expr.kind) {
+  case ExprKind::Arithmetic: return check_overflow(s, expr);
   case ExprKind::Compare: return check_comparison(s, expr.as<BinaryExpr>());
   case ExprKind::Call: return check_format(s, expr.as<CallExpr>());
   case ExprKind::Assign:

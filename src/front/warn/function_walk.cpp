@@ -377,7 +377,7 @@ void check_function(Sema& s, const Function& function) {
   const bool checks_expressions = is_on(Diag::WarnUninitialized) || is_on(Diag::WarnFormatType) ||
                                   is_on(Diag::WarnFormatNotLiteral) || is_on(sign_compare_warning(s)) ||
                                   is_on(Diag::WarnAssignmentTested) || is_on(Diag::WarnIndexOutOfBounds) ||
-                                  is_on(Diag::WarnUnusedValue);
+                                  is_on(Diag::WarnUnusedValue) || s.has_overflow;
   for (const Variable* param : function.params) check_unused(s, *param);
   const bool may_dangle = (result->is_pointer() || result->is_reference()) && is_on(Diag::WarnReturnsLocal);
   const bool needs_walk = must_return || checks_expressions || may_dangle || is_on(Diag::WarnUnusedVariable) ||

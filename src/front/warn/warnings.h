@@ -9,6 +9,10 @@ namespace quern {
 void warn_about_function(Sema& s, const Function& function);
 // Once the function's statements have been read.
 void warn_about_unused_labels(Sema& s, const FunctionState& state);
+// Whether it is signed arithmetic on literals whose result does not fit.
+bool overflows(const Expr& expr);
+// An initializer or an enumerator's value, which the walk over a function does not see.
+void warn_about_constant(Sema& s, const Expr& expr);
 // C's inline definition, which another unit's copy may stand in for.
 void warn_about_inline_definition(Sema& s, const Function& function);
 // An assignment that is a whole statement is no use of its variable.

@@ -139,30 +139,50 @@ Value Folder::fold_memcmp_equality(const Inst& inst) {
   return compare(inst.cond(), differences, integer(type, 0), inst.type);
 }
 
+namespace {
+
+// The values whose product is the size of the object; none if that is not known.
+SmallVector<Value, 2> size_factors(Body& body, Value object) {
+  const auto bytes = [&](u64 size) { return body.function.integer(Type::I64, static_cast<i64>(size)); };
+  if (object.is_slot()) return {bytes(body.function[object.slot()].size)};
+  if (object.is_global() && body.module[object.global()].is_defined && body.module[object.global()].size) {
+    return {bytes(body.module[object.global()].size)};
+  }
+  if (body.op_of(object) == Op::Alloca) return {body.resolve(body[object.inst()].args[0])};
+  if (!is_call(body.op_of(object))) return {};
+  const auto argument = [&](u32 index) { return body.resolve(body.function.list(body[object.inst()])[index]); };
+  switch (body.facts.library(body[object.inst()])) {
+  case Library::Malloc: return {argument(0)};
+  case Library::Calloc: return {argument(0), argument(1)};
+  case Library::Realloc:
+  case Library::AlignedAlloc: return {argument(1)};
+  default: return {};
+  }
+}
+
+}  // namespace
+
 Value Folder::fold_object_size(const Inst& inst) {
   const Place place = place_at(body_, inst.args[0], 0, 0);
   const bool wants_least = inst.imm >= 2;
-  const Value object = wants_least ? place.base : place.object;
-  std::optional<u64> size;
-  if (object.is_slot()) size = body_.function[object.slot()].size;
-  if (object.is_global() && body_.module[object.global()].is_defined && body_.module[object.global()].size) {
-    size = body_.module[object.global()].size;
-  }
-  if (body_.op_of(object) == Op::Alloca) size = constant(definition(object).args[0]);
-  const Library maker = is_call(body_.op_of(object)) ? body_.facts.library(definition(object)) : Library::None;
-  if (maker == Library::Malloc || maker == Library::Calloc) {
-    size = 1;
-    for (const Value factor : body_.function.list(definition(object))) {
-      const std::optional<i64> known = constant(factor);
-      if (!size || !known || __builtin_mul_overflow(*size, *known, &*size)) size.reset();
-    }
-  }
+  const bool is_dynamic = inst.has(kExact);
+  const Value object = wants_least && !is_dynamic ? place.base : place.object;
   // Mode 3 asks for the least size of the innermost member, which the IR does not know.
-  if (size && inst.imm != 3 && (object == place.base || body_.is_final)) {
-    const u64 offset = object == place.base ? place.offset : 0;
-    return integer(inst.type, static_cast<i64>(*size - std::min(offset, *size)));
+  const SmallVector<Value, 2> factors = inst.imm == 3 ? SmallVector<Value, 2>() : size_factors(body_, object);
+  std::optional<u64> size = factors.empty() ? std::nullopt : std::optional<u64>(1);
+  for (const Value factor : factors) {
+    const std::optional<i64> known = constant(factor);
+    if (!size || !known || __builtin_mul_overflow(*size, static_cast<u64>(*known), &*size)) size.reset();
   }
-  return body_.is_final ? integer(inst.type, wants_least ? 0 : -1) : Value();
+  if (size && object == place.base)
+    return integer(inst.type, static_cast<i64>(*size - std::min<u64>(place.offset, *size)));
+  if (!body_.is_final) return {};
+  if (factors.empty() || !is_dynamic) return integer(inst.type, size ? static_cast<i64>(*size) : wants_least ? 0 : -1);
+  // If the product wraps, calloc has made no object.
+  const Value whole = factors.size() == 1 ? factors[0] : binary(Op::Mul, factors[0], factors[1]);
+  const Value offset = binary(Op::Sub, inst.args[0], object);
+  const Value is_inside = compare(Cond::ULe, offset, whole, Type::I32);
+  return select(is_inside, binary(Op::Sub, whole, offset), integer(inst.type, 0));
 }
 
 }  // namespace quern::opt

@@ -203,7 +203,7 @@ QUERN_INLINE u64 shifted(u64 value, u32 count, u32 spare) {
 }
 
 // An immediate count is known to be in range.
-template <bool kImmediate, Op kOp>
+template <bool kImmediate, Op kOp, bool kIsChecked = false>
 QUERN_HANDLER(shift) {
   const Register a = read(frame, pc->a), count = second_operand<kImmediate>(frame, pc);
   if (count.undefined) [[unlikely]] {
@@ -216,6 +216,9 @@ QUERN_HANDLER(shift) {
   Register result{shifted<kOp>(a.value, count.value & 63, pc->spare), 0};
   if (a.undefined) [[unlikely]] {
     result.undefined = shifted<kOp>(a.undefined, count.value & 63, pc->spare);
+  } else if (kIsChecked && shift_loses_bits(static_cast<i64>(a.value), count.value, 64 - pc->spare)) [[unlikely]] {
+    frame->pc = pc;
+    report_overflow(Op::Shl, 64 - pc->spare, static_cast<i64>(a.value), count.value);
   }
   return finish(frame, pc, result);
 }

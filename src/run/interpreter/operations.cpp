@@ -169,7 +169,11 @@ bool Translator::translate_word_operation(InstId id) {
   case Op::Xor:
   case Op::Shl:
   case Op::LShr:
-  case Op::AShr: emit_binary(Opcode::And + 2 * steps_from(Op::And), id, a, b); break;
+  case Op::AShr: {
+    const bool is_checked = inst.op == Op::Shl && inst.has(kNoSignedWrap) && routine_.checks_values;
+    emit_binary(is_checked ? Opcode::ShlChecked : Opcode::And + 2 * steps_from(Op::And), id, a, b);
+    break;
+  }
   case Op::SDiv:
   case Op::UDiv:
   case Op::SRem:

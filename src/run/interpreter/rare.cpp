@@ -151,6 +151,8 @@ class Computation {
     if (inst_.op >= Op::Shl && inst_.op <= Op::AShr && b >= format.width)
       report_shift(format.width, static_cast<i64>(b));
     if (!inst_.has(kNoSignedWrap)) return;
+    if (inst_.op == Op::Shl && shift_loses_bits(static_cast<i128>(a), b, format.width))
+      report_overflow(Op::Shl, format.width, a, b);
     if (inst_.op == Op::Neg && format.negate(a).overflow) report_overflow(Op::Sub, format.width, 0, a);
     if ((inst_.op == Op::Add && format.add(a, b).overflow) || (inst_.op == Op::Sub && format.subtract(a, b).overflow) ||
         (inst_.op == Op::Mul && format.multiply(a, b).overflow)) {

@@ -337,11 +337,12 @@ void report_bad_free(u64 address) {
 void report_stack_overflow() { report("stack overflow"); }
 
 void report_overflow(ir::Op op, u32 width, i128 a, i128 b) {
-  const char sign = op == ir::Op::Add    ? '+'
-                    : op == ir::Op::Sub  ? '-'
-                    : op == ir::Op::Mul  ? '*'
-                    : op == ir::Op::SDiv ? '/'
-                                         : '%';
+  const std::string_view sign = op == ir::Op::Add    ? "+"
+                                : op == ir::Op::Sub  ? "-"
+                                : op == ir::Op::Mul  ? "*"
+                                : op == ir::Op::Shl  ? "<<"
+                                : op == ir::Op::SDiv ? "/"
+                                                     : "%";
   report(format("signed overflow: {} {} {} does not fit in {} bits", to_decimal(a, true), sign, to_decimal(b, true),
                 width));
 }

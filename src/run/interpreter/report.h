@@ -18,6 +18,11 @@ inline constexpr int kFaultStatus = 70;
 [[noreturn, gnu::cold]] void report_bad_free(u64 address);
 [[noreturn, gnu::cold]] void report_stack_overflow();
 [[noreturn, gnu::cold]] void report_overflow(ir::Op op, u32 width, i128 a, i128 b);
+// For a signed value. Moving a one into the sign bit, as in `byte << 24`, is too usual to stop at, and loses nothing.
+template <class Signed>
+bool shift_loses_bits(Signed value, u32 count, u32 width) {
+  return count != 0 && (value < 0 ? value >> (width - 1 - count) != -1 : value >> (width - count) != 0);
+}
 [[noreturn, gnu::cold]] void report_division_by_zero();
 [[noreturn, gnu::cold]] void report_assembly(std::string_view text);
 

@@ -130,7 +130,7 @@ u32 Session::thread_local_index(GlobalRef global) const {
 }
 
 void run(pipeline::BuildOptions& build, const RunOptions& options) {
-  build.is_interpreted = build.lower.debug_info = true;
+  build.is_interpreted = build.lower.debug_info = build.lower.checks_shifts = true;
   std::optional<pipeline::Program> program = pipeline::compile_to_modules(build);
   if (program) Session(*program).run(options.arguments);
 }

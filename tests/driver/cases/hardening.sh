@@ -34,3 +34,28 @@ for way in local heap; do stops 'buffer overflow' $way 123456789; done
 for way in member printed; do stops 'buffer overflow' $way 12345; done
 stops 'stack smashing' canary 123456789012345678901234
 ./a.out rest 12345
+
+# Level 3 also follows sizes and offsets that are known only at run time.
+cat >dynamic.c <<'END'
+#include <stdlib.h>
+#include <string.h>
+int main(int count, char **words) {
+  const char *text = words[2];
+  size_t size = count + 5;
+  char array[size], fixed[11], *volatile kept;
+  switch (*words[1]) {
+  case 'm': kept = strcpy(malloc(size), text); break;
+  case 'c': kept = strcpy(calloc(2, size / 2), text); break;
+  case 'r': kept = strcpy(realloc(strdup(""), size), text); break;
+  case 'a': kept = memcpy(array, text, strlen(text) + 1); break;
+  case 'o': kept = strcpy(fixed + count, text); break;
+  default: kept = strcpy((char *)malloc(size + count) + count, text);
+  }
+  return strcmp(kept, text);
+}
+END
+quern cc -O2 -D_FORTIFY_SOURCE=3 -Werror dynamic.c
+for way in malloc calloc realloc array offset both; do
+  ./a.out $way 1234567
+  stops 'buffer overflow' $way 12345678
+done

@@ -15,7 +15,7 @@ namespace quern {
 namespace {
 
 bool is_overaligned(const Sema& s, QualType type) {
-  return s.language.cxx_at_least(2017) && align_of(type) > s.target.biggest_alignment;
+  return (s.language.cxx_at_least(2017) || s.options.aligned_new) && align_of(type) > s.target.biggest_alignment;
 }
 
 bool is_alignment_type(QualType type) {
@@ -45,7 +45,8 @@ void declare_allocators(Sema& s, QualType extra) {
   for (const Operator op : {Operator::New, Operator::NewArray}) declare(op, {s.types.size_type()});
   for (const Operator op : {Operator::Delete, Operator::DeleteArray}) {
     declare(op, {s.types.void_pointer()});
-    if (s.language.cxx_at_least(2014)) declare(op, {s.types.void_pointer(), s.types.size_type()});
+    if (s.language.cxx_at_least(2014) || s.options.sized_deallocation)
+      declare(op, {s.types.void_pointer(), s.types.size_type()});
   }
 }
 

@@ -11,6 +11,7 @@
 #include "front/sema/statements.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
+#include "front/warn/warnings.h"
 
 namespace quern {
 
@@ -70,6 +71,7 @@ void evaluate(Sema& s, Variable& variable) {
   // The initializer in a class of a member that is not inline has to be constant too.
   const bool is_required =
       variable.is_constexpr || variable.is_constinit || (!variable.is_defined && !variable.is_inline);
+  if (!is_required && !variable.parent->is<Function>()) warn_about_constant(s, *variable.initializer);
   if (variable.value || !is_required || s.is_discarded) return;
   report_not_constant(s, variable.initializer ? variable.initializer->loc : variable.loc,
                       variable.is_constinit ? "the initializer of a constinit variable" : "the initializer");
