@@ -13,8 +13,7 @@ void MarkedCalls::end_function(ir::Function& function) {
 void MarkedCalls::report_calls(const ir::Function& function) {
   SmallVector<u32> callees;
   for (const ir::Inst& inst : function.insts) {
-    const bool is_direct_call =
-        inst.block && (inst.op == ir::Op::Call || inst.op == ir::Op::Invoke) && inst.args[0].is_global();
+    const bool is_direct_call = inst.block && ir::is_call(inst.op) && inst.args[0].is_global();
     if (is_direct_call && marks_.contains(inst.args[0].global().index)) callees.push_back(inst.args[0].global().index);
   }
   std::ranges::sort(callees);
