@@ -124,6 +124,11 @@ void Compiler::load(Register to, const Place& from, Type type) {
   if (from.is_register()) return emitter_.move(type, to, from.reg);
   if (from.is_memory()) return emitter_.load(type, to, from.memory);
   const Value value = from.constant;
+  if (!value.is_constant() && !to.is_general()) {
+    // An address that inline assembly wants in a vector register.
+    const ScopedValue taken(temporaries_, temporaries_);
+    return emitter_.move(type, to, in_register(from, type));
+  }
   if (value.is_global()) return emitter_.load_address(to, value.global());
   if (value.is_slot()) return emitter_.load_address(to, frame_->slot(value.slot()));
   if (!to.is_general()) return emitter_.load_constant(to, value);

@@ -77,15 +77,18 @@ void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers al
     return keywords.add(s.types.error());
   }
 
-  if (syntax.use == TagUse::Definition &&
-      (spec.is_friend || (allowed != Specifiers::Declaration && spec.storage != StorageClass::Typedef)) &&
-      !s.is_extension) {
-    s.report(syntax.name.loc, Diag::TypeDefinedHere);
-  }
-  if (is_enum && syntax.use == TagUse::Declaration && !syntax.is_scoped && !underlying.type && !spec.is_friend)
+  const bool is_in_head = s.scope->kind == ScopeKind::TemplateParams && !spec.heads;
+  const bool is_in_type = allowed != Specifiers::Declaration && spec.storage != StorageClass::Typedef;
+  const bool is_misplaced =
+      syntax.use == TagUse::Definition && (spec.is_friend || (is_in_type && (!s.is_extension || is_in_head)));
+  if (is_misplaced) s.report(syntax.name.loc, Diag::TypeDefinedHere);
+  if (is_enum && syntax.use == TagUse::Declaration && !syntax.is_scoped && !underlying.type && !spec.is_friend) {
     s.report(syntax.name.loc, Diag::OpaqueEnumNeedsType);
-  QualType type;
-  spec.tag = declare_cxx_tag(s, syntax, type);
+    underlying.type = s.types.int_type();
+  }
+  QualType type = s.types.error();
+  spec.defines_tag = false;
+  spec.tag = is_misplaced ? nullptr : declare_cxx_tag(s, syntax, type);
   keywords.add(type);
   if (!spec.tag) {
     if (syntax.use != TagUse::Definition) return;
@@ -93,7 +96,7 @@ void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers al
     if (is(TokenKind::LBrace)) skip_braces();
     return;
   }
-  if (is_enum && (underlying.type || (syntax.is_scoped && syntax.use != TagUse::Reference))) {
+  if (is_enum && syntax.use != TagUse::Reference && (underlying.type || syntax.is_scoped)) {
     fix_underlying_type(s, spec.tag->as<Enum>(), underlying.type ? underlying.type : s.types.int_type(),
                         syntax.name.loc);
   }
@@ -107,7 +110,6 @@ void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers al
   const ScopedValue restored(s.scope, s.scope);
   if (syntax.name.qualifier) enter_declared_context(s, *spec.tag->parent, spec.heads);
   if (is_enum) {
-    spec.tag->is_being_defined = true;
     open_scope(s, ScopeKind::Enum, spec.tag);
     return parse_enumerators(spec.tag->as<Enum>(), attributes);
   }

@@ -213,7 +213,7 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
     if (spec.has_type) finish_empty_cxx_declaration(s, spec, access_);
     return end_statement();
   }
-  if (spec.defines_tag) spec.heads = nullptr;
+  if (spec.defines_tag && heads) return refuse_declaration(Diag::Expected, "';'", "a declarator");
   do {
     const ScopedValue restored(s.scope, s.scope);
     const ScopedValue depth(s.template_depth, s.template_depth);
@@ -226,6 +226,7 @@ void Parser::parse_simple_declaration(const TemplateHeads* heads, bool is_extern
         scope.kind == ScopeKind::Namespace ? pragma_state().visibility : Visibility::Unspecified;
     parse_attributes(declarator.attributes);
     if (starts_binding_names()) {
+      if (heads) return refuse_declaration(Diag::CannotBeTemplate, "a structured binding");
       const std::span<NamedExpr*> names = parse_binding_names(declarator);
       Variable& object = declare_structured_binding(s, describe_declaration(spec, declarator, scope), names);
       finish_structured_binding(s, object, names, parse_cxx_initializer());
@@ -292,6 +293,7 @@ void Parser::parse_namespace() {
     if (target) declare_namespace_alias(s, name, *target, where);
     return end_statement();
   }
+  if (s.scope->kind != ScopeKind::Namespace) return refuse_declaration(Diag::NamespaceNotHere);
   const ScopedValue restored(s.scope, s.scope);
   const auto enter = [&](Name* name) {
     s.scope = scope_of(s, declare_namespace(s, name, is_inline, attributes, where));
@@ -304,7 +306,6 @@ void Parser::parse_namespace() {
   parse_attributes(attributes);
   if (!expect(TokenKind::LBrace)) return end_statement();
   enter(name);
-  const ScopedValue outside_functions(s.function, nullptr);
   parse_declaration_list();
 }
 
@@ -322,6 +323,10 @@ void Parser::parse_linkage_specification() {
 
 void Parser::parse_using(const TemplateHeads* heads) {
   advance();
+  const bool is_alias =
+      is(TokenKind::Identifier) &&
+      (peek().is(TokenKind::Equal) || peek().is(TokenKind::KwAttribute) || peek().is(TokenKind::LBracket));
+  if (heads && !is_alias) return refuse_declaration(Diag::CannotBeTemplate, "a using-declaration");
   if (accept(TokenKind::KwNamespace)) {
     const ParsedName& parsed = take_name();
     Namespace* target = parsed.name.name ? find_namespace(s, parsed.name) : nullptr;
@@ -329,8 +334,7 @@ void Parser::parse_using(const TemplateHeads* heads) {
   } else if (s.language.year >= 2020 && accept(TokenKind::KwEnum)) {
     const SourceLoc where = loc();
     declare_using_enum(s, require_type(take_name()), access_, where);
-  } else if (is(TokenKind::Identifier) &&
-             (peek().is(TokenKind::Equal) || peek().is(TokenKind::KwAttribute) || peek().is(TokenKind::LBracket))) {
+  } else if (is_alias) {
     Declarator declarator(DeclaratorUse::Ordinary);
     declarator.loc = loc();
     declarator.name = expect_identifier();
@@ -370,7 +374,7 @@ void Parser::parse_template_declaration() {
   TemplateHeads heads;
   Scope* outer = s.scope;
   const ScopedValue depth(s.template_depth, s.template_depth);
-  if (outer->is_local()) s.report(loc(), Diag::TemplateNotHere);
+  if (outer->is_local()) return refuse_declaration(Diag::TemplateNotHere);
   if (accept(TokenKind::KwExtern) || !peek().is(TokenKind::Less)) {
     heads.instantiation =
         at_[-1].is(TokenKind::KwExtern) ? InstanceKind::ExternTemplate : InstanceKind::ExplicitInstantiation;

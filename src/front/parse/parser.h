@@ -96,6 +96,12 @@ class Parser {
     is_recovering_ = false;
   }
   void recover_statement();
+  // Reports the rest of a declaration that cannot stand here, and passes it unread.
+  template <class... Args>
+  void refuse_declaration(const DiagInfo& diag, const Args&... args) {
+    if (!std::exchange(is_recovering_, true)) s.report(loc(), diag, args...);
+    end_statement();
+  }
 
   // attributes.cpp
 

@@ -66,7 +66,8 @@ Expr* convert_to_transparent_union(Sema& s, Expr* value, const Record& record) {
 Expr* convert_by_assignment(Sema& s, Expr* value, QualType to, const Purpose& purpose) {
   const QualType from = value->type;
   if (from->is_error() || to->is_error()) return s.make_error(value->loc);
-  if (to->is_arithmetic() && to->alignment != 0 && (from->is_arithmetic() || (to->is_bool() && from->is_scalar()))) {
+  if (to->alignment == 0 && !require_complete(s, to, value->loc, "the target")) return s.make_error(value->loc);
+  if (to->is_arithmetic() && (from->is_arithmetic() || (to->is_bool() && from->is_scalar()))) {
     return convert_scalar(s, value, to);
   }
   if (to->is_pointer() && from->is_pointer()) {

@@ -30,6 +30,8 @@ void check_cleanup(Sema& s, Variable& variable);
 
 // function_bodies.cpp
 
+// Compares the parameters of an old-style definition with the prototype in the function's type.
+void check_against_prototype(Sema& s, const Function& function);
 // One declaration between the `)` and the `{` of an old-style definition.
 void declare_old_style_parameter(Sema& s, DeclaratorPart& list, const DeclSpec& spec, const Declarator& declarator);
 // Enters the function, with the scope of its parameters open. Its statements start at `first_statement`.

@@ -10,8 +10,6 @@
 
 namespace quern {
 
-namespace {
-
 void check_against_prototype(Sema& s, const Function& function) {
   const FunctionType& prototype = function.signature();
   if (prototype.params.size() != function.params.size()) {
@@ -28,8 +26,6 @@ void check_against_prototype(Sema& s, const Function& function) {
     }
   }
 }
-
-}  // namespace
 
 void declare_old_style_parameter(Sema& s, DeclaratorPart& list, const DeclSpec& spec, const Declarator& declarator) {
   Variable& declared = declare_parameter(s, spec, declarator);

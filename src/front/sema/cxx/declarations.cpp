@@ -87,7 +87,8 @@ Decl* declare_typedef(Sema& s, const Declaration& d) {
 
 Decl* declare_field(Sema& s, const Declaration& d) {
   const Declarator& declarator = d.declarator;
-  if (d.head || declarator.id || d.spec.is_constexpr || d.spec.is_inline || d.spec.is_thread_local ||
+  if (d.head || declarator.id) return s.report(declarator.loc, Diag::BadMemberDeclaration), nullptr;
+  if (d.spec.is_constexpr || d.spec.is_inline || d.spec.is_thread_local ||
       (d.spec.storage != StorageClass::None && d.spec.storage != StorageClass::Mutable)) {
     s.report(declarator.loc, Diag::BadMemberDeclaration);
   }
@@ -338,7 +339,13 @@ bool is_in_unnamed_namespace(const Context& context) {
 }
 
 Decl* declare_cxx(Sema& s, const Declaration& d) {
-  if (!check_packs_expanded(s, d.type->traits, d.declarator.loc)) return nullptr;
+  const SourceLoc loc = d.declarator.loc;
+  if (!check_packs_expanded(s, d.type->traits, loc)) return nullptr;
+  if (!(d.spec.is_friend && d.is_qualified()) && !check_heads(s, d.spec.heads, d.declarator.entered, loc))
+    return nullptr;
+  // Only a bit-field needs no name.
+  if (!d.declarator.name && (d.spec.storage != StorageClass::None || d.type->is_function()))
+    return s.report(loc, Diag::BadMemberDeclaration), nullptr;
   if (d.spec.storage != StorageClass::Typedef && d.type->is_function()) {
     return d.spec.is_friend ? declare_friend_function(s, d) : declare_cxx_function(s, d);
   }
@@ -352,7 +359,8 @@ Decl* declare_cxx(Sema& s, const Declaration& d) {
 }
 
 void declare_alias(Sema& s, const Declaration& d) {
-  if (check_packs_expanded(s, d.type->traits, d.declarator.loc)) declare_typedef(s, d);
+  const SourceLoc loc = d.declarator.loc;
+  if (check_packs_expanded(s, d.type->traits, loc) && check_heads(s, d.spec.heads, nullptr, loc)) declare_typedef(s, d);
 }
 
 void finish_empty_cxx_declaration(Sema& s, const DeclSpec& spec, Access access) {

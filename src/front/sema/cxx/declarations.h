@@ -31,6 +31,11 @@ TemplateParam& declare_template_param(Sema& s, ParameterKind kind, Name* name, Q
 Context* resolve_declared_qualifier(Sema& s, const Qualifier& qualifier);
 // The head that belongs to the declared entity itself rather than to the classes in its qualifier, or null.
 const TemplateHead* own_head(const TemplateHeads* heads, const Context* qualifier);
+// Whether each class template in the qualifier has a head like its own, with at most one left for the entity. All that
+// is declared has passed this, so a template parameter's depth and index always find an argument. It reports a failure.
+bool check_heads(Sema& s, const TemplateHeads* heads, const Context* qualifier, SourceLoc loc);
+// Whether the same arguments, apart from the types of values, fit both lists.
+bool have_same_kinds(std::span<TemplateParam* const> a, std::span<TemplateParam* const> b);
 // Makes the current scope that of `context`, with each head just outside its class, as the rest of a qualified
 // declarator needs. The caller restores Sema::scope.
 void enter_declared_context(Sema& s, Context& context, const TemplateHeads* heads);
@@ -101,6 +106,8 @@ void bind_enumerator(Sema& s, Enum& enumeration, Enumerator& enumerator);
 Function* declare_cxx_function(Sema& s, const Declaration& declaration);
 // A Function with what the declaration says, matched with nothing and bound nowhere.
 Function& make_declared_function(Sema& s, const Declaration& declaration);
+// A constructor, destructor or conversion that is not a member. make_declared_function() reports it.
+bool lacks_its_class(const Function& function, const Declaration& declaration);
 // What is checked and set only on a function's first declaration.
 void finish_new_function(Sema& s, Function& function, const Declaration& declaration);
 // Of two Functions or Templates: whether they could not overload each other, but for their constraints.

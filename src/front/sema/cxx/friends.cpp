@@ -93,7 +93,10 @@ void add_friend(Sema& s, Record& record, Friend& declaration) {
 Function* declare_friend_function(Sema& s, const Declaration& d) {
   Record* record = d.scope.kind == ScopeKind::Class ? &d.scope.context->as<Record>() : nullptr;
   if (!record) return s.report(d.declarator.loc, Diag::FriendOutsideClass), nullptr;
+  if ((d.is_qualified() || d.template_args()) && d.end != FunctionEnd::Nothing)
+    return s.report(d.declarator.loc, Diag::FriendNotDefinable), nullptr;
   Function& function = make_declared_function(s, d);
+  if (lacks_its_class(function, d)) return nullptr;
   function.access = Access::Public;
   function.has_this &= d.is_qualified();
   finish_new_function(s, function, d);

@@ -68,8 +68,7 @@ void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
   }
   if ((kind == FunctionKind::Destructor || kind == FunctionKind::Conversion) && !function.params.empty())
     refuse("a parameter");
-  if ((is_special || kind == FunctionKind::Conversion) && !function.owner() && !d.spec.is_friend)
-    refuse("a declaration outside a class");
+  if (lacks_its_class(function, d)) refuse("a declaration outside a class");
   if (d.spec.is_consteval && kind == FunctionKind::Destructor) refuse("'consteval'");
   if (d.has_initializer || d.bit_width) refuse("an initializer");
 }
@@ -239,6 +238,11 @@ Function* add_new_function(Sema& s, Function& function, Decl& declared, const De
 
 }  // namespace
 
+bool lacks_its_class(const Function& function, const Declaration& d) {
+  return function.function_kind >= FunctionKind::Constructor && function.function_kind <= FunctionKind::Conversion &&
+         !function.owner() && !(d.spec.is_friend && d.is_qualified());
+}
+
 bool have_same_parameters(Sema& s, Decl& a, Decl& b) {
   const Function *first = function_of(&a), *second = function_of(&b);
   if (!first || !second || a.kind != b.kind) return false;
@@ -361,9 +365,7 @@ void finish_new_function(Sema& s, Function& function, const Declaration& d) {
 
 Function* declare_cxx_function(Sema& s, const Declaration& d) {
   Function& added = make_declared_function(s, d);
-  if (added.function_kind >= FunctionKind::Constructor && added.function_kind <= FunctionKind::Conversion &&
-      !added.owner())
-    return nullptr;
+  if (lacks_its_class(added, d)) return nullptr;
   const bool names_specialization = d.template_args() || d.is_instantiation() ||
                                     (!d.is_template() && d.spec.heads && d.spec.heads->list.back().params.empty());
   if (d.is_template() && d.template_args()) return s.report(added.loc, Diag::PartialFunctionSpecialization), nullptr;

@@ -65,7 +65,6 @@ bool names_constructors(Sema& s, QualType qualifier, const Name* name) {
 
 Namespace& declare_namespace(Sema& s, Name* name, bool is_inline, const Attributes& attributes, SourceLoc loc) {
   Namespace& parent = enclosing_namespace(*s.context());
-  if (s.scope->kind != ScopeKind::Namespace) s.report(loc, Diag::NamespaceNotHere);
   Decl* earlier = name ? find_to_reopen(parent, name) : parent.unnamed;
   if (earlier && !earlier->is<Namespace>()) report_redeclaration(s, *std::exchange(earlier, nullptr), loc);
   Namespace& space = earlier ? earlier->as<Namespace>() : s.make_decl<Namespace>(name, loc, &parent);

@@ -73,8 +73,7 @@ Tag& TagDeclarer::declare_new(Scope& scope) {
   }
   tag->access = parent.is<Record>() ? syntax_.access : Access::Public;
   tag->discriminator = next_discriminator(s_, parent, name_);
-  Decl& declared = is_template() && tag->is<Record>() ? declare_template(s_, *head_, *tag) : static_cast<Decl&>(*tag);
-  if (is_template() && tag->is<Enum>()) s_.report(loc_, Diag::NotATemplate, tag);
+  Decl& declared = is_template() ? declare_template(s_, *head_, *tag) : static_cast<Decl&>(*tag);
   if (syntax_.is_friend && !scope.is_local()) {
     bind_member(s_, parent, declared).is_hidden = true;
   } else {
@@ -200,7 +199,7 @@ Tag* TagDeclarer::redeclare(Decl& earlier) {
     instance->kind = InstanceKind::ExplicitSpecialization;
   }
   if (templ) {
-    if (templ->params.size() != head_->params.size()) return report_redeclaration(s_, earlier, loc_), nullptr;
+    if (!have_same_kinds(templ->params, head_->params)) return report_redeclaration(s_, earlier, loc_), nullptr;
     const Constraint* constraints = constraints_of(s_, *head_);
     if (!templ->info->constraints && !templ->instance) templ->info->constraints = constraints;
     if (!templ->instance && !have_same_constraints(s_, templ->info->constraints, constraints) && !qualifier_)
@@ -218,6 +217,7 @@ Tag* TagDeclarer::begin_definition(Tag& tag) {
     return nullptr;
   }
   tag.loc = loc_;
+  tag.is_being_defined = true;
   if (Record* record = tag.try_as<Record>()) record->key = syntax_.key;
   return &tag;
 }
@@ -228,9 +228,14 @@ Tag* TagDeclarer::declare() {
   const bool only_refers = syntax_.use == TagUse::Reference || syntax_.is_friend;
   qualifier_ = only_refers ? qualifier.context : resolve_declared_qualifier(s_, qualifier);
   head_ = syntax_.use == TagUse::Reference ? nullptr : own_head(syntax_.heads, qualifier_);
+  if (is_template() && (syntax_.kind == DeclKind::Enum || !name_))
+    return s_.report(loc_, Diag::CannotBeTemplate, name_ ? "an enumeration" : "a type with no name"), nullptr;
   if (syntax_.is_friend && is_template()) return befriend_template();
   if (only_refers) return refer();
   if (qualifier && !qualifier_) return s_.report(loc_, Diag::QualifierNamesNoPattern, qualifier.type), nullptr;
+  if (qualifier_ && scope_.kind == ScopeKind::Class && s_.in_template())
+    return s_.report(loc_, Diag::QualifierNotAllowed), nullptr;
+  if (!check_heads(s_, syntax_.heads, qualifier_, loc_)) return nullptr;
 
   Tag* tag = nullptr;
   if (syntax_.name.args) {

@@ -70,6 +70,28 @@ const TemplateHead* own_head(const TemplateHeads* heads, const Context* qualifie
   return heads->list.size() > taken ? &heads->list.back() : nullptr;
 }
 
+bool have_same_kinds(std::span<TemplateParam* const> a, std::span<TemplateParam* const> b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const TemplateParam* x, const TemplateParam* y) {
+    return x->parameter_kind == y->parameter_kind && x->is_pack == y->is_pack;
+  });
+}
+
+bool check_heads(Sema& s, const TemplateHeads* heads, const Context* qualifier, SourceLoc loc) {
+  std::span<const TemplateHead> list = heads ? std::span(heads->list) : std::span<const TemplateHead>();
+  const TemplateHead* own = own_head(heads, qualifier);
+  if (own) list = list.first(list.size() - 1);
+  bool fits = true;
+  for (; fits && qualifier && qualifier->is<Record>(); qualifier = qualifier->parent) {
+    const Template* templ = qualifier->as<Record>().info->described_template;
+    if (!templ) continue;
+    fits = !list.empty() && have_same_kinds(list.back().params, templ->params) && !(own && own->params.empty());
+    if (fits) list = list.first(list.size() - 1);
+  }
+  fits &= std::all_of(list.begin(), list.end(), [](const TemplateHead& head) { return head.params.empty(); });
+  if (!fits) s.report(loc, Diag::HeadsDoNotMatch);
+  return fits;
+}
+
 void enter_declared_context(Sema& s, Context& context, const TemplateHeads* heads) {
   SmallVector<Record*, 4> classes;
   for (Context* at = &context; at->is<Record>(); at = at->parent) classes.push_back(&at->as<Record>());
