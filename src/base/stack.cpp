@@ -4,6 +4,8 @@
 
 #include <exception>
 
+#include "base/activity.h"
+
 namespace quern {
 namespace {
 
@@ -37,6 +39,7 @@ void throw_nested_too_deeply() { throw NestedTooDeeply(); }
 int start_thread(pthread_t& thread, void (*run)(void*), void* argument) {
   const auto entry = [](void* erased) -> void* {
     const Call call = *std::unique_ptr<Call>(static_cast<Call*>(erased));
+    const CrashStack crash_stack;
     call.make();
     return nullptr;
   };
