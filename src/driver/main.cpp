@@ -115,7 +115,7 @@ int main(int count, char** words) {
   try {
     if (count > 0) status = quern::driver::dispatch(std::vector<std::string_view>(words, words + count));
   } catch (const std::bad_alloc&) {
-    std::fputs("quern: fatal error: out of memory\n", stderr);
+    quern::exit_for_lack_of_memory();
   }
   if (std::fflush(stdout) != 0 || (std::ferror(stdout) && status == 0)) {
     std::perror("quern: error: cannot write to standard output");
