@@ -189,6 +189,11 @@ enum class ArrayBound : u8 { Fixed, Unknown, Variable, Dependent };
 
 struct ArrayType : WrapperType {
   ArrayBound bound;
+  // These four take in all the dimensions.
+  bool has_unknown_bound;
+  bool has_variable_bound;
+  const Type* base_element;
+  u64 base_count;
   u64 count;  // Fixed
   // Variable: a hidden size_t local, declared before the type is used. Null for `[*]`.
   Variable* count_variable;
@@ -232,17 +237,14 @@ inline Record* QualType::record() const { return type()->is_record() ? type()->a
 inline Enum* QualType::enumeration() const { return type()->is_enum() ? type()->as<EnumType>().decl : nullptr; }
 
 inline QualType QualType::base_element() const {
-  QualType type = *this;
-  while (type->is_array()) type = type.element();
-  return type;
+  return type()->is_array() ? QualType(type()->as<ArrayType>().base_element, qualifiers()) : *this;
 }
 
 // The storage of a complete type that is not a variable-length array. A reference takes that of a pointer; void and
 // functions have size 1, as in GNU C; an array of unknown bound has size 0.
 inline u64 size_of(QualType type) {
-  u64 count = 1;
-  for (; type->is_array(); type = type.element()) count *= type->as<ArrayType>().count;
-  return count * type->size;
+  if (!type->is_array()) return type->size;
+  return type->as<ArrayType>().base_count * type->as<ArrayType>().base_element->size;
 }
 
 inline u32 align_of(QualType type) {
@@ -268,11 +270,6 @@ inline bool have_equal_parameters(const FunctionType& a, const FunctionType& b) 
 }
 
 // Whether the size is known only at run time.
-inline bool is_variable_length(QualType type) {
-  for (; type->is_array(); type = type.element()) {
-    if (type->as<ArrayType>().bound == ArrayBound::Variable) return true;
-  }
-  return false;
-}
+inline bool is_variable_length(QualType type) { return type->is_array() && type->as<ArrayType>().has_variable_bound; }
 
 }  // namespace quern

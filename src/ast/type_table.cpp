@@ -179,6 +179,11 @@ QualType TypeTable::make_array(TypeKind kind, QualType element, ArrayBound bound
         type.inner = inner;
         type.bound = bound;
         type.count = count;
+        const ArrayType* const row = inner->is_array() ? &inner->as<ArrayType>() : nullptr;
+        type.has_unknown_bound = bound == ArrayBound::Unknown || (row && row->has_unknown_bound);
+        type.has_variable_bound = bound == ArrayBound::Variable || is_variable_length(inner);
+        type.base_element = inner.base_element().type();
+        type.base_count = row ? count * row->base_count : count;
         type.count_variable = variable;
         type.count_argument = argument;
         type.traits = inner->traits | traits_of(argument) | (bound == ArrayBound::Variable ? kVariablyModified : 0);

@@ -44,7 +44,9 @@ inline constexpr u64 kAssemblerExpansionBytes = 256 * kMiB;
 inline constexpr u32 kAssemblerMacroParameters = 1024;
 inline constexpr u64 kSectionBytes = 2048 * kMiB - 1;
 
-// The driver.
+// The linker and the driver.
+inline constexpr u32 kScriptDepth = 32;
+inline constexpr u32 kScriptsRead = 1 << 16;
 inline constexpr u32 kResponseFiles = 2000;
 
 }  // namespace quern::limits

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "base/jobserver.h"
+#include "base/stack.h"
 
 namespace quern {
 namespace {
@@ -31,6 +32,7 @@ struct ThreadPool::State {
   void retire(std::unique_ptr<Task> task, bool run);
 
   unsigned thread_count;
+  u64 affordable_workers = affordable_thread_count();
   std::optional<Jobserver> jobserver;
   Mutex mutex;
   pthread_cond_t task_queued = PTHREAD_COND_INITIALIZER;
@@ -44,18 +46,14 @@ struct ThreadPool::State {
 
 // When no thread can be had, the waiting thread does the work.
 void ThreadPool::State::start_worker() {
-  if (workers.size() + 1 >= thread_count || (jobserver && !jobserver->try_acquire())) return;
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackSize);
-  const auto entry = [](void* erased) -> void* {
+  if (workers.size() + 1 >= thread_count || workers.size() >= affordable_workers) return;
+  if (jobserver && !jobserver->try_acquire()) return;
+  const auto entry = [](void* erased) {
     State& state = *static_cast<State*>(erased);
     const Lock lock(state.mutex);
     state.work();
-    return nullptr;
   };
-  if (pthread_t thread; pthread_create(&thread, &attributes, entry, this) == 0) workers.push_back(thread);
-  pthread_attr_destroy(&attributes);
+  if (pthread_t thread; start_thread(thread, entry, this) == 0) workers.push_back(thread);
 }
 
 void ThreadPool::State::work() {

@@ -45,9 +45,6 @@ class TaskGroup;
 
 class ThreadPool {
  public:
-  // Each worker's stack, which the kernel backs only as far as it is used.
-  static constexpr std::size_t kStackSize = std::size_t{256} << 20;
-
   // `thread_count` includes the caller. Zero means one per processor, as far as a make jobserver allows.
   // Making a pool costs no system call.
   explicit ThreadPool(unsigned thread_count = 0) : thread_count_(thread_count) {}

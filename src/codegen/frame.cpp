@@ -1,5 +1,6 @@
 #include "codegen/frame.h"
 
+#include "base/limits.h"
 #include "codegen/inline_asm.h"
 
 namespace quern::codegen {
@@ -10,11 +11,9 @@ using mc::CfiOp;
 namespace {
 
 constexpr u64 kSmallSlotSize = 8;
-// Half of what a displacement reaches, so that adding a small constant to a frame offset cannot overflow.
-constexpr u64 kMaxFrameSize = u64{1} << 30;
 
 void check_frame_size(u64 size) {
-  if (size > kMaxFrameSize) throw CompileError{0, "the stack frame is larger than the limit of 1 GiB"};
+  if (size > limits::kFrameBytes) throw CompileError{0, "the stack frame is larger than the limit of 1 GiB"};
 }
 
 }  // namespace

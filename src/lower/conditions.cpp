@@ -43,6 +43,7 @@ void FunctionLowering::branch(Value condition, BlockId& if_true, BlockId& if_fal
 }
 
 void FunctionLowering::branch_on(const Expr& condition, BlockId& if_true, BlockId& if_false, u8 hint) {
+  check_nesting();
   if (!reachable_) return;
   const Expr& expr = strip_for_truth(condition);
   if (expr.kind == ExprKind::Logical) {

@@ -18,6 +18,7 @@ void for_each_word(const Place& place, Visit visit) {
 }  // namespace
 
 Place FunctionLowering::locate(const Expr& expr) {
+  check_nesting();
   switch (expr.kind) {
   case ExprKind::Variable: return locate_variable(*expr.as<VariableExpr>().variable);
   case ExprKind::Member: {

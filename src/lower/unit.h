@@ -3,6 +3,7 @@
 
 #include "ast/constant.h"
 #include "ast/type_table.h"
+#include "base/stack.h"
 #include "lower/global_table.h"
 #include "lower/itanium/class_tables.h"
 #include "lower/itanium/mangler.h"
@@ -57,6 +58,7 @@ class Unit final : public Sink {
   void finish() override;
   TypeTable& type_table() const { return *type_table_; }
   void refuse(SourceLoc loc, std::string_view what);
+  [[noreturn]] void refuse_size(SourceLoc loc);
 
   // symbols.cpp. Taking the global of a declaration asks the front end for its definition.
   GlobalId global_of(const Function& function, Variant variant = Variant::Complete);

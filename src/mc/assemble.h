@@ -1,13 +1,11 @@
 // Assembles a whole file of text, for `.s` inputs and `quern as`.
 #pragma once
 
+#include "base/limits.h"
 #include "mc/module.h"
 #include "object/compression.h"
 
 namespace quern::mc {
-
-// Macros, repetitions and included files together may add this much text.
-inline constexpr u64 kMaxExpansionBytes = u64{256} << 20;
 
 struct AssemblerOptions {
   Arch arch = kHostArch;
@@ -21,7 +19,7 @@ struct AssemblerOptions {
   bool suppress_warnings = false;
   std::optional<bool> executable_stack;
   object::Compression compression = object::Compression::None;  // for whoever writes the object to a file
-  u64 max_expansion_bytes = kMaxExpansionBytes;
+  u64 max_expansion_bytes = limits::kAssemblerExpansionBytes;
 };
 
 // Fills `object`, whose names may point into `text`. Errors and warnings are appended to `report`, ready to print.

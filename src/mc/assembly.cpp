@@ -180,7 +180,7 @@ void Assembly::add_version(SymbolId id, std::string_view versioned_name, bool hi
 }
 
 bool Assembly::has_room(u64 count) {
-  if (count <= kMaxSectionBytes && bytes().size() + count <= kMaxSectionBytes) return true;
+  if (count <= limits::kSectionBytes && bytes().size() + count <= limits::kSectionBytes) return true;
   error("section '{}' would be larger than 2 GiB", current_->out.name);
   return false;
 }
@@ -223,7 +223,7 @@ void Assembly::add_fill(const Value& count, u64 fill, u32 fill_size) {
   if (!count.is_constant() || count.constant < 0 || (current_->out.type == SHT_NOBITS && count.constant > kSmall)) {
     return add_fragment({}, {.value = count, .fill = fill, .fill_size = static_cast<u8>(fill_size)});
   }
-  const u64 size = std::min<u64>(count.constant, kMaxSectionBytes + 1) * fill_size;
+  const u64 size = std::min<u64>(count.constant, limits::kSectionBytes + 1) * fill_size;
   if (has_room(size)) write_fill(bytes().extend(size), size, fill, fill_size);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/format.h"
+#include "base/stack.h"
 #include "mc/cfi.h"
 #include "mc/function_buffer.h"
 #include "mc/module.h"
@@ -13,7 +14,6 @@
 
 namespace quern::mc {
 
-inline constexpr u64 kMaxSectionBytes = (u64{1} << 31) - 1;
 inline constexpr u64 kMaxZeroSectionSize = u64{1} << 47;
 inline constexpr u64 kMaxAlignment = u64{1} << 30;
 
@@ -283,7 +283,6 @@ class Assembly {
   FlatVector<Version> versions_;
   FlatVector<SourceFile> source_files_;
   u32 epoch_ = 1;  // changes whenever a formula's result may
-  u32 evaluation_depth_ = 0;
   bool is_laid_out_ = false;
   std::vector<AssemblyMessage> messages_;
   u32 error_count_ = 0;

@@ -103,22 +103,21 @@ SymbolId Assembly::as_symbol(const Value& value) {
 
 // A formula that cannot be worked out stands for itself.
 Value Assembly::evaluate_symbol(SymbolId id) {
-  constexpr u32 kMaxDepth = 1000;
   if (symbol(id).state != Symbol::State::Equated) return {.symbol = id};
   Formula& formula = formulas_[symbol(id).value];
   if (formula.epoch == epoch_) return formula.result;
   const ScopedValue here(location, formula.location);
-  if (formula.is_in_progress || evaluation_depth_ == kMaxDepth) {
+  if (formula.is_in_progress || is_nested_too_deeply()) {
     if (formula.is_in_progress) {
       error("symbol '{}' is defined in terms of itself", symbol(id).name);
     } else {
-      error("definitions of symbols are nested more than {} deep", kMaxDepth);
+      error("definitions of symbols are nested too deeply: the limit is {} MiB of stack",
+            limits::kNestingBytes / limits::kMiB);
     }
     formula = {.location = location};
     return {};
   }
   const ScopedValue in_progress(formula.is_in_progress, true);
-  const ScopedValue depth(evaluation_depth_, evaluation_depth_ + 1);
   const Value left = evaluate(formula.left);
   formula.result = combine(formula.op, left, evaluate(formula.right)).value_or(Value{.symbol = id});
   formula.result.is_weak |= symbol(id).is_weak_reference;

@@ -181,7 +181,7 @@ void Layout::settle() {
 
   for (const auto& section : sections) {
     const bool is_zeros = section->out.type == SHT_NOBITS;
-    const u64 most = is_zeros ? kMaxZeroSectionSize : kMaxSectionBytes;
+    const u64 most = is_zeros ? kMaxZeroSectionSize : limits::kSectionBytes;
     // The sum alone could have wrapped around.
     const auto fits = [&](const Fragment& fragment) { return fragment.growth <= most; };
     if (section->fragments.address(section->here()) <= most && std::ranges::all_of(section->fragments.all(), fits))

@@ -27,6 +27,7 @@ class Body {
   // The level for this function: None if it must not be optimized.
   Level level = options.level;
   u32 inlining_rounds = 0;
+  u32 only_call_depth = 0;  // see Inlinable
   // Set while no other function is being worked on, when a pass may add to the module.
   Facts* table_owner = nullptr;
 

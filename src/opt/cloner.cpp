@@ -83,6 +83,11 @@ void Cloner::finish() {
            copy != copies_.end() && copy->original == variable; ++copy) {
         if (cfg.is_reachable(copy->block)) builder.define(copy->block, copy->clone);
       }
+      for (const Use* next = &use; next != uses.end() && next->original == variable; ++next) {
+        const Inst& user = function[next->user];
+        const BlockId block = user.op == Op::Phi ? function.phi_blocks(user)[next->operand] : user.block;
+        if (user.op != Op::Phi || !builder.defines(block)) builder.expect_question(block);
+      }
     }
     const Inst user = function[use.user];
     const Value value = user.op == Op::Phi ? builder.value_at_end(function.phi_blocks(user)[use.operand])

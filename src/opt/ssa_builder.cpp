@@ -13,6 +13,7 @@ void SsaBuilder::begin(Type type) {
   type_ = type;
   ++variable_;
   site_list_.clear();
+  asked_.clear();
   segments_.clear();
 }
 
@@ -29,19 +30,16 @@ void SsaBuilder::define(BlockId block, Value value) { add_site(block).definition
 Value SsaBuilder::value_at_start(BlockId block) {
   const BlockId parent = dominators_.parent(block);
   if (!parent) return body_.undefined(type_);
-  if (segments_.empty()) {
-    if (site_list_.size() == 1 && dominators_.dominates(site_list_[0], parent)) {
-      return sites_[site_list_[0].index].definition;
-    }
-    find_joins();
-  }
+  if (segments_.empty() && site_list_.size() == 1 && dominators_.dominates(site_list_[0], parent))
+    return sites_[site_list_[0].index].definition;
+  if (segments_.empty() || !is_covered(block)) find_joins(block);
   const Value value = is_site(block) && sites_[block.index].is_join ? phi_of(block) : look_up(parent);
   fill_phis();
   return value;
 }
 
 Value SsaBuilder::value_at_end(BlockId block) {
-  return is_site(block) && sites_[block.index].definition ? sites_[block.index].definition : value_at_start(block);
+  return defines(block) ? sites_[block.index].definition : value_at_start(block);
 }
 
 Value SsaBuilder::existing_value_at_start(BlockId block) {
@@ -50,24 +48,73 @@ Value SsaBuilder::existing_value_at_start(BlockId block) {
   if (segments_.empty()) {
     if (site_list_.size() == 1)
       return dominators_.dominates(site_list_[0], parent) ? sites_[site_list_[0].index].definition : Value();
-    find_joins();
+    find_joins(block);
   }
+  if (!is_covered(block)) return {};
   if (is_site(block) && sites_[block.index].is_join) return sites_[block.index].phi;
   const BlockId site = reaching_site(parent);
   if (!site) return {};
   return sites_[site.index].definition ? sites_[site.index].definition : sites_[site.index].phi;
 }
 
-void SsaBuilder::find_joins() {
+// Whether the joins that were found are all that the start of the block can see.
+bool SsaBuilder::is_covered(BlockId block) const {
+  if (is_pruned_) return live_in_[block.index] == search_;
+  return !top_ || (block != top_ && dominators_.dominates(top_, block));
+}
+
+// A block that dominates all the definitions in `reached_`, and through which no value passes.
+BlockId SsaBuilder::find_top() const {
+  if (reached_.empty()) return {};
+  const BlockId first = std::ranges::min(reached_, {}, [&](BlockId block) { return dominators_.number(block); });
+  BlockId top = first;
+  for (const BlockId block : reached_) {
+    if (asked_.empty() && !dominators_.dominates(first, block)) return {};
+    top = dominators_.common_dominator(top, block);
+  }
+  return top;
+}
+
+// Gives up, and returns false, after `budget` edges.
+bool SsaBuilder::find_live_blocks(u64 budget) {
+  live_in_.resize(sites_.size());
+  ++search_;
+  Table<BlockId> pending;
+  const auto add = [&](BlockId block) {
+    if (std::exchange(live_in_[block.index], search_) != search_) pending.push_back(block);
+  };
+  for (const BlockId block : asked_) add(block);
+  while (!pending.empty()) {
+    for (const BlockId from : cfg_.predecessors(pending.pop_back())) {
+      if (budget-- == 0) return false;
+      if (!defines(from)) add(from);
+    }
+  }
+  return true;
+}
+
+// Either the frontier or the variable's life may span the whole function, so both get a growing budget in turn.
+void SsaBuilder::find_joins(BlockId block) {
+  constexpr u64 kFirstBudget = 64, kNoBudget = ~u64{0};
   reached_.clear();
-  for (const BlockId block : site_list_) {
-    if (cfg_.is_reachable(block)) reached_.push_back(block);
+  for (const BlockId site : site_list_) {
+    if (cfg_.is_reachable(site)) reached_.push_back(site);
   }
   const u32 definition_count = reached_.size();
-  frontiers_.iterate(dominators_, reached_);
+  top_ = find_top();
+  is_pruned_ = false;
+  if (!segments_.empty() || !is_covered(block)) top_ = {};
+  const bool may_prune = segments_.empty() && !asked_.empty();
+  const auto matters = [&](BlockId join) { return is_covered(join); };
+  for (u64 budget = kFirstBudget;
+       !frontiers_.iterate(dominators_, reached_, may_prune && !is_pruned_ ? budget : kNoBudget, matters);
+       budget *= 4) {
+    reached_.truncate(definition_count);
+    is_pruned_ = find_live_blocks(budget);
+  }
   for (const BlockId join : std::span(reached_).subspan(definition_count)) add_site(join).is_join = true;
-  std::ranges::sort(site_list_, {}, [&](BlockId block) { return dominators_.number(block); });
-  segments_.push_back({0, {}});
+  std::ranges::sort(site_list_, {}, [&](BlockId site) { return dominators_.number(site); });
+  segments_.assign(1, {0, {}});
   Table<BlockId> open;
   const auto close_before = [&](u32 number) {
     while (!open.empty() && dominators_.end(open.back()) <= number) {
@@ -75,10 +122,10 @@ void SsaBuilder::find_joins() {
       segments_.push_back({end, open.empty() ? BlockId() : open.back()});
     }
   };
-  for (const BlockId block : site_list_) {
-    close_before(dominators_.number(block));
-    segments_.push_back({dominators_.number(block), block});
-    open.push_back(block);
+  for (const BlockId site : site_list_) {
+    close_before(dominators_.number(site));
+    segments_.push_back({dominators_.number(site), site});
+    open.push_back(site);
   }
   close_before(~u32{0});
 }

@@ -14,6 +14,10 @@ class SsaBuilder {
   void begin(Type type);
   // The value at the end of the block.
   void define(BlockId block, Value value);
+  bool defines(BlockId block) const { return is_site(block) && sites_[block.index].definition; }
+  // Optional, for a variable that is defined on every path to where it is needed: names each block at whose start that
+  // is. A short life then costs little, however many joins follow it.
+  void expect_question(BlockId block) { asked_.push_back(block); }
   Value value_at_start(BlockId block);
   Value value_at_end(BlockId block);
   // None where it is undefined, or would take a phi that has not been made.
@@ -34,7 +38,10 @@ class SsaBuilder {
 
   Site& add_site(BlockId block);
   bool is_site(BlockId block) const { return sites_[block.index].variable == variable_; }
-  void find_joins();
+  bool is_covered(BlockId block) const;
+  BlockId find_top() const;
+  bool find_live_blocks(u64 budget);
+  void find_joins(BlockId block);
   BlockId reaching_site(BlockId block) const;
   Value look_up(BlockId block);
   Value phi_of(BlockId block);
@@ -49,6 +56,12 @@ class SsaBuilder {
   Table<Site> sites_;
   Table<BlockId> site_list_;
   Table<BlockId> reached_;  // the definitions, and then their joins
+  Table<BlockId> asked_;
+  // Joins were sought only below this block, if any; and with `is_pruned_` only where the variable is live.
+  BlockId top_;
+  bool is_pruned_ = false;
+  u32 search_ = 0;
+  Table<u32> live_in_;  // by block: the latest search that found the variable live at its start
   Table<Segment> segments_;
   Table<InstId> unfilled_;
 };

@@ -1,14 +1,13 @@
 // The constant expressions of #if (C23 6.10.2), in which every integer is intmax_t or uintmax_t.
 #include <limits>
 
+#include "base/stack.h"
 #include "diag/pp_diags.h"
 #include "pp/core.h"
 
 namespace quern {
 
 namespace {
-
-constexpr u32 kMostNesting = 2048;
 
 struct Value {
   u64 bits = 0;
@@ -102,14 +101,12 @@ class ConditionEvaluator {
   Token token_;
   Name* tested_name_ = nullptr;
   u32 read_count_ = 0;
-  u32 depth_ = 0;
   bool is_evaluated_ = true;  // False in an operand that &&, || or ?: passes over.
   bool has_failed_ = false;
   bool saw_macro_ = false;
 };
 
 Value ConditionEvaluator::parse_binary(u8 least_precedence) {
-  const ScopedValue depth(depth_, depth_ + 1);
   Value left = parse_unary();
   for (u8 precedence; (precedence = precedence_of(token_.kind)) >= least_precedence;) {
     const Token operation = token_;
@@ -139,7 +136,8 @@ Value ConditionEvaluator::parse_conditional(Value condition) {
 }
 
 Value ConditionEvaluator::parse_unary() {
-  if (depth_ > kMostNesting) return fail(Diag::ConditionTooDeep);
+  if (is_nested_too_deeply())
+    core_.diags_.fatal(token_.loc, Diag::ConditionTooDeep, limits::kNestingBytes / limits::kMiB);
   const Token operation = token_;
   if (!operation.is(TokenKind::Exclaim) && !operation.is(TokenKind::Minus) && !operation.is(TokenKind::Plus) &&
       !operation.is(TokenKind::Tilde)) {
@@ -147,7 +145,6 @@ Value ConditionEvaluator::parse_unary() {
     advance();
     return value;
   }
-  const ScopedValue depth(depth_, depth_ + 1);
   advance();
   const Value value = parse_unary();
   if (operation.is(TokenKind::Exclaim)) return {!value.bits};

@@ -8,9 +8,6 @@ namespace quern {
 
 namespace {
 
-// Token::length holds a parameter's index, and the size of a __VA_OPT__.
-constexpr u32 kMostParameters = 0xfffe;
-
 bool same_token(const Token& first, const Token& second) {
   if (first.kind != second.kind || ((first.flags ^ second.flags) & ~Token::kMadeUp)) return false;
   return first.kind >= TokenKind::Parameter ? first.length == second.length : first.spelling() == second.spelling();
@@ -103,7 +100,7 @@ MacroBody DefinitionParser::parse() {
 bool DefinitionParser::parse_parameters() {
   advance();
   while (!parameters_.empty() || !token_.is(TokenKind::RParen)) {
-    if (parameters_.size() == kMostParameters) return fail(Diag::DefinitionTooLarge, kMostParameters);
+    if (parameters_.size() == limits::kMacroParameters) return fail(Diag::DefinitionTooLarge, limits::kMacroParameters);
     if (token_.is_word()) {
       if (token_.name == core_.va_args_name_) core_.check_reserved_name(token_);
       parameters_.push_back(token_.name);
@@ -184,7 +181,7 @@ bool DefinitionParser::parse_va_opt() {
   if (!parse_replacement(true)) return false;
   if (!token_.is(TokenKind::RParen)) return fail(Diag::MalformedVaOpt);
   const u32 size = tokens_.size() - index - 1;
-  if (size > kMostParameters) return fail(Diag::DefinitionTooLarge, kMostParameters);
+  if (size > limits::kMacroParameters) return fail(Diag::DefinitionTooLarge, limits::kMacroParameters);
   tokens_[index].kind = TokenKind::VaOpt;
   tokens_[index].length = size;
   body_.needs_substitution = true;

@@ -1,4 +1,5 @@
 // Macro replacement (C23 6.10.5): the stack of contexts, arguments, substitution, # and ##.
+#include "base/stack.h"
 #include "diag/pp_diags.h"
 #include "pp/core.h"
 
@@ -6,11 +7,8 @@ namespace quern {
 
 namespace {
 
-// The limits on one use of a macro in a file. Work counts the tokens substituted and the bytes pasted or stringized.
-constexpr std::size_t kMostExpansionWork = std::size_t{1} << 26;
-constexpr std::size_t kMostListTokens = std::size_t{1} << 23;
+// What starting an expansion counts towards limits::kMacroWork.
 constexpr std::size_t kWorkPerExpansion = 8;
-constexpr u32 kMostArgumentDepth = 2048;
 
 constexpr u8 kSpacing = Token::kSpaceBefore | Token::kLineStart;
 constexpr u8 kDefinitionFlags = Token::kPasteAfter | Token::kStringize | Token::kUnexpanded;
@@ -370,8 +368,9 @@ void PreprocessorCore::pop_context() {
 
 void PreprocessorCore::charge(std::size_t work, const TokenList* list) {
   expansion_work_ += work;
-  if (expansion_work_ > kMostExpansionWork || (list && list->size() > kMostListTokens)) [[unlikely]] {
-    diags_.fatal(outermost_call_.loc, Diag::ExpansionTooLarge, outermost_call_.spelling());
+  if (expansion_work_ > limits::kMacroWork || (list && list->size() > limits::kMacroListTokens)) [[unlikely]] {
+    diags_.fatal(outermost_call_.loc, Diag::ExpansionTooLarge, outermost_call_.spelling(), limits::kMacroWork,
+                 limits::kMacroListTokens);
   }
 }
 
@@ -463,8 +462,8 @@ Token* PreprocessorCore::read_contexts(Token* out, Token* end) {
 
 u8 PreprocessorCore::expand_list(std::span<const Token> tokens, TokenList& out) {
   const ScopedValue depth(barrier_depth_, barrier_depth_ + 1);
-  if (barrier_depth_ > kMostArgumentDepth)
-    diags_.fatal(outermost_call_.loc, Diag::ArgumentsTooDeep, kMostArgumentDepth);
+  if (is_nested_too_deeply())
+    diags_.fatal(outermost_call_.loc, Diag::ArgumentsTooDeep, limits::kNestingBytes / limits::kMiB);
   const ScopedValue flags(pending_flags_, 0);
   contexts_.push_back({.next = tokens.data(), .end = tokens.data() + tokens.size(), .is_barrier = true});
   // The space before the list is not part of it, but one that a macro at its start leaves is.
@@ -479,7 +478,8 @@ u8 PreprocessorCore::expand_list(std::span<const Token> tokens, TokenList& out) 
     }
   }
   for (bool is_full = true; is_full;) {
-    const std::size_t room = tokens.size() + 32;
+    // Calls that nest each hold their room, so a long list gets it bit by bit.
+    const std::size_t room = std::min<std::size_t>(tokens.size(), 96) + 32;
     Token* const first = out.extend(room);
     Token* const last = read_contexts(first, first + room);
     is_full = last == out.end();

@@ -15,8 +15,6 @@ namespace quern {
 
 namespace {
 
-// Locations, and the offsets in a file, have 31 bits.
-constexpr std::size_t kMostFileBytes = std::size_t{1} << 30;
 constexpr std::size_t kExpectedPathCount = 128;
 
 std::string_view directory_of(const FoundFile& found) { return folder_of(found.file->source.path); }
@@ -212,7 +210,8 @@ void FileTable::decode(InputFile& file, SourceLoc loc) {
   if (std::exchange(file.is_decoded, true)) return;
   constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
   std::string_view& text = file.source.text;
-  if (text.size() > kMostFileBytes) context_.diags.fatal(loc, Diag::FileTooLarge, file.source.path, kMostFileBytes);
+  if (text.size() > limits::kSourceFileBytes)
+    context_.diags.fatal(loc, Diag::FileTooLarge, file.source.path, limits::kSourceFileBytes);
   if (text.starts_with(kUtf8Mark)) {
     text.remove_prefix(kUtf8Mark.size());
   } else if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/common.h"
+#include "base/limits.h"
 
 namespace quern {
 
@@ -46,8 +47,8 @@ struct LanguageOptions {
   bool optimize_size = false;
   u8 optimize = 0;
   u8 stack_protector = 0;  // 1 plain, 2 all, 3 strong, 4 explicit.
-  u32 constexpr_depth = 512;
-  u32 constexpr_operations = 1 << 25;  // As gcc counts them.
+  u32 constexpr_depth = limits::kConstexprDepth;
+  u32 constexpr_operations = limits::kConstexprOperations;
   PicLevel pic = PicLevel::Large;
   bool pie = true;  // With `pic`: the code goes into an executable.
 };

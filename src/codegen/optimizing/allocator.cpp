@@ -8,6 +8,8 @@ namespace {
 constexpr u64 kEvictionWorkPerInst = 100;
 constexpr float kEvictionMargin = 1.25f;
 constexpr u32 kMaxSharedHomes = 32;
+// Once those are taken, what lives for longer is unlikely to fit into one, and slow to try.
+constexpr Position kLongestSharingLife = 1 << 14;
 // Of the save and the restore, where a run of the entry block is 1.
 constexpr float kCalleeSavedCost = 0.6f;
 // A save or a restore also takes room, however seldom it runs.
@@ -227,7 +229,9 @@ void Allocator::evict_for(Bundle& bundle, float gain) {
 void Allocator::give_home(Bundle& bundle) {
   const u8 size = std::max(size_of((*function_)[bundle.first].type), 8u);
   const u32 shared_count = std::min(home_sizes_.size(), kMaxSharedHomes);
-  u32 home = 0;
+  const bool may_share = shared_count < kMaxSharedHomes || bundle.segments.empty() ||
+                         bundle.segments.back().end - bundle.segments.front().start <= kLongestSharingLife;
+  u32 home = may_share ? 0 : shared_count;
   while (home < shared_count && (home_sizes_[home] != size || overlaps(home_row(home), bundle.segments))) ++home;
   if (home == shared_count) {
     home = home_sizes_.size();

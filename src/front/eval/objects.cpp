@@ -6,14 +6,14 @@ namespace {
 
 constexpr u64 kWordBytes = 8;
 
-bool has_data_member_pointer(QualType type) {
+bool holds_member_pointer(QualType type) {
   type = type.base_element();
   const Record* record = type.record();
   if (!record) return type->is_member_pointer() && fits_in_value(type);
   return std::any_of(record->bases.begin(), record->bases.end(),
-                     [](const Base& base) { return has_data_member_pointer(base.type); }) ||
+                     [](const Base& base) { return holds_member_pointer(base.type); }) ||
          std::any_of(record->fields.begin(), record->fields.end(),
-                     [](const Field* field) { return has_data_member_pointer(field->type); });
+                     [](const Field* field) { return holds_member_pointer(field->type); });
 }
 
 // Any bits beyond those of the type are padding.
@@ -147,7 +147,7 @@ bool Interpreter::zero(Value address, QualType type, SourceLoc loc) {
 }
 
 bool Interpreter::set_null_member_pointers(Value address, QualType type, SourceLoc loc) {
-  if (!has_data_member_pointer(type)) return true;
+  if (!holds_member_pointer(type)) return true;
   const QualType element = type.base_element();
   const Record* record = element.record();
   for (u64 offset = 0; offset < size_of(type); offset += element->size) {

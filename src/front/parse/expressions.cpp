@@ -16,9 +16,7 @@ namespace {
 
 // A chain of members or calls is read in a loop, but later stages recurse over it.
 void check_chain(Sema& s, u32 length, SourceLoc loc) {
-  constexpr u32 kUnchecked = 64, kStackPerLink = 2048;
-  if (length > kUnchecked && length > s.options.stack_size / kStackPerLink)
-    s.diags.fatal(loc, Diag::ChainTooLong, length - 1);
+  if (length > limits::kChainLength) s.diags.fatal(loc, Diag::ChainTooLong, limits::kChainLength);
 }
 
 Expr* apply_suffix(Sema& s, const Literal& literal, std::string_view number = {}) {

@@ -33,6 +33,9 @@ Binding*& add_to_table(Arena& arena, MemberTable& table, Name* name) {
 Scope& open_scope(Sema& s, ScopeKind kind, Context* context) {
   Scope& scope = *s.nodes.make<Scope>(s.scope, context ? context : s.scope->context);
   scope.kind = kind;
+  const bool is_in_block = s.scope->kind == ScopeKind::Block && !s.scope->directives;
+  scope.outside_blocks = is_in_block ? s.scope->outside_blocks : s.scope;
+  scope.blocks_between = is_in_block ? s.scope->blocks_between + 1 : 0;
   if (s.function) scope.outer_region = s.function->region;
   s.scope = &scope;
   return scope;
@@ -47,6 +50,14 @@ void close_scope(Sema& s) {
   s.scope = scope.parent;
 }
 
+const Scope* next_scope_for(const Scope& scope, const Name* name) {
+  for (const Binding* binding = name->local; binding; binding = binding->next) {
+    const Scope& other = *binding->scope;
+    if (other.outside_blocks == scope.outside_blocks && other.blocks_between < scope.blocks_between) return &other;
+  }
+  return scope.outside_blocks;
+}
+
 void reopen_scope(Sema& s, Scope& scope) {
   SmallVector<Binding*, 16> bindings;
   for (Binding* binding = scope.newest; binding; binding = binding->previous_in_scope) bindings.push_back(binding);
@@ -55,6 +66,7 @@ void reopen_scope(Sema& s, Scope& scope) {
     binding->next = std::exchange(binding->decl->name->local, binding);
   }
   scope.parent = std::exchange(s.scope, &scope);
+  scope.blocks_between = 0;
 }
 
 Binding& bind(Sema& s, Scope& scope, Decl& decl, Name* name) {

@@ -33,6 +33,9 @@ struct Scope {
   Binding* newest = nullptr;
   UsingDirective* directives = nullptr;  // local only
   const Region* outer_region = nullptr;  // what was innermost when a block opened
+  // Of a block: the nearest scope around it that is no block or has directives, and how many blocks lie between.
+  const Scope* outside_blocks = nullptr;
+  u32 blocks_between = 0;
   ScopeKind kind;
   // The outermost block of a C++ statement may not redeclare the names of its condition, nor a function's those of its
   // parameters.
@@ -43,6 +46,8 @@ struct Scope {
 
 Scope& open_scope(Sema& s, ScopeKind kind, Context* context = nullptr);
 void close_scope(Sema& s);
+// For a scope that has blocks around it: the nearest of them that binds the name, or else the scope outside them.
+const Scope* next_scope_for(const Scope& scope, const Name* name);
 // Makes a closed local scope the innermost one again.
 void reopen_scope(Sema& s, Scope& scope);
 

@@ -62,6 +62,8 @@ bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_lis
                                       : diags.report_list(loc, diag, plain);
 }
 
-void Sema::refuse_nesting(SourceLoc loc) { diags.fatal(loc, Diag::NestingTooDeep, options.stack_size / 2 >> 10); }
+void Sema::refuse_nesting(SourceLoc loc) {
+  diags.fatal(loc, Diag::NestingTooDeep, limits::kNestingBytes / limits::kMiB);
+}
 
 }  // namespace quern

@@ -3,6 +3,7 @@
 #include "ast/builtins.h"
 #include "ast/dependent_expr.h"
 #include "base/name.h"
+#include "base/stack.h"
 #include "lower/itanium/mangler.h"
 
 namespace quern::lower {
@@ -40,6 +41,7 @@ void Mangler::put_expressions(std::span<Expr* const> list) {
 }
 
 void Mangler::put_expression(const Expr& expr) {
+  check_nesting();
   switch (expr.kind) {
   case ExprKind::Dependent: return put_dependent(expr.as<DependentExpr>());
   case ExprKind::Integer: return put_literal(expr.type, expr.as<IntegerExpr>().value());

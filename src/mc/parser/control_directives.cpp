@@ -7,7 +7,6 @@
 namespace quern::mc {
 namespace {
 
-constexpr u32 kMaxNesting = 256;
 // What starting an expansion is charged, so that empty ones cannot go on for ever.
 constexpr u64 kExpansionOverhead = 16;
 
@@ -140,8 +139,9 @@ void Parser::give_up(std::string reason) {
 }
 
 void Parser::run_nested(std::string_view text, Location first) {
-  if (nesting_ == kMaxNesting)
-    give_up(format("macros, repetitions and included files are nested more than {} deep", kMaxNesting));
+  if (nesting_ == limits::kAssemblerExpansionDepth)
+    give_up(format("macros, repetitions and included files are nested more than {} deep",
+                   limits::kAssemblerExpansionDepth));
   if (text.size() + kExpansionOverhead > expansion_budget_) {
     give_up(format("macros, repetitions and included files add more than {} MiB of text", max_expansion_bytes_ >> 20));
   }

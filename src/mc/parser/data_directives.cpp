@@ -73,7 +73,7 @@ void Parser::block(int size) {
 }
 
 void Parser::nops(int) {
-  const u64 count = expressions_.constant_in(0, kMaxSectionBytes, "the size");
+  const u64 count = expressions_.constant_in(0, limits::kSectionBytes, "the size");
   const u64 longest = has_optional_argument() ? expressions_.constant_in(0, 11, "the longest no-op") : 0;
   if (!assembly_.has_room(count)) return;
   const u64 step = longest == 0 ? count : longest;

@@ -99,9 +99,7 @@ Value ExpressionParser::binary(Precedence least) {
 }
 
 Value ExpressionParser::unary() {
-  constexpr u32 kMaxDepth = 256;
-  const ScopedValue depth(depth_, depth_ + 1);
-  if (depth_ > kMaxDepth) scanner_.fail("the expression is nested more than {} deep", kMaxDepth);
+  check_nesting(scanner_);
   const char first = scanner_.peek();
   if (first == '-' || first == '+' || first == '~' || first == '!') {
     scanner_.advance();

@@ -8,6 +8,12 @@
 
 namespace quern::mc {
 
+inline void check_nesting(Scanner& scanner) {
+  if (is_nested_too_deeply())
+    scanner.fail("the expression is nested too deeply: the limit is {} MiB of stack",
+                 limits::kNestingBytes / limits::kMiB);
+}
+
 class ExpressionParser {
  public:
   ExpressionParser(Assembly& assembly, Scanner& scanner) : assembly_(assembly), scanner_(scanner) {}
@@ -62,7 +68,6 @@ class ExpressionParser {
   FlatVector<LocalLabel> local_labels_;
   std::unordered_map<u32, std::string_view> formulas_;
   u64 formula_bytes_read_ = 0;
-  u32 depth_ = 0;
 };
 
 }  // namespace quern::mc

@@ -1,6 +1,8 @@
 // Arguments are separated by commas, or by blanks where no operator joins the two sides.
 #include "mc/parser/macro.h"
 
+#include "base/limits.h"
+
 namespace quern::mc {
 namespace {
 
@@ -156,9 +158,9 @@ std::string read_macro_argument(Scanner& scanner, const MacroContext& context) {
 }
 
 void Macro::read_parameters(Scanner& scanner, const MacroContext& context) {
-  constexpr u32 kMaxParameters = 256;
   for (scanner.accept(','); !scanner.at_end(); scanner.accept(',')) {
-    if (parameters.size() == kMaxParameters) scanner.fail("a macro may have at most {} parameters", kMaxParameters);
+    if (parameters.size() == limits::kAssemblerMacroParameters)
+      scanner.fail("a macro may have at most {} parameters", limits::kAssemblerMacroParameters);
     Parameter& parameter = parameters.emplace_back(Parameter{std::string(scanner.name())});
     if (scanner.accept(':')) {
       parameter.is_required = scanner.accept_word("req");

@@ -11,7 +11,7 @@ namespace quern::mc {
 
 class Parser {
  public:
-  Parser(Assembly& assembly, Syntax syntax, u64 max_expansion_bytes = kMaxExpansionBytes);
+  Parser(Assembly& assembly, Syntax syntax, u64 max_expansion_bytes = limits::kAssemblerExpansionBytes);
 
   // The text and the path must outlive the object.
   void parse(std::string_view text, std::string_view path, u32 origin);

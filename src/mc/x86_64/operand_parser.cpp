@@ -252,8 +252,7 @@ void OperandParser::intel_register(IntelOperand& parts, SizedReg reg, std::optio
 }
 
 void OperandParser::intel_sum(IntelOperand& parts, u32 depth) {
-  constexpr u32 kMaxDepth = 16;
-  if (depth > kMaxDepth) scanner_.fail("brackets are nested more than {} deep", kMaxDepth);
+  check_nesting(scanner_);
   const auto known = [&](const Value& value) {
     if (!value.is_constant()) scanner_.fail("the scale must be a constant");
     return value.constant;

@@ -40,18 +40,17 @@ void Frontiers::set_floor(u32 edge, u32 floor) {
     floor = std::min(floor, least_floors_[node ^ 1]);
 }
 
-void Frontiers::iterate(const ir::Dominators& dominators, SmallVector<BlockId, 64>& blocks) {
-  u32 appended = 0;
-  for (u32 next = 0; next < blocks.size(); ++next) {
-    const u32 number = dominators.number(blocks[next]);
-    u32 low = edges_.size() + first_edges_[number];
-    u32 high = edges_.size() + first_edges_[dominators.end(blocks[next])];
-    for (; low < high; low /= 2, high /= 2) {
-      if (low % 2) take_edges(low++, number);
-      if (high % 2) take_edges(--high, number);
-    }
-    for (; appended < taken_.size(); ++appended) blocks.push_back(edges_[taken_[appended]].join);
+void Frontiers::take_frontier(const ir::Dominators& dominators, BlockId block) {
+  const u32 number = dominators.number(block);
+  u32 low = edges_.size() + first_edges_[number];
+  u32 high = edges_.size() + first_edges_[dominators.end(block)];
+  for (; low < high; low /= 2, high /= 2) {
+    if (low % 2) take_edges(low++, number);
+    if (high % 2) take_edges(--high, number);
   }
+}
+
+void Frontiers::put_back_edges() {
   for (const u32 edge : taken_) set_floor(edge, edges_[edge].floor);
   taken_.clear();
 }

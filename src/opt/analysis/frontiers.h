@@ -10,8 +10,20 @@ class Frontiers {
   // `order` has the blocks by their dominator numbers.
   void compute(const ir::Function& function, const ir::Dominators& dominators, std::span<const ir::BlockId> order);
 
-  // Appends the iterated frontier of the blocks. A block may come more than once.
-  void iterate(const ir::Dominators& dominators, SmallVector<ir::BlockId, 64>& blocks);
+  // Appends the iterated frontier of the blocks, going only through the joins that `matters` accepts. A block may come
+  // more than once. Gives up, and returns false, after `budget` edges.
+  template <class Matters>
+  bool iterate(const ir::Dominators& dominators, SmallVector<ir::BlockId, 64>& blocks, u64 budget, Matters matters) {
+    for (u32 next = 0, seen = 0; next < blocks.size() && taken_.size() <= budget; ++next) {
+      take_frontier(dominators, blocks[next]);
+      for (; seen < taken_.size(); ++seen) {
+        if (const ir::BlockId join = edges_[taken_[seen]].join; matters(join)) blocks.push_back(join);
+      }
+    }
+    const bool is_complete = taken_.size() <= budget;
+    put_back_edges();
+    return is_complete;
+  }
 
  private:
   static constexpr u32 kNever = ~u32{0};
@@ -22,6 +34,8 @@ class Frontiers {
     u32 floor;
   };
 
+  void take_frontier(const ir::Dominators& dominators, ir::BlockId block);
+  void put_back_edges();
   void take_edges(u32 node, u32 number);
   void set_floor(u32 edge, u32 floor);
 

@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "base/heap.h"
+#include "base/stack.h"
 #include "pipeline/program.h"
 #include "run/image_file.h"
 #include "run/image_linker.h"
@@ -34,15 +35,9 @@ void receive(int socket, std::vector<T>& items, std::size_t count) {
 
 template <class Body>
 void start_thread(Body body) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, ThreadPool::kStackSize);
-  const auto run = [](void* held) -> void* {
-    (*static_cast<Body*>(held))();
-    return nullptr;
-  };
+  const auto run = [](void* held) { (*static_cast<Body*>(held))(); };
   pthread_t thread;
-  errno = pthread_create(&thread, &attributes, run, new Body(body));
+  errno = quern::start_thread(thread, run, new Body(body));
   check_call(errno == 0, "pthread_create");
 }
 
@@ -140,7 +135,7 @@ void run_compiler(const pipeline::BuildOptions& build, const RunOptions& options
   use_huge_pages_for_heap();
   CompilerProcess process(build, options, connection);
   try {
-    process.run();
+    with_deep_stack([&] { process.run(); });
   } catch (const SystemError& error) {
     error.report(build.diagnostics);
   } catch (const std::bad_alloc&) {

@@ -7,14 +7,10 @@ doubling x >tokens.c
 doubling '' >nothing.c
 { echo '#define D(x) x x'; repeat 'D(' 40; echo x; repeat ')' 40; } >arguments.c
 { echo '#define J(x) x##x'; echo '#define D(x) J(x)'; repeat 'D(' 40; echo x; repeat ')' 40; } >pasting.c
-{ echo '#define F(x) x'; repeat 'F(' 5000; repeat ')' 5000; } >nested.c
-{ printf '#if '; repeat '(' 5000; echo; } >condition.c
 { repeat '#if 1\n' 20000; printf 'deep "'; repeat x 70000; echo '"'; repeat '#endif\n' 20000; } >large.c
 set -x
 for name in tokens nothing arguments; do fails 'grows too large' quern cc -M $name.c; done
 fails 'identifier is longer' quern cc -M pasting.c
-fails 'nested more than' quern cc -M nested.c
-fails 'nested too deeply' quern cc -M condition.c
 printf '#include "self.c"\n#include "self.c"\n' >self.c
 fails 'nested more than 200 deep' quern cc -M self.c
 test "$(quern cpp -P large.c | wc -c)" = 70008

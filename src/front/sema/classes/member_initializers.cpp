@@ -57,6 +57,7 @@ class Steps {
   void delegate(const WrittenMemberInit& written);
   Expr* initialize(QualType type, const Initializer& initializer, InitTarget::Kind kind);
   void add_base(const Base& base, MemberInit::Kind kind);
+  const Given* find_given(const Field& field);
   void add_fields(const Record& record);
   const Field* variant_to_initialize(const Record& record);
   void add_field(Field& field, bool is_variant);
@@ -67,6 +68,8 @@ class Steps {
   Function& constructor_;
   Record& record_;
   SmallVector<Given> given_;
+  SmallVector<bool, 64> is_given_;  // by the index of a field of the class itself
+  u32 next_given_ = 0;
   Expr* source_ = nullptr;
   bool delegates_ = false;
   SmallVector<Field*, 4> path_;
@@ -109,6 +112,7 @@ void Steps::delegate(const WrittenMemberInit& written) {
 }
 
 void Steps::take_written(std::span<const WrittenMemberInit> written) {
+  is_given_.resize(record_.fields.size());
   for (const WrittenMemberInit& item : written) {
     const SourceLoc loc = item.initializer.loc;
     Given given{.initializer = &item.initializer};
@@ -123,8 +127,9 @@ void Steps::take_written(std::span<const WrittenMemberInit> written) {
       if (!given.base && !record_.is_invalid) s_.report(loc, Diag::InitializerForNonBase, item.type, record_.type);
     }
     if (!given.base && !given.field) continue;
-    if (std::any_of(given_.begin(), given_.end(),
-                    [&](const Given& g) { return g.base == given.base && g.field == given.field; })) {
+    const auto is_same = [&](const Given& other) { return other.base == given.base && other.field == given.field; };
+    if (given.field && given.field->parent == &record_ ? std::exchange(is_given_[given.field->index], true)
+                                                       : std::any_of(given_.begin(), given_.end(), is_same)) {
       s_.report(loc, Diag::InitializedTwice, given.initialized());
     }
     const bool is_anonymous = item.member && item.member->is<IndirectField>();
@@ -205,8 +210,18 @@ Expr* Steps::default_value(Field& field) {
   return nullptr;
 }
 
+// Initializers are mostly written in the order of the members, so each search starts where the last one ended.
+const Steps::Given* Steps::find_given(const Field& field) {
+  if (given_.empty() || (field.parent == &record_ && (is_given_.empty() || !is_given_[field.index]))) return nullptr;
+  for (u32 tries = 0; tries < given_.size(); ++tries) {
+    const Given& given = given_[next_given_++ % given_.size()];
+    if (given.field == &field) return &given;
+  }
+  return nullptr;
+}
+
 void Steps::add_field(Field& field, bool is_variant) {
-  const auto given = std::find_if(given_.begin(), given_.end(), [&](const Given& g) { return g.field == &field; });
+  const Given* const given = find_given(field);
   const bool is_anonymous = is_anonymous_member(field);
   Expr* value = nullptr;
   if (source_) {
@@ -216,8 +231,7 @@ void Steps::add_field(Field& field, bool is_variant) {
             : is_anonymous             ? s_.make_convert(Conversion::Load, original, field.type.unqualified())
                                        : initialize_by_copy(s_, field.type, original, {InitTarget::Kind::Member});
   } else {
-    value = given == given_.end() ? default_value(field)
-                                  : initialize(field.type, *given->initializer, InitTarget::Kind::Member);
+    value = !given ? default_value(field) : initialize(field.type, *given->initializer, InitTarget::Kind::Member);
   }
   const QualType element = field.type.base_element();
   const bool is_destroyed = !is_variant && !is_anonymous && element->is_record();

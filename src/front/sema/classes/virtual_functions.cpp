@@ -21,17 +21,27 @@ bool has_same_signature(const Function& a, const Function& b) {
 
 // The nearest virtual function that `accepts` takes on each path through the bases.
 template <class Accepts>
-void find_in_bases(const Record& record, Accepts accepts, SmallVector<Function*, 4>& found) {
-  for (const Base& base : record.bases) {
-    if (base.type->is_dependent() || !base.record().is_polymorphic) continue;
-    const std::span<Function*> candidates = base.record().virtual_functions;
-    const auto match = std::find_if(candidates.begin(), candidates.end(), accepts);
-    if (match == candidates.end()) {
-      find_in_bases(base.record(), accepts, found);
-    } else if (!contains(found, *match)) {
-      found.push_back(*match);
+SmallVector<Function*, 4> find_in_bases(const Record& record, Accepts accepts) {
+  SmallVector<Function*, 4> found;
+  SmallVector<const Record*> virtual_bases;
+  const auto search = [&](const auto& self, const Record& derived) -> void {
+    for (const Base& base : derived.bases) {
+      if (base.type->is_dependent() || !base.record().is_polymorphic) continue;
+      if (base.is_virtual) {
+        if (contains(virtual_bases, &base.record())) continue;
+        virtual_bases.push_back(&base.record());
+      }
+      const std::span<Function*> candidates = base.record().virtual_functions;
+      const auto match = std::find_if(candidates.begin(), candidates.end(), accepts);
+      if (match == candidates.end()) {
+        self(self, base.record());
+      } else if (!contains(found, *match)) {
+        found.push_back(*match);
+      }
     }
-  }
+  };
+  search(search, record);
+  return found;
 }
 
 bool is_covariant(Sema& s, Function& function, QualType result, QualType base_result) {
@@ -88,17 +98,13 @@ void check_virtual_specifiers(Sema& s, const Record& record, const Function& fun
 }  // namespace
 
 bool may_override(Sema&, Record& record, Name* name) {
-  SmallVector<Function*, 4> found;
-  find_in_bases(
-      record, [&](const Function* candidate) { return candidate->name == name; }, found);
-  return !found.empty();
+  return !find_in_bases(record, [&](const Function* candidate) { return candidate->name == name; }).empty();
 }
 
 void find_overridden(Sema& s, Record& record, Function& function) {
   if (function.function_kind == FunctionKind::Constructor) return;
-  SmallVector<Function*, 4> found;
-  find_in_bases(
-      record, [&](const Function* candidate) { return has_same_signature(function, *candidate); }, found);
+  const SmallVector<Function*, 4> found =
+      find_in_bases(record, [&](const Function* candidate) { return has_same_signature(function, *candidate); });
   function.overridden = s.arena.copy(found);
   function.is_virtual |= !found.empty() && function.has_this;
 }

@@ -287,7 +287,11 @@ Binding* class_bindings(Sema& s, Record& record, Name* name) {
 void lookup_unqualified(Sema& s, Name* name, Lookup& result, LookupKind kind) {
   declare_allocators_for(s, name);
   Nominations nominations(s.horizon);
-  for (const Scope* scope = s.scope; scope && result.empty(); scope = scope->parent) {
+  const auto next = [&](const Scope& scope) {
+    constexpr u32 kFewBlocks = 8;
+    return scope.blocks_between > kFewBlocks ? next_scope_for(scope, name) : scope.parent;
+  };
+  for (const Scope* scope = s.scope; scope && result.empty(); scope = result.empty() ? next(*scope) : nullptr) {
     if (scope->is_local()) {
       if (scope->directives) nominations.add(scope->directives);
       if (!name->local) continue;
