@@ -30,6 +30,7 @@ struct Options {
   bool strict_aliasing = true;                  // it has an effect from -O2
   bool unique_objects = true;                   // off with -fno-gnu-unique
   bool debug_info = false;                      // -g
+  bool debug_library = false;                   // -g3
   bool lines_only = false;     // with debug_info: no variables or types, and exactly the code that is made without it
   bool checks_shifts = false;  // for the interpreter: in unoptimized code, a signed << gets kNoSignedWrap
   X86Features x86_features;
