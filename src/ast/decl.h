@@ -292,6 +292,14 @@ struct Record : Tag {
   bool is_empty = false;
   bool is_dynamic = false;  // has a vtable pointer
   bool primary_base_is_virtual = false;
+  // These take in all members and bases, at any depth.
+  bool has_mutable_member : 1 = false;
+  bool has_data_member_pointer : 1 = false;  // so zero-initialization leaves something other than zero bytes
+  bool has_empty_class : 1 = false;          // or is one
+  bool has_array : 1 = false;
+  bool has_buffer : 1 = false;  // see is_buffer()
+  u32 depth = 0;
+  u32 base_count = 0;  // of subobjects, apart from virtual bases and theirs
   u32 non_virtual_alignment = 1;
   u64 non_virtual_size = 0;
   u64 data_size = 0;  // without the tail padding that something else may occupy
@@ -302,6 +310,19 @@ struct Record : Tag {
 };
 
 inline Record& Field::record() const { return parent->as<Record>(); }
+
+inline bool has_data_member_pointer(QualType type) {
+  type = type.base_element();
+  if (type->is_member_pointer()) return !type.pointee()->is_function();
+  return type->is_record() && type.record()->has_data_member_pointer;
+}
+
+// An array of characters that the stack protector guards.
+inline bool is_buffer(QualType type) {
+  constexpr u64 kSmallestBuffer = 8;
+  const QualType element = type.base_element();
+  return type->is_array() && element->is_integer() && element->size == 1 && size_of(type) >= kSmallestBuffer;
+}
 
 struct Enumerator : Decl {
   QUERN_DECL_KIND(Enumerator)
@@ -317,6 +338,7 @@ struct Enum : Tag {
   QualType promoted;
   bool is_scoped = false;
   bool has_fixed_type = false;
+  mutable u8 value_width = 0;  // the bits that the enumerators need, once somebody has asked
   Enumerator* first = nullptr;
 };
 

@@ -84,14 +84,13 @@ FrontEnd::FrontEnd(const FrontContext& context, Preprocessor& preprocessor, Sink
 FrontEnd::~FrontEnd() = default;
 
 void FrontEnd::run() {
-  Sema& sema = parts_->sema;
-  // Lowering and the evaluator recurse over the same nesting, with frames of their own, so they are left a half.
-  sema.stack_limit = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - sema.options.stack_size / 2;
-  parts_->definitions.begin();
-  Parser(sema, parts_->tokens).parse_unit();
-  parts_->pragmas.finish();
-  parts_->definitions.finish();
-  warn_about_unused_statics(parts_->sema);
+  with_deep_stack([&] {
+    parts_->definitions.begin();
+    Parser(parts_->sema, parts_->tokens).parse_unit();
+    parts_->pragmas.finish();
+    parts_->definitions.finish();
+    warn_about_unused_statics(parts_->sema);
+  });
 }
 
 FeatureQuery feature_query_for(Arch arch) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ast/sink.h"
+#include "base/limits.h"
 #include "pp/preprocessor.h"
 
 namespace quern {
@@ -14,9 +15,8 @@ struct FrontOptions {
   bool short_enums = false;
   bool aligned_new = false;         // also before C++17
   bool sized_deallocation = false;  // also before C++14
-  u32 template_depth = 900;
-  // How much of the calling thread's stack may be used. Deeper nesting is refused.
-  std::size_t stack_size = std::size_t{7} << 20;
+  u32 template_depth = limits::kTemplateDepth;
+  u32 template_work = limits::kTemplateWork;
   FrontObserver* observer = nullptr;
 };
 

@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "base/file_ledger.h"
+#include "base/limits.h"
 #include "base/output_file.h"
 #include "base/path.h"
 #include "base/utf8.h"
@@ -14,8 +15,6 @@ namespace quern::link {
 namespace {
 
 using object::FileFormat;
-
-constexpr std::size_t kDeepestScript = 32;
 
 std::string under_sysroot(const Linker& linker, std::string_view path) {
   for (const std::string_view mark : {"=", "$SYSROOT"}) {
@@ -84,6 +83,7 @@ class InputOpener {
   std::vector<Opened*> reusable_;  // all but objects
   std::vector<Found> found_libraries_;
   std::vector<std::string_view> open_scripts_;
+  u32 scripts_read_ = 0;
   std::vector<std::string> folders_;
   std::size_t folders_given_ = ~std::size_t{0};
   std::vector<bool> is_memory_input_used_;
@@ -280,7 +280,10 @@ void InputOpener::add_shared(Opened& opened, InputState state, bool was_searched
 }
 
 void InputOpener::add_script(const Opened& opened, InputState state) {
-  if (open_scripts_.size() == kDeepestScript) linker_.fatal("{}: linker scripts include each other", opened.path);
+  if (open_scripts_.size() == limits::kScriptDepth)
+    linker_.fatal("{}: linker scripts include each other more than {} deep", opened.path, limits::kScriptDepth);
+  if (++scripts_read_ > limits::kScriptsRead)
+    linker_.fatal("{}: linker scripts are read more than {} times", opened.path, limits::kScriptsRead);
   open_scripts_.push_back(opened.path);
   for (const InputArgument& argument : parse_script(linker_, opened.path, as_text(opened.bytes), state)) {
     add_argument(argument);

@@ -5,6 +5,7 @@
 #include "ast/stmt.h"
 #include "ast/type_table.h"
 #include "base/small_vector.h"
+#include "base/stack.h"
 #include "diag/diagnostics.h"
 #include "front/front.h"
 #include "front/sema/scope.h"
@@ -113,7 +114,8 @@ struct Sema : Position {
   QualType scalable_vectors[3];  // likewise
   u32 next_sequence = 0;
   bool nodes_are_kept = false;
-  std::uintptr_t stack_limit = 0;
+  u64 names_searched = 0;  // for suggestions
+  u64 template_work = 0;   // since the outermost instantiation began
 
   // The statements of the blocks that are open, outermost first.
   FlatVector<Stmt*> statements;
@@ -207,10 +209,21 @@ struct Sema : Position {
 
   // Every recursion over the user's nesting calls this.
   void check_stack(SourceLoc loc) {
-    if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < stack_limit) [[unlikely]] {
+    if (is_nested_too_deeply()) [[unlikely]] {
       refuse_nesting(loc);
     }
   }
+
+  // For a namespace or lambda that is about to be declared in `parent`.
+  void check_context_depth(const Context& parent, SourceLoc loc);
+  // Every recursion over a template's patterns calls this instead, since parts that they share can make it exponential.
+  void take_template_step(SourceLoc loc) {
+    check_stack(loc);
+    if (++template_work > options.template_work) [[unlikely]] {
+      refuse_template_work(loc);
+    }
+  }
+  [[noreturn]] void refuse_template_work(SourceLoc loc);
 
  private:
   [[noreturn]] void refuse_nesting(SourceLoc loc);
