@@ -248,6 +248,7 @@ DebugInfo::TypeFacts& DebugInfo::facts(QualType type) {
 
 // None for void.
 EntryId DebugInfo::type_entry(QualType type, const Typedef* alias) {
+  check_nesting();
   type = type.without(kRestrict);
   alias = fitting_typedef(type, alias);
   if (alias && type == alias->type.without(kRestrict)) return typedef_entry(*alias);
@@ -265,6 +266,7 @@ EntryId DebugInfo::type_entry(QualType type, const Typedef* alias) {
 }
 
 EntryId DebugInfo::typedef_entry(const Typedef& alias) {
+  check_nesting();
   if (alias.lowered != 0) return EntryId(alias.lowered);
   EntryId entry = type_entry(alias.type, alias.written_with);
   // In C++, `typedef struct S S` adds no name.
@@ -491,6 +493,7 @@ void DebugInfo::append_name(std::string& out, const Decl& decl) {
 }
 
 void DebugInfo::append_type(std::string& out, QualType type) {
+  check_nesting();
   const bool is_pointer = type->is_pointer() || type->is_reference();
   if (is_pointer && !type.pointee()->is_function() && !type.pointee()->is_array()) {
     append_type(out, type.pointee());

@@ -50,6 +50,7 @@ struct Effects {
 struct Inlinable {
   const Function* function = nullptr;
   u32 size = 0;
+  u32 only_call_depth = 0;  // how many functions deep it has taken in callees for being their only caller
   u64 frame_size = 0;
   bool has_filter = false;   // a dynamic exception specification
   bool needs_force = false;  // only always_inline can make inlining it acceptable

@@ -88,7 +88,8 @@ bool Pipeline::execute(Body& body, Pass pass) {
   const auto step = [&] { return format("{}, in the pass {}", body.module[body.function.global].name, row.name); };
   const Activity activity("optimizing", &step);
   const i64 start = options_.time ? now() : 0;
-  body.settle();
+  // Until this one has run, the edges may be as many as the square of the blocks.
+  if (pass != Pass::ShareDispatch) body.settle();
   const u64 edits = body.edit_count();
   row.run(body);
   const bool changed = body.edit_count() != edits;

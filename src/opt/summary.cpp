@@ -132,7 +132,10 @@ Inlinable describe_for_inlining(Body& body) {
   if (body.module.is_replaceable(function.global) && !global.has(kAttrAlwaysInline) &&
       !(global.has(kAttrInline) && global.linkage == Linkage::External))
     return {};
-  Inlinable result{.function = &function, .size = size_of_function(function), .needs_force = body.level == Level::None};
+  Inlinable result{.function = &function,
+                   .size = size_of_function(function),
+                   .only_call_depth = body.only_call_depth,
+                   .needs_force = body.level == Level::None};
   for (const BlockId block : function.layout) result.has_labels |= static_cast<bool>(function[block].label);
   for_each_inst(function, [&](const Inst& inst) {
     // A jump might take the original's label from a table.

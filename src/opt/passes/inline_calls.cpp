@@ -29,6 +29,8 @@ constexpr u32 kLargeFunction = 6000;
 // Even always_inline stops here, or a few lines of source could ask for a function of any size.
 constexpr u32 kHugeFunction = 2'000'000;
 constexpr u32 kMaxOnlyCallSize = 1200;
+// The innermost of a chain of such calls is optimized again at each level.
+constexpr u32 kMaxOnlyCallDepth = 16;
 // A function this small, with other callers, may well be inlined itself. Its rare cases should stay calls.
 constexpr u32 kWrapperSize = 30;
 constexpr i32 kMaxColdGrowth = 8;
@@ -74,7 +76,7 @@ class Chooser {
     const GlobalId target = call.args[0].global();
     const Global& global = body_.module[target];
     const Inlinable& callee = callee_of(call);
-    if (global.has(kAttrAlwaysInline)) return target != function_.global && size_ < kHugeFunction;
+    if (global.has(kAttrAlwaysInline)) return target != function_.global && size_ + callee.size < kHugeFunction;
     if (body_.level < Level::O1 || !body_.options.inline_functions || callee.needs_force) return false;
     if (callee.function->target_features & ~function_.target_features) return false;
     if (body_.module[function_.global].has(kAttrFlatten) && target != function_.global)
@@ -85,7 +87,10 @@ class Chooser {
     if (growth <= 0) return true;
     if (size_ + callee.size > std::max(kLargeFunction, own_size_ + own_size_ / 4) || global.has(kAttrCold))
       return false;
-    if (is_only_call(call)) return true;
+    if (is_only_call(call)) {
+      body_.only_call_depth = std::max(body_.only_call_depth, callee.only_call_depth + 1);
+      return true;
+    }
     // A slot that only a cleanup's call lets escape would stay in memory on the hot path too.
     if (cold_[call.block.index])
       return growth <= kMaxColdGrowth && growth <= saving_at(call) && !body_.optimizes_size();
@@ -102,7 +107,7 @@ class Chooser {
     const bool is_wrapper =
         !own.only_caller && own.reference_count > 0 &&
         (own_size_ <= kWrapperSize || body_.module[function_.global].has(kAttrInline | kAttrAlwaysInline));
-    return callee.size <= kMaxOnlyCallSize && !is_wrapper;
+    return callee.size <= kMaxOnlyCallSize && callee.only_call_depth < kMaxOnlyCallDepth && !is_wrapper;
   }
 
   i32 saving_at(const Inst& call) {
