@@ -4,7 +4,7 @@ import os
 import shlex
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +19,7 @@ LLVM_LIBRARIES = Path("/usr/lib/llvm-14/lib")
 class Group:
     title: str
     races: dict[str, Callable[[], Race]]
+    time_share: float = 1  # of --seconds, for each race
 
 
 def peer(*names: str) -> str:
@@ -73,7 +74,7 @@ class Bench:
         return self.compile_race(project, options, {name: [peer(name), *options] for name in peers})
 
     def cxx_files(self, project: Project) -> Race:
-        return replace(self.against(["g++", "clang++"], ["-c", "-std=gnu++17"], project), by_file=True)
+        return self.against(["g++", "clang++"], ["-c", "-std=gnu++17"], project).by_file()
 
     def debug_cost(self, project: Project) -> Race:
         return self.compile_race(project, ["-c", "-g"], {"without -g": self.quern(project.is_cxx) + ["-c"]})

@@ -11,7 +11,7 @@ from .store import Failure, execute, stored
 NAMES = ("sqlite", "lua-compute", "lua-objects")
 
 
-def race(quern: Path, workload: Workload) -> Race:
+def interpreter_race(quern: Path, workload: Workload) -> Race:
     project, tree = workload.project, workload.project.tree()
     sources = [str(tree / name) for name in project.sources() + workload.main_sources()]
     inputs = ["-w", *project.options.split(), *sources, "-lm"]
@@ -26,6 +26,6 @@ def race(quern: Path, workload: Workload) -> Race:
 
 
 def groups(bench: Bench) -> dict[str, Group]:
-    races = {workload.name: partial(race, bench.bin / "quern", workload) for workload in WORKLOADS
+    races = {workload.name: partial(interpreter_race, bench.bin / "quern", workload) for workload in WORKLOADS
              if workload.name in NAMES}
     return {"interpreter": Group("The interpreter against memcheck", dict(races))}

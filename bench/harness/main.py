@@ -23,8 +23,8 @@ def run_group(group: Group, names: list[str], arguments: argparse.Namespace) -> 
             if arguments.commands:
                 print_commands(race)
             else:
-                parts = race.parts()
-                table.print_row(name, race, [run_race(part, arguments.seconds / len(parts)) for part in parts])
+                seconds = arguments.seconds * group.time_share / len(race.parts())
+                table.print_row(name, race, [run_race(part, seconds) for part in race.parts()])
         except Failure as failure:
             failures += 1
             print(f"{name:16}FAILED\n{textwrap.indent(str(failure).rstrip(), '    ')}", flush=True)
@@ -53,7 +53,7 @@ def main() -> int:
     groups = all_groups(Bench(arguments.build.resolve(), arguments.options))
     if arguments.list:
         for key, group in groups.items():
-            print(f"{key:14}{group.title}: {' '.join(group.races)}")
+            print(f"{key:18}{group.title}: {' '.join(group.races)}")
         return 0
     selected: dict[str, list[str]] = {}
     for choice in arguments.selection or groups:

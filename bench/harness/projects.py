@@ -18,12 +18,15 @@ class Project:
     prepare: str = ""  # a script that generates sources and headers
     is_cxx: bool = False
 
+    def unpack(self, folder: Path) -> None:
+        execute([str(ROOT / "tools" / "debian-source"), self.package, str(folder)], folder.parent)
+
     def tree(self) -> Path:
-        def unpack(folder: Path) -> None:
-            execute([str(ROOT / "tools" / "debian-source"), self.package, str(folder)], folder.parent)
+        def make(folder: Path) -> None:
+            self.unpack(folder)
             execute(["bash", "-ec", self.prepare], folder)
 
-        return stored(self.package, self.prepare, unpack) if self.package else OWN
+        return stored(self.package, self.prepare, make) if self.package else OWN
 
     def sources(self) -> list[str]:
         tree = self.tree()

@@ -3,7 +3,7 @@
 import shlex
 import statistics
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .store import Command, execute, stored
@@ -16,14 +16,19 @@ class Race:
     folder: Path
     entrants: dict[str, list[Command]]
     text_ratio: float | None = None
-    # Each command is a race of its own, and the group's summary is over those.
-    by_file: bool = False
+    # Races of their own, which this one adds up. The group's summary is over those.
+    members: list["Race"] = field(default_factory=list)
+
+    @staticmethod
+    def joined(members: list["Race"]) -> "Race":
+        return replace(members[0], members=members)
+
+    def by_file(self) -> "Race":
+        return Race.joined([Race(self.folder, {name: [command] for name, command in zip(self.entrants, commands)})
+                            for commands in zip(*self.entrants.values())])
 
     def parts(self) -> list["Race"]:
-        if not self.by_file:
-            return [self]
-        return [Race(self.folder, {name: [command] for name, command in zip(self.entrants, commands)})
-                for commands in zip(*self.entrants.values())]
+        return self.members or [self]
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,10 @@ def compare(costs: dict[str, Cost]) -> tuple[str, list[float]]:
 
 
 def print_commands(race: Race) -> None:
-    print(f"cd {race.folder}")
-    for commands in race.entrants.values():
-        print("\n".join(shlex.join(command) for command in commands))
+    for part in race.parts():
+        print(f"cd {part.folder}")
+        for commands in part.entrants.values():
+            print("\n".join(shlex.join(command) for command in commands))
 
 
 @dataclass

@@ -6,7 +6,10 @@
 namespace quern {
 
 void append_vformat(std::string& out, fmt::string_view pattern, fmt::format_args args) {
-  fmt::vformat_to(std::back_inserter(out), pattern, args);
+  // Straight into a string, each piece would resize it.
+  fmt::memory_buffer text;
+  fmt::vformat_to(fmt::appender(text), pattern, args);
+  out.append(text.data(), text.size());
 }
 
 }  // namespace quern

@@ -166,6 +166,28 @@ void DebugRecorder::end() {
   if (here() == stretches_.back().start) stretches_.pop_back();
 }
 
+// Without those that are empty. Only small keys are moved about: the variable and the range's index, call by call.
+std::span<const VariableRange> DebugRecorder::sorted_ranges(Arena& arena) {
+  u32 count = 0;
+  keys_by_call_.build(calls_.size(), [&](auto add) {
+    count = 0;
+    for (u32 index = 0; index < ranges_.size(); ++index) {
+      const VariableRange& range = ranges_[index];
+      if (range.start == range.end && !range.includes_end && !range.is_fixed) continue;
+      add(range.call, u64{range.variable.index} << 32 | index);
+      ++count;
+    }
+  });
+  const auto sorted = arena.make_array<VariableRange>(count);
+  VariableRange* next = sorted.data();
+  for (u32 call = 0; call < calls_.size(); ++call) {
+    const std::span<u64> keys = keys_by_call_[call];
+    std::ranges::sort(keys);
+    for (const u64 key : keys) *next++ = ranges_[static_cast<u32>(key)];
+  }
+  return sorted;
+}
+
 const debug::CodeMap* DebugRecorder::finish(Arena& arena, bool is_text) {
   if (!is_on()) return nullptr;
   debug::CodeMap& map = *arena.make<debug::CodeMap>();
@@ -183,14 +205,9 @@ const debug::CodeMap* DebugRecorder::finish(Arena& arena, bool is_text) {
     std::ranges::transform(points_, offsets.begin(), [&](mc::Label label) { return code_.address_of(label); });
     map.offsets = offsets;
   }
-  const auto is_empty = [](const VariableRange& range) {
-    return range.start == range.end && !range.includes_end && !range.is_fixed;
-  };
-  ranges_.truncate(std::remove_if(ranges_.begin(), ranges_.end(), is_empty) - ranges_.begin());
-  std::ranges::sort(ranges_, {}, [](const VariableRange& range) { return std::pair(range.key(), range.first_piece); });
   map.calls = arena.copy(calls_);
   map.stretches = arena.copy(stretches_);
-  map.variables = arena.copy(ranges_);
+  map.variables = sorted_ranges(arena);
   map.pieces = arena.copy(pieces_);
   return &map;
 }

@@ -3,6 +3,7 @@
 
 #include "debug/code_map.h"
 #include "ir/bindings.h"
+#include "ir/cfg.h"
 #include "mc/function_buffer.h"
 
 namespace quern::codegen {
@@ -34,6 +35,7 @@ class DebugRecorder {
   template <class Find>
   void note_values(const Find& find) {
     shows_results_ = false;
+    noted_location_ = location_;
     for (ir::LocationIndex index = location_; index != 0; index = function_->locations[index].inlined_at) {
       const ir::Location& location = function_->locations[index];
       for (ir::VariableValue binding : function_->bindings_of(location)) {
@@ -48,6 +50,12 @@ class DebugRecorder {
       }
     }
     update_ranges();
+  }
+  // Whether the latest note was of the same variables and values as the latest location has.
+  bool has_noted_bindings() const {
+    const ir::Location &now = function_->locations[location_], &noted = function_->locations[noted_location_];
+    return now.first_binding == noted.first_binding && now.binding_count == noted.binding_count &&
+           now.inlined_at == noted.inlined_at;
   }
   // Whether the latest note found the result of any instruction, and not just slots and constants.
   bool shows_results() const { return shows_results_; }
@@ -78,6 +86,7 @@ class DebugRecorder {
   bool has_same_pieces(const debug::VariableRange& range, const Current& current) const;
   u32 take_open_range(const Current& current, debug::Point point);
   void update_ranges();
+  std::span<const debug::VariableRange> sorted_ranges(Arena& arena);
 
   mc::FunctionBuffer& code_;
   const ir::Function* function_ = nullptr;
@@ -93,11 +102,13 @@ class DebugRecorder {
   FlatVector<debug::Stretch> stretches_;
   FlatVector<debug::VariableRange> ranges_;
   FlatVector<debug::Piece> pieces_;
+  ir::Groups<u64> keys_by_call_;
 
   // What note_values() has found so far.
   FlatVector<Current> current_;
   FlatVector<debug::Piece> current_pieces_;
   bool shows_results_ = false;
+  ir::LocationIndex noted_location_ = 0;
   // Indices of the ranges that the note before left open, and those that this one does.
   FlatVector<u32> open_;
   FlatVector<u32> next_open_;

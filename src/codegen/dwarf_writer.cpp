@@ -29,46 +29,57 @@ enum Form : u8 {
   kFlagPresent = 0x19
 };
 
-// Numbers the shapes of entries. An entry's attributes are written before its number is known.
+// Numbers the shapes of entries. An entry's attributes are written before its number is known, and each takes one step
+// in a tree of the shapes so far.
 class Abbreviations {
  public:
   void begin(Tag tag, bool has_children) {
-    shape_[0] = static_cast<u8>(tag);
-    shape_[1] = has_children;
-    size_ = 2;
+    u32& root = roots_[static_cast<u8>(tag)][has_children];
+    if (root == 0) root = add_node(static_cast<u8>(tag), has_children, 0);
+    node_ = root;
   }
   void add(Key key, Form form) {
-    const u16 code = static_cast<u16>(key);
-    if (code >= 0x80) shape_[size_++] = code | 0x80;
-    shape_[size_++] = code >= 0x80 ? code >> 7 : code;
-    shape_[size_++] = form;
+    const u16 name = static_cast<u16>(key);
+    u32 child = nodes_[node_].first_child;
+    while (child != 0 && (nodes_[child].name != name || nodes_[child].form != form)) child = nodes_[child].next;
+    node_ = child != 0 ? child : add_node(name, form, node_);
   }
   u32 finish() {
-    std::fill(shape_.begin() + size_, shape_.end(), 0);
-    const auto [known, is_new] = codes_.try_emplace(shape_, codes_.size() + 1);
-    if (is_new) {
-      section.put_unsigned(known->second);
-      section.bytes.append(std::span(shape_).first(size_ + 2));
+    if (nodes_[node_].code == 0) {
+      section.put_unsigned(nodes_[node_].code = ++count_);
+      put_shape(node_);
+      section.put_integer(0, 2);
     }
-    return known->second;
+    return nodes_[node_].code;
   }
 
   DwarfSection section;
 
  private:
-  using Shape = std::array<u8, 40>;
-  struct Hash {
-    std::size_t operator()(const Shape& shape) const {
-      u64 hash = 0;
-      for (const u64 word : std::bit_cast<std::array<u64, 5>>(shape)) hash = (std::rotl(hash, 29) ^ word) * kMultiplier;
-      return hash >> 32;
-    }
-    static constexpr u64 kMultiplier = 0x9e3779b97f4a7c15;
+  // An attribute and its form, or at a root the tag and whether there are children.
+  struct Node {
+    u16 name = 0;
+    u8 form = 0;
+    u32 parent = 0;
+    u32 next = 0;
+    u32 first_child = 0;
+    u32 code = 0;
   };
 
-  Shape shape_ = {};
-  u32 size_ = 0;
-  tsl::robin_map<Shape, u32, Hash> codes_;
+  u32 add_node(u16 name, u8 form, u32 parent) {
+    nodes_.push_back({name, form, parent, nodes_[parent].first_child});
+    return nodes_[parent].first_child = nodes_.size() - 1;
+  }
+  void put_shape(u32 node) {
+    if (nodes_[node].parent != 0) put_shape(nodes_[node].parent);
+    section.put_unsigned(nodes_[node].name);
+    section.put(nodes_[node].form);
+  }
+
+  FlatVector<Node> nodes_{Node()};
+  std::array<std::array<u32, 2>, 256> roots_ = {};
+  u32 node_ = 0;
+  u32 count_ = 0;
 };
 
 // Whether a variable stays where it is throughout its scope, and so needs no list.
@@ -281,7 +292,9 @@ class DwarfWriter {
       return id;
     };
     const auto describe = [&](EntryId id) { is_copy ? put_reference(Key::AbstractOrigin, id) : put_attributes(id); };
-    const EntryId first = next_written(unit_[scope.entry].first_child);
+    // A debugger takes the variables that a copy leaves out from the original, as optimized out.
+    const bool is_bare = scope.call != 0 && first_ranges_[scope.call] == first_ranges_[scope.call + 1];
+    const EntryId first = is_bare ? EntryId() : next_written(unit_[scope.entry].first_child);
     const bool has_children = first || scope.first_child != ScopeTree::kNone;
     const bool is_call = unit_[scope.entry].tag == Tag::Function && scope.call != 0;
     begin_entry(is_call ? Tag::InlinedCall : unit_[scope.entry].tag, has_children);

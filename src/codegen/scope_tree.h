@@ -40,8 +40,9 @@ class ScopeTree {
   const debug::Unit& unit_;
   const debug::CodeMap* code_ = nullptr;
   FlatVector<Scope> scopes_;
-  FlatVector<u32> own_scopes_;  // by entry; each is only a guess, which is checked
-  tsl::robin_map<u64, u32> inlined_scopes_;
+  FlatVector<u32> own_scopes_;   // by entry; each is only a guess, which is checked
+  FlatVector<u32> call_scopes_;  // by call, or kRoot if there is none yet
+  tsl::robin_map<u64, u32> inlined_blocks_;
   u32 innermost_ = kRoot;
   FlatVector<FiledRange> filed_;
   ir::Groups<PointRange> ranges_;

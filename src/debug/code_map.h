@@ -56,8 +56,6 @@ struct VariableRange {
   Point end = 0;
   bool includes_end = false;  // it still holds before the instruction at `end` runs
   bool is_fixed = false;      // it holds throughout, whatever the points say
-
-  u64 key() const { return u64{call} << 32 | variable.index; }
 };
 
 struct CodeMap {
@@ -67,7 +65,7 @@ struct CodeMap {
   std::span<const std::string_view> labels;
   std::span<const InlinedCall> calls;
   std::span<const Stretch> stretches;
-  std::span<const VariableRange> variables;  // sorted by key() and start
+  std::span<const VariableRange> variables;  // sorted by call, variable and start
   std::span<const Piece> pieces;
 
   Point end() const { return offsets.size() + labels.size() - 1; }

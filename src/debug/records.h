@@ -139,6 +139,7 @@ struct Entry {
 struct DefinedFunction {
   EntryId entry = {};
   u32 start_symbol = kNoSymbol;  // a local name for its code, which no other definition can take over
+  bool is_library = false;       // inlined into another such function, it shows no variables
 };
 
 class Unit {

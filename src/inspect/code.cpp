@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/format.h"
+#include "inspect/columns.h"
 #include "inspect/symbols.h"
 #include "inspect/views.h"
 #include "mc/disassembler.h"
@@ -35,6 +36,7 @@ class CodeViewer {
   mc::Disassembled disassemble(const ElfSection& section, std::span<const u8> code, u64 address,
                                std::string& out) const;
   void show_range(const ElfSection& section, u64 start, u64 end);
+  void show_instruction(u64 address, std::span<const u8> bytes, std::string_view text);
 
   std::string& out_;
   const object::ElfFile& file_;
@@ -132,29 +134,42 @@ mc::Disassembled CodeViewer::disassemble(const ElfSection& section, std::span<co
 void CodeViewer::show_range(const ElfSection& section, u64 start, u64 end) {
   const std::span<const u8> code = file_.contents(section);
   const char* const comment = file_.header().e_machine == EM_X86_64 ? "  # " : "  // ";
+  auto relocation = relocations_.lower_bound(place(&section, start));
+  std::string text;
   for (u64 address = start; address < end;) {
     const std::span<const u8> rest = code.subspan(address - section.address, end - address);
-    std::string text;
+    text.clear();
     const auto instruction = disassemble(section, rest, address, text);
     if (const std::size_t tab = text.find('\t'); tab != std::string::npos)
       text.replace(tab, 1, std::max<i64>(8 - i64(tab), 1), ' ');
 
-    auto relocation = relocations_.lower_bound(place(&section, address));
-    const auto last = relocations_.lower_bound(place(&section, address + instruction.length));
-    if (instruction.target && relocation == last) {
+    const auto is_relocated = [&] {
+      return relocation != relocations_.end() && relocation->first < place(&section, address + instruction.length);
+    };
+    if (instruction.target && !is_relocated()) {
       if (!instruction.is_branch) append_format(text, "{}{:#x}", comment, *instruction.target);
       text += name_of(section, *instruction.target);
     }
-    for (; relocation != last; ++relocation)
-      text += comment + relocation_text(file_, relocation->second, symbols_, options_, 1);
-    for (u32 shown = 0; shown < instruction.length; shown += kBytesPerLine) {
-      std::string bytes;
-      for (u32 i = shown; i < std::min<u32>(shown + kBytesPerLine, instruction.length); ++i)
-        append_format(bytes, " {:02x}", rest[i]);
-      out_ +=
-          shown ? format("{:9}{}\n", "", bytes) : format("{:8x}:{:{}}  {}\n", address, bytes, 3 * kBytesPerLine, text);
-    }
+    for (; is_relocated(); ++relocation)
+      append_relocation(text += comment, file_, relocation->second, symbols_, options_, 1);
+    show_instruction(address, rest.first(instruction.length), text);
     address += instruction.length;
+  }
+}
+
+void CodeViewer::show_instruction(u64 address, std::span<const u8> bytes, std::string_view text) {
+  append_number<16>(out_, address, 8, ' ');
+  out_ += ':';
+  for (std::size_t shown = 0; shown < bytes.size(); shown += kBytesPerLine) {
+    if (shown != 0) out_.append(9, ' ');
+    const std::size_t count = std::min(kBytesPerLine, bytes.size() - shown), start = out_.size();
+    out_.append(shown == 0 ? 3 * kBytesPerLine + 2 : 3 * count, ' ');
+    for (std::size_t index = 0; index < count; ++index) {
+      out_[start + 3 * index + 1] = kDigits[bytes[shown + index] >> 4];
+      out_[start + 3 * index + 2] = kDigits[bytes[shown + index] & 15];
+    }
+    if (shown == 0) out_ += text;
+    out_ += '\n';
   }
 }
 

@@ -1,4 +1,5 @@
 // `quern nm`: GNU nm's listing, sorted as in the C locale.
+#include "inspect/columns.h"
 #include "inspect/inspect.h"
 #include "inspect/symbols.h"
 #include "inspect/tool.h"
@@ -116,7 +117,7 @@ void Nm::print_heading(const Subject& subject) {
 }
 
 void Nm::print_number(u64 number, int width) {
-  if (radix_ == 'x') append_format(out_, "{:0{}x}", number, width);
+  if (radix_ == 'x') append_number<16>(out_, number, width);
   if (radix_ == 'o') append_format(out_, "{:0{}o}", number, width);
   if (radix_ == 'd') append_format(out_, "{:0{}}", static_cast<i64>(number), width);
 }
@@ -124,7 +125,8 @@ void Nm::print_number(u64 number, int width) {
 void Nm::print_symbol(const ListedSymbol& symbol, char letter) {
   constexpr int kWidth = 16;
   const object::ElfSymbol& entry = symbol.entry;
-  const std::string name = symbol.display(has(Option::Demangle));
+  std::string name;
+  symbol.append_to(name, has(Option::Demangle));
   if (format_ == Option::JustSymbols) {
     out_ += name;
   } else if (format_ == Option::Posix) {

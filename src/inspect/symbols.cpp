@@ -28,9 +28,9 @@ char letter_of(const object::ElfFile& file, const ListedSymbol& symbol) {
   return entry.binding() == STB_LOCAL ? letter : static_cast<char>(letter & ~0x20);
 }
 
-std::string ListedSymbol::display(bool demangle) const {
-  std::string text = demangle ? object::demangle(name) : std::string(name);
-  return version.empty() ? text : text.append(is_default_version ? "@@" : "@").append(version);
+void ListedSymbol::append_to(std::string& out, bool demangle) const {
+  demangle ? out += object::demangle(name) : out += name;
+  if (!version.empty()) out.append(is_default_version ? "@@" : "@").append(version);
 }
 
 std::vector<ListedSymbol> list_symbols(const object::ElfFile& file, const object::ElfSection* table) {

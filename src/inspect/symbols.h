@@ -7,7 +7,7 @@ namespace quern::inspect {
 
 struct ListedSymbol {
   // The name with its version.
-  std::string display(bool demangle) const;
+  void append_to(std::string& out, bool demangle) const;
 
   object::ElfSymbol entry;
   std::string_view name;  // for a section symbol, the section's

@@ -1,5 +1,6 @@
 // The tables of an ELF file, one line for each entry.
 #include "base/format.h"
+#include "inspect/columns.h"
 #include "inspect/symbols.h"
 #include "inspect/views.h"
 #include "object/relocation.h"
@@ -79,6 +80,11 @@ std::string flags_of(std::span<const Named> names, u64 bits) {
   return text;
 }
 
+void append_row_start(std::string& out, std::size_t index, u64 address) {
+  append_number<10>(out += "  ", index, 4, ' ');
+  append_number<16>(out += "  ", address, 16);
+}
+
 void show_packed_relocations(std::string& out, std::span<const u8> words) {
   u64 next = 0;
   for (std::size_t offset = 0; offset + 8 <= words.size(); offset += 8) {
@@ -104,9 +110,12 @@ void show_sections(std::string& out, const ElfFile& file) {
   out += "\nSections:\n   No.  Address           Offset    Size      Align  Type           Flags  Name\n";
   for (std::size_t index = 1; index < file.sections().size(); ++index) {
     const ElfSection section = file.sections()[index];
-    append_format(out, "  {:4}  {:016x}  {:08x}  {:08x}  {:5}  {:14} {:6} {}\n", index, section.address, section.offset,
-                  section.size, section.alignment, name_of(kSectionTypes, section.type),
-                  flags_of(kSectionFlags, section.flags), file.name(section));
+    append_row_start(out, index, section.address);
+    for (const u64 number : {u64{section.offset}, u64{section.size}}) append_number<16>(out += "  ", number, 8);
+    append_number<10>(out += "  ", section.alignment, 5, ' ');
+    append_column(out += "  ", name_of(kSectionTypes, section.type), 14);
+    append_column(out, flags_of(kSectionFlags, section.flags), 6);
+    out.append(file.name(section)) += '\n';
   }
 }
 
@@ -138,24 +147,34 @@ void show_symbols(std::string& out, const ElfFile& file, const ViewOptions& opti
     for (std::size_t index = 1; index < symbols.size(); ++index) {
       const ListedSymbol& symbol = symbols[index];
       const object::ElfSymbol& entry = symbol.entry;
-      append_format(out, "  {:4}  {:016x} {:7}  {:8} {:7} {:10} {:13} {}\n", index, entry.value, entry.size,
-                    name_of(kSymbolTypes, entry.type()), name_of(kBindings, entry.binding()),
-                    name_of(kVisibilities, entry.visibility()),
-                    symbol.section ? file.name(*symbol.section) : name_of(kReservedSections, entry.section),
-                    symbol.display(options.demangle));
+      append_row_start(out, index, entry.value);
+      append_number<10>(out += ' ', entry.size, 7, ' ');
+      append_column(out += "  ", name_of(kSymbolTypes, entry.type()), 8);
+      append_column(out, name_of(kBindings, entry.binding()), 7);
+      append_column(out, name_of(kVisibilities, entry.visibility()), 10);
+      append_column(out, symbol.section ? file.name(*symbol.section) : name_of(kReservedSections, entry.section), 13);
+      symbol.append_to(out, options.demangle);
+      out += '\n';
     }
   }
 }
 
-std::string relocation_text(const ElfFile& file, const object::ElfRelocation& relocation,
-                            std::span<const ListedSymbol> symbols, const ViewOptions& options, int width) {
+void append_relocation(std::string& out, const ElfFile& file, const object::ElfRelocation& relocation,
+                       std::span<const ListedSymbol> symbols, const ViewOptions& options, u32 width) {
   const std::string_view type = object::relocation_info(file.header().e_machine, relocation.type).name;
-  std::string text =
-      format("{:{}} ", type.empty() ? format("type {}", u32{relocation.type}) : std::string(type), width);
-  if (!relocation.symbol) return text + format("{:#x}", i64{relocation.addend});
-  if (relocation.symbol >= symbols.size()) object::throw_format_error("damaged file: a relocation names no symbol");
-  text += symbols[relocation.symbol].display(options.demangle);
-  return relocation.addend ? text + format("{:+#x}", i64{relocation.addend}) : text;
+  if (type.empty()) {
+    append_column(out, format("type {}", u32{relocation.type}), width);
+  } else {
+    append_column(out, type, width);
+  }
+  const i64 addend = relocation.addend;
+  if (relocation.symbol) {
+    if (relocation.symbol >= symbols.size()) object::throw_format_error("damaged file: a relocation names no symbol");
+    symbols[relocation.symbol].append_to(out, options.demangle);
+    if (addend == 0) return;
+  }
+  out += addend < 0 ? "-0x" : relocation.symbol ? "+0x" : "0x";
+  append_number<16>(out, addend < 0 ? -static_cast<u64>(addend) : addend);
 }
 
 void show_relocations(std::string& out, const ElfFile& file, const ViewOptions& options) {
@@ -172,7 +191,9 @@ void show_relocations(std::string& out, const ElfFile& file, const ViewOptions& 
     if (section.link && std::exchange(listed_table, section.link) != section.link)
       symbols = list_symbols(file, &file.section(section.link));
     for (const object::ElfRelocation relocation : file.table<object::ElfRelocation>(section)) {
-      append_format(out, "  {:016x}  {}\n", relocation.offset, relocation_text(file, relocation, symbols, options, 26));
+      append_number<16>(out += "  ", relocation.offset, 16);
+      append_relocation(out += "  ", file, relocation, symbols, options, 26);
+      out += '\n';
     }
   }
 }
@@ -193,10 +214,10 @@ void show_dynamic_entries(std::string& out, const ElfFile& file) {
 
 void show_bytes(std::string& out, std::span<const u8> bytes, u64 first_address) {
   constexpr std::size_t kBytesPerLine = 16;
-  constexpr std::string_view kDigits = "0123456789abcdef";
   for (std::size_t start = 0; start < bytes.size(); start += kBytesPerLine) {
     const std::span<const u8> line = bytes.subspan(start, std::min(kBytesPerLine, bytes.size() - start));
-    append_format(out, "{:08x}:", first_address + start);
+    append_number<16>(out, first_address + start, 8);
+    out += ':';
     for (std::size_t i = 0; i < kBytesPerLine; ++i) {
       if (i % 2 == 0) out += ' ';
       out += i < line.size() ? kDigits[line[i] >> 4] : ' ';

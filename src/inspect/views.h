@@ -24,7 +24,7 @@ void show_bytes(std::string& out, std::span<const u8> bytes, u64 first_address);
 struct ListedSymbol;
 
 // Its type, a space, and its symbol with the addend. `width` pads the type.
-std::string relocation_text(const object::ElfFile& file, const object::ElfRelocation& relocation,
-                            std::span<const ListedSymbol> symbols, const ViewOptions& options, int width);
+void append_relocation(std::string& out, const object::ElfFile& file, const object::ElfRelocation& relocation,
+                       std::span<const ListedSymbol> symbols, const ViewOptions& options, u32 width);
 
 }  // namespace quern::inspect

@@ -159,7 +159,8 @@ EntryId DebugInfo::add_function(GlobalId global, const Function* function, Sourc
        flag(Key::Prototyped, function && function->signature().flags.has_prototype), flag(Key::Artificial, !function)});
   records_[function_].symbol = global.index;
   if (global.index >= records_.functions.size()) records_.functions.resize(global.index + 1);
-  records_.functions[global.index] = {function_, add_symbol()};
+  records_.functions[global.index] = {function_, add_symbol(),
+                                      !unit_.options.debug_library && unit_.options.sources->is_toolchain_header(loc)};
   return function_;
 }
 

@@ -106,18 +106,24 @@ LocationIndex BindingUpdater::rewrite(LocationIndex index) {
 // Returns false if no binding is of a name.
 bool BindingUpdater::rewrite_bindings(Location& location) {
   const u32 first = location.first_binding, end = first + location.binding_count;
+  if (first == end) return false;
+  if (latest_.epoch == epoch_ && latest_.first_original == first && latest_.original_count == end - first) {
+    location.first_binding = latest_.first;
+    location.binding_count = latest_.count;
+    return true;
+  }
   const auto is_cloned = [&](InstId id) { return id.index < inst_names_.size() && inst_names_[id.index].count != 0; };
   bool has_name = false;
   for (u32 index = first; index < end; ++index) {
     VariableValue& binding = function_.bindings[index];
     if (!binding.is_address && inst_names_.empty()) continue;
-    settle(function_, binding, is_cloned);
+    if (binding.value.is_inst()) settle(function_, binding, is_cloned);
     // The address of a part of a slot that is promoted goes away with it.
     for (VariableValue base = binding; !slot_names_.empty() && base.is_address && base.value.is_inst();) {
       if (!bind_to_operand(function_, base)) break;
       if (base.value.is_slot()) binding = base;
     }
-    has_name |= names_of(binding).count != 0;
+    has_name = has_name || names_of(binding).count != 0;
   }
   if (!has_name) return false;
 
@@ -131,7 +137,9 @@ bool BindingUpdater::rewrite_bindings(Location& location) {
       append(binding, names.first);
     } else {
       const std::span<const Name> pieces(&names_[names.first], names.count);
-      const Name* piece = std::to_address(std::ranges::lower_bound(pieces, u32(binding.addend), {}, &Name::offset));
+      const Name* piece = pieces.data();
+      if (binding.addend != 0)
+        piece = std::to_address(std::ranges::lower_bound(pieces, u32(binding.addend), {}, &Name::offset));
       for (u32 count = 0; count < kMaxPieces && piece != pieces.data() + pieces.size(); ++count, ++piece) {
         const u32 offset = piece->offset - binding.addend;
         if (offset + piece->size > binding.whole_size) break;
@@ -141,6 +149,7 @@ bool BindingUpdater::rewrite_bindings(Location& location) {
     }
   }
   location.binding_count = function_.bindings.size() - location.first_binding;
+  latest_ = {epoch_, first, location.first_binding, static_cast<u16>(end - first), location.binding_count};
   return true;
 }
 

@@ -64,6 +64,14 @@ class BindingUpdater {
     u32 epoch = 0;
     LocationIndex result = 0;
   };
+  // The bindings that rewrite_bindings() made last, which the next line of the same scope can share.
+  struct Latest {
+    u32 epoch = 0;
+    u32 first_original = 0;
+    u32 first = 0;
+    u16 original_count = 0;
+    u16 count = 0;
+  };
 
   Name& add_name(u32 name);
   Names names_of(const VariableValue& binding) const;
@@ -82,6 +90,7 @@ class BindingUpdater {
   Table<Definition> definitions_;
   Table<Question> questions_;
   Table<Rewrite> rewrites_;  // by location
+  Latest latest_;
   BlockId block_;
   u32 epoch_ = 0;  // grows whenever a bound name may have another value
 };

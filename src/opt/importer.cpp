@@ -20,6 +20,8 @@ Importer::Importer(Function& to, const Function& from, LocationIndex call_site)
   locations_.resize(from.locations.size());
   if (from.locations.empty()) return;
   calls_.resize(from.inlined_call_count + 1);
+  // Old locations pile up, but an instruction rarely has more than one of its own.
+  to.locations.reserve(to.locations.size() + std::min(from.locations.size(), from.insts.size()));
   if (call_site == 0) return;
   Location site = to.locations[call_site];
   site.call = calls_[0] = ++to.inlined_call_count;
@@ -103,6 +105,10 @@ void Importer::translate_bindings() {
   for (const LocationIndex copy : locations_) {
     if (copy == 0 || to_.locations[copy].binding_count == 0) continue;
     Location& location = to_.locations[copy];
+    if (hides_own_variables_ && location.inlined_at == call_site_) {
+      location.binding_count = 0;
+      continue;
+    }
     Recent& recent = by_scope[location.scope % by_scope.size()];
     if (recent.first_original != location.first_binding || recent.original_count != location.binding_count) {
       recent.first_original = location.first_binding;

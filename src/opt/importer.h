@@ -13,6 +13,8 @@ class Importer {
 
   // Uses `value`, of `to`, wherever `from` uses the instruction, which is not copied.
   void substitute(InstId id, Value value) { values_[id.index] = value; }
+  // The copies do not show the variables of `from` itself, only those of the calls that were inlined into it.
+  void hide_own_variables() { hides_own_variables_ = true; }
   // Appends the copies to the layout and the slots, in their order.
   void import();
 
@@ -27,6 +29,7 @@ class Importer {
   Function& to_;
   const Function& from_;
   LocationIndex call_site_;
+  bool hides_own_variables_ = false;
   Table<Value> values_;
   Table<BlockId> blocks_;
   Table<SlotId> slots_;

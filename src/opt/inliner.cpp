@@ -2,9 +2,18 @@
 // that pad's clauses, and where it resumed it jumps into the pad's code.
 #include "opt/inliner.h"
 
+#include "debug/records.h"
 #include "opt/importer.h"
 
 namespace quern::opt {
+namespace {
+
+bool is_library(const Module& module, const Function& function) {
+  const u32 symbol = function.global.index;
+  return module.debug && symbol < module.debug->functions.size() && module.debug->functions[symbol].is_library;
+}
+
+}  // namespace
 
 bool call_matches(const Module& module, const Inst& call, const Function& callee) {
   if (call.signature() == callee.signature) return true;
@@ -34,6 +43,9 @@ void Inliner::inline_call(InstId id, const Function& callee) {
 
   const u32 first_slot = function_.slots.size();
   Importer importer(function_, callee, call.location);
+  // The library's wrappers nest many deep, and hand the same few values down.
+  if (!callee.bindings.empty() && is_library(body_.module, callee) && is_library(body_.module, function_))
+    importer.hide_own_variables();
   for (InstId param = callee[callee.entry()].first; callee[param].op == Op::Param; param = callee[param].next) {
     const i32 index = callee[param].imm;
     importer.substitute(param,

@@ -23,6 +23,8 @@ struct Options {
   bool vector_registers = true;  // -mgeneral-regs-only, -mno-sse
   bool rounding_math = false;    // -frounding-math: inexact floating-point results are not computed ahead
   bool keep_unused = false;      // -fkeep-static-functions, -fkeep-inline-functions, -fno-toplevel-reorder
+  // At -O0, those into and out of an inlined body. Off, locations change no code; a debugger may then miss a `return`.
+  bool keeps_located_jumps = true;
 
   // For work on the optimizer. Lists are separated by commas, and reports go to the standard error.
   std::string_view passes;    // --opt-passes=LIST runs just these on each function, whatever the level

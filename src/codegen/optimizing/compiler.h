@@ -191,6 +191,7 @@ class Compiler : public FunctionCompiler {
 
   FlatVector<Cached> cached_;                    // by value
   FlatVector<InstId> frame_copies_;              // by value, under -g: what takes its place behind a moved prologue
+  Position places_hold_until_ = 0;               // of the values that the latest note asked for
   FlatVector<CachedConstant> cached_constants_;  // in the current block
   FlatVector<Stub> stubs_;
   FlatVector<Move> stub_moves_;

@@ -10,15 +10,22 @@ using debug::Source;
 // With more, a value is taken not to outlast the moves on the edges.
 constexpr u32 kMaxCheckedSuccessors = 4;
 
+// The one that holds the position, or else the next.
+const Segment* segment_from(std::span<const Segment> segments, Position position) {
+  if (segments.empty() || segments.back().end <= position) return nullptr;
+  return segments.size() == 1 ? segments.data() : &*std::ranges::upper_bound(segments, position, {}, &Segment::end);
+}
+
 bool is_live_at(std::span<const Segment> segments, Position position) {
-  const auto segment = std::ranges::upper_bound(segments, position, {}, &Segment::end);
-  return segment != segments.end() && segment->start <= position;
+  const Segment* segment = segment_from(segments, position);
+  return segment && segment->start <= position;
 }
 
 }  // namespace
 
 void Compiler::find_frame_copies() {
   frame_copies_.assign(function_->insts.size(), {});
+  places_hold_until_ = 0;
   for (const InstId id : function_->insts_of(frame_block_)) {
     const Inst& inst = (*function_)[id];
     const Value original = inst.op == Op::Copy && inst.has(kRealCopy) ? selection_.root(inst.args[0]) : Value();
@@ -28,6 +35,12 @@ void Compiler::find_frame_copies() {
 
 void Compiler::find_values(const Inst& inst, Moment moment) {
   if (!emitter_.recorder.is_on()) return;
+  // Between other instructions, places change only where a value that was asked for starts or ends.
+  const bool is_plain =
+      !is_call(inst.op) && !is_terminator(inst.op) && inst.op != Op::Asm && inst.op != Op::ThreadAddress;
+  if (is_plain && position_ + kResultStep < places_hold_until_ && emitter_.recorder.has_noted_bindings()) return;
+  places_hold_until_ = is_plain ? liveness_.extent(block_).end : 0;
+
   const bool leaves = inst.op == Op::Return || is_tail_call(emitter_.module, inst);
   // Two of a call's three notes often have nothing to add.
   if (moment == Moment::Returned && !emitter_.recorder.shows_results()) return;
@@ -40,16 +53,20 @@ void Compiler::find_values(const Inst& inst, Moment moment) {
   const bool has_edge_moves =
       std::ranges::any_of(successors, [&](BlockId next) { return starts_with_phi(next) || loops_.is_header(next); });
 
-  const auto is_live_after = [&](std::span<const Segment> segments) {
-    const auto enters = [&](BlockId next) { return is_live_at(segments, liveness_.extent(next).start); };
-    return is_live_at(segments, position_ + kResultStep) &&
+  const auto is_live_after = [&](InstId id, const Segment& current) {
+    const auto enters = [&](BlockId next) { return is_live_at(liveness_.segments(id), liveness_.extent(next).start); };
+    return (position_ + kResultStep < current.end || is_live_at(liveness_.segments(id), position_ + kResultStep)) &&
            (!has_edge_moves || (successors.size() <= kMaxCheckedSuccessors && std::ranges::all_of(successors, enters)));
   };
   const auto source_at = [&](const Memory& memory, bool is_loaded) {
     return Source{Source::Base::Register, is_loaded, machine_.dwarf_number(memory.base), memory.displacement};
   };
-  const auto is_at_hand = [&](InstId id) {
-    return id && selection_[id].is_needed && is_live_at(liveness_.segments(id), position_);
+  const auto current_segment = [&](InstId id) -> const Segment* {
+    const Segment* segment = id && selection_[id].is_needed ? segment_from(liveness_.segments(id), position_) : nullptr;
+    if (!segment) return nullptr;
+    const bool is_live = segment->start <= position_;
+    places_hold_until_ = std::min(places_hold_until_, is_live ? segment->end : segment->start + kResultStep);
+    return is_live ? segment : nullptr;
   };
 
   const auto find = [&](Value value) -> std::optional<FoundValue> {
@@ -57,14 +74,16 @@ void Compiler::find_values(const Inst& inst, Moment moment) {
     if (value.is_slot() && has_frame && selection_.used_slots()[value.index()])
       return FoundValue{source_at(frame_->slot(value.slot()), false), !leaves};
     if (!value.is_inst()) return std::nullopt;
-    const InstId id = is_at_hand(value.inst()) ? value.inst() : frame_copies_[value.index()];
-    if (id != value.inst() && !is_at_hand(id)) return std::nullopt;
+    InstId id = value.inst();
+    const Segment* segment = current_segment(id);
+    if (!segment) segment = current_segment(id = frame_copies_[id.index]);
+    if (!segment) return std::nullopt;
 
     const Bundle& bundle = allocator_.bundle_of(id);
     // A phi is live at the start of its block too, but with the value of the next round.
     const bool is_reassigned =
-        (*function_)[id].op == Op::Phi && has_edge_moves && contains(successors, (*function_)[id].block);
-    bool lasts = !leaves && !is_reassigned && is_live_after(liveness_.segments(id));
+        has_edge_moves && (*function_)[id].op == Op::Phi && contains(successors, (*function_)[id].block);
+    bool lasts = !leaves && !is_reassigned && is_live_after(id, *segment);
     bool is_in_home = !bundle.reg.exists();
     const bool is_volatile = !is_in_home && !(bit(bundle.reg) & machine_.callee_saved);
     if (moment == Moment::Before) {

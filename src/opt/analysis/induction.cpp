@@ -131,13 +131,14 @@ bool can_count_repeats(const Body& body, const Counter& counter) {
   const bool counts_down =
       counter.step == -1 && (cond == Cond::SGt || cond == Cond::UGt || (cond == Cond::SGe && cannot_wrap));
   const bool meets = cond == Cond::Ne && std::has_single_bit(static_cast<u64>(std::abs(counter.step)));
-  return body[counter.induction.phi].type >= Type::I32 && counter.tests_next && (counts_up || counts_down || meets);
+  return body[counter.induction.phi].type >= Type::I32 && (counts_up || counts_down || meets);
 }
 
 Value insert_repeat_count(Body& body, const Counter& counter, InstId before) {
   const Type type = body[counter.induction.phi].type;
   const auto binary = [&](Op op, Value a, Value b) -> Value { return body.insert(before, op, type, a, b); };
-  const Value first = binary(Op::Add, counter.induction.start, counter.induction.step);
+  Value first = counter.induction.start;
+  if (counter.tests_next) first = binary(Op::Add, first, counter.induction.step);
   Value count = counter.step > 0 ? binary(Op::Sub, counter.limit, first) : binary(Op::Sub, first, counter.limit);
   count = binary(Op::LShr, count, Value::small(type, std::countr_zero(static_cast<u64>(counter.step))));
   if (counter.cond == Cond::SLe || counter.cond == Cond::SGe) count = binary(Op::Add, count, Value::small(type, 1));

@@ -129,26 +129,6 @@ bool remove_trivial_phis(Body& body) {
   return changed;
 }
 
-bool join_blocks(Body& body) {
-  Function& function = body.function;
-  const Cfg& cfg = body.cfg();
-  bool changed = false;
-  for (const BlockId block : cfg.order()) {
-    while (function[block].last && function.terminator(block).op == Op::Jump) {
-      const BlockId next = function.successors(block)[0];
-      if (!cfg.only_predecessor(next) || function[next].label || body.has_phis(next)) break;
-      function.unlink(function[block].last);
-      while (function[next].first) body.move(function[next].first, block, {});
-      function[block].successor_start = function[next].successor_start;
-      function[block].successor_count = function[next].successor_count;
-      function[block].is_cold |= function[next].is_cold;
-      body.set_origin(block, next);
-      changed = true;
-    }
-  }
-  return changed;
-}
-
 // Sends the edges into a block that holds only phis and a jump straight to its successor.
 class Bypasser {
  public:
@@ -279,6 +259,27 @@ class Bypasser {
 };
 
 }  // namespace
+
+bool join_blocks(Body& body, std::span<const bool> only) {
+  Function& function = body.function;
+  const Cfg& cfg = body.cfg();
+  bool changed = false;
+  for (const BlockId block : cfg.order()) {
+    while (function[block].last && function.terminator(block).op == Op::Jump) {
+      const BlockId next = function.successors(block)[0];
+      if (!cfg.only_predecessor(next) || function[next].label || body.has_phis(next)) break;
+      if (!only.empty() && !only[next.index]) break;
+      function.unlink(function[block].last);
+      while (function[next].first) body.move(function[next].first, block, {});
+      function[block].successor_start = function[next].successor_start;
+      function[block].successor_count = function[next].successor_count;
+      function[block].is_cold |= function[next].is_cold;
+      body.set_origin(block, next);
+      changed = true;
+    }
+  }
+  return changed;
+}
 
 void clean_up(Body& body) {
   for (u32 round = 0; round < kMaxRounds; ++round) {

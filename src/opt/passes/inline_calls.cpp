@@ -33,6 +33,9 @@ constexpr u32 kMaxOnlyCallSize = 1200;
 constexpr u32 kMaxOnlyCallDepth = 16;
 // A function this small, with other callers, may well be inlined itself. Its rare cases should stay calls.
 constexpr u32 kWrapperSize = 30;
+// A small function that calls only itself spends its time in those calls. It takes copies of itself up to this size.
+constexpr u32 kSmallRecursion = 40;
+constexpr u32 kMaxUnfoldedSize = 160;
 constexpr i32 kMaxColdGrowth = 8;
 constexpr u64 kSmallFrame = 320;
 constexpr u64 kMaxFrameGrowth = 4;
@@ -95,6 +98,7 @@ class Chooser {
     if (cold_[call.block.index])
       return growth <= kMaxColdGrowth && growth <= saving_at(call) && !body_.optimizes_size();
     if (body_.optimizes_size()) return false;
+    if (target == function_.global && unfolds_recursion(body_)) return size_ + callee.size <= kMaxUnfoldedSize;
     const Allowance allowance = allowance_for(body_.level, body_.loops().depth(call.block) > 0);
     return growth - saving_at(call) <= (global.has(kAttrInline) ? allowance.hinted : allowance.plain);
   }
@@ -133,18 +137,66 @@ class Chooser {
   u64 frame_size_ = 0;
 };
 
+// At -O0 no later pass orders or joins blocks, so each inlined body is put where its call was.
+class Splicer {
+ public:
+  explicit Splicer(Body& body) : body_(body), function_(body.function) {
+    following_.resize(function_.blocks.size());
+    for (u32 index = 1; index < function_.layout.size(); ++index)
+      following_[function_.layout[index - 1].index] = function_.layout[index];
+  }
+
+  // After the call in this block has been inlined. Of the new blocks, any that is the call's continuation is the first.
+  void add(BlockId block, bool has_continuation) {
+    const u32 first = following_.size();
+    following_.resize(function_.blocks.size());
+    is_seam_.resize(function_.blocks.size());
+    is_seam_[first] = is_seam_[first + has_continuation] = true;
+    const auto append = [&](u32 index) {
+      following_[index] = std::exchange(following_[block.index], BlockId(index));
+      block = BlockId(index);
+    };
+    for (u32 index = first + has_continuation; index < following_.size(); ++index) append(index);
+    if (has_continuation) append(first);
+  }
+
+  // Blocks that were added since stay at the end.
+  void finish() {
+    u32 count = 0;
+    for (BlockId block = function_.entry(); block; block = following_[block.index]) function_.layout[count++] = block;
+    is_seam_.resize(function_.blocks.size());
+    if (function_.locations.empty() || !body_.options.keeps_located_jumps) join_blocks(body_, is_seam_);
+  }
+
+ private:
+  Body& body_;
+  Function& function_;
+  Table<BlockId> following_;
+  Table<bool> is_seam_;  // the start of a body, or what comes after it
+};
+
 }  // namespace
+
+bool unfolds_recursion(const Body& body) {
+  const Inlinable& own = body.facts[body.function.global].inlinable;
+  return body.level >= Level::O2 && own.calls_only_itself && own.size <= kSmallRecursion && own.frame_size == 0;
+}
 
 void inline_calls(Body& body) {
   Chooser chooser(body);
   Table<InstId> calls = chooser.choose();
   ++body.inlining_rounds;
   Inliner inliner(body);
+  std::optional<Splicer> splicer;
+  if (body.level == Level::None && body.options.level == Level::None && !calls.empty()) splicer.emplace(body);
   while (!calls.empty()) {
-    const InstId call = calls.pop_back();
-    inliner.inline_call(call, *chooser.callee_of(body[call]).function);
+    const InstId id = calls.pop_back();
+    const Inst call = body[id];
+    inliner.inline_call(id, *chooser.callee_of(call).function);
+    if (splicer) splicer->add(call.block, call.op == Op::Call);
   }
   inliner.finish();
+  if (splicer) splicer->finish();
 }
 
 }  // namespace quern::opt

@@ -72,8 +72,14 @@ void Compiler::emit_arithmetic(InstId id, const Inst& inst, const Node& node) {
     code_.emit(Lea, register_size(inst.type), result, sum);
     return define(id, result);
   }
+  if (node.form == kWithCarry) {
+    emit_test(
+        {.op = Op::ICmp, .type = node.type, .cond = ir::Cond::ULt, .operands = {node.operands[2], node.operands[3]}});
+  }
   const Place a = operand(node, 0);
   const Place b = operand(node, 1);
+  if (node.form == kWithCarry)
+    return emit_two_address(id, inst.op == Op::Add ? Adc : Sbb, register_size(inst.type), a, b, inst.op == Op::Add);
   if (emit_as_three_address(id, inst, a, b)) return;
   const Place result = result_place(id);
   const bool keeps_home_whole = inst.type == Type::I64 || !node.is_zero_extended;

@@ -89,7 +89,33 @@ bool Selection::select_lea(Node& node, const Inst& inst) {
   return true;
 }
 
+// As in the upper half of a 128-bit sum.
+bool Selection::select_carry(Node& node, const Inst& inst) {
+  if ((inst.op != Op::Add && inst.op != Op::Sub) || (inst.type != Type::I32 && inst.type != Type::I64)) return false;
+  for (u32 side = inst.op == Op::Add ? 0 : 1; side < 2; ++side) {
+    Value carry = inst.args[side];
+    if (definition(carry).op == Op::ZExt && is_only_for_current(carry)) carry = definition(carry).args[0];
+    const Inst test = definition(carry);
+    if (test.op != Op::ICmp || !is_only_for_current(carry)) continue;
+    const bool swaps = test.cond() == ir::Cond::UGt;
+    if (!swaps && test.cond() != ir::Cond::ULt) continue;
+    const Value rest = inst.args[1 - side];
+    if (const Inst inner = definition(rest); inner.op == inst.op && is_only_for_current(rest)) {
+      select_operands(node, inner.args[0], inner.args[1], inst.op == Op::Add, true);
+    } else {
+      select_operands(node, rest, Value::small(inst.type, 0), false, false);
+    }
+    node.form = kWithCarry;
+    node.type = function_->type_of(test.args[0]);
+    node.operands[2] = use(test.args[swaps]);
+    node.operands[3] = use(test.args[!swaps]);
+    return true;
+  }
+  return false;
+}
+
 void Selection::select_arithmetic(Node& node, const Inst& inst) {
+  if (select_carry(node, inst)) return;
   if (inst.op == Op::Add && is_word(inst.type) && select_lea(node, inst)) return;
   const bool commutes = has_trait(inst.op, ir::kCommutative);
   const bool swaps = commutes && inst.args[0].is_constant();
@@ -202,6 +228,7 @@ Constraints Selection::constraints(InstId id) const {
   const Inst& inst = (*function_)[id];
   const Node& node = (*this)[id];
   if (node.reads_late) return {.clobbers = bit(Reg::Rax)};
+  if (node.form == kWithCarry) return {.tie = Tie::Overwrites};
   if (inst.op == Op::Select) return {.tie = Tie::Always, .tied = static_cast<u8>(node.form == kExtremum ? 0 : 3)};
   if ((inst.op >= Op::SDiv && inst.op <= Op::UMulHigh) || inst.op == Op::UMulOverflow) {
     return {reg_set(Reg::Rax, Reg::Rdx), {Reg::Rax}, inst.op <= Op::UDiv ? Reg::Rax : Reg::Rdx};

@@ -14,6 +14,8 @@ inline constexpr Form kLea = special_form(0);
 inline constexpr Form kUpdate = special_form(1);
 // A Select that is the minimum or, if `cond` is FGt, the maximum of operands 0 and 1.
 inline constexpr Form kExtremum = special_form(2);
+// An Add or Sub of operands 0 and 1, and of 1 more if operand 2 is below operand 3, which are of `type`.
+inline constexpr Form kWithCarry = special_form(3);
 
 class Selection final : public codegen::optimizing::Selection {
  public:
@@ -29,6 +31,7 @@ class Selection final : public codegen::optimizing::Selection {
   void select_store(Node& node, const Inst& inst);
   void select_choice(Node& node, const Inst& inst);
   void select_test(Node& node, Value condition);
+  bool select_carry(Node& node, const Inst& inst);
   bool select_lea(Node& node, const Inst& inst);
   void select_operands(Node& node, Value a, Value b, bool folds_a, bool folds_b);
   void select_index(Address& address, Value index);
