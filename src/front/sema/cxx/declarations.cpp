@@ -4,6 +4,7 @@
 #include "diag/cxx_diags.h"
 #include "front/sema/attributes.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/overload_index.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
@@ -13,13 +14,14 @@ namespace quern {
 
 namespace {
 
-void collect_earlier(Sema& s, Context& context, Name* name, bool looks_inline, SmallVector<Binding*, 8>& found) {
+void collect_earlier(Sema& s, Context& context, Name* name, QualType declared, bool looks_inline,
+                     SmallVector<Binding*, 8>& found) {
   if (Record* record = context.try_as<Record>(); record && record->is_complete) class_bindings(s, *record, name);
-  for (Binding& binding : ScopeBindings(context, name)) found.push_back(&binding);
+  find_rivals(s, context, name, declared, found);
   if (!looks_inline || !context.is<Namespace>()) return;
   for (const UsingDirective* directive = context.as<Namespace>().directives; directive; directive = directive->next) {
     if (directive->target->is_inline && directive->target->parent == &context)
-      collect_earlier(s, *directive->target, name, true, found);
+      collect_earlier(s, *directive->target, name, declared, true, found);
   }
 }
 
@@ -27,7 +29,8 @@ void collect_earlier(Sema& s, Context& context, Name* name, bool looks_inline, S
 const Decl* find_unshadowable(const Scope& scope, const Name* name) {
   if (!name->local) return nullptr;
   bool is_shared = scope.shares_names_with_parent;
-  for (const Scope* outer = scope.parent; outer; outer = outer->parent) {
+  for (const Scope* outer = scope.parent; outer;
+       outer = !is_shared && outer->blocks_between ? outer->outside_blocks : outer->parent) {
     const Binding* binding =
         is_shared || outer->kind == ScopeKind::TemplateParams ? find_in_scope(*outer, name, false) : nullptr;
     // The text of an instance was checked when its template was defined.
@@ -297,7 +300,8 @@ void find_earlier(Sema& s, const Declaration& d, SmallVector<Binding*, 8>& found
     for (Binding& binding : ScopeBindings(d.scope, name)) found.push_back(&binding);
   }
   collect_earlier(s, d.scope.is_local() ? enclosing_namespace(d.context) : d.context, name,
-                  d.is_qualified() || names_specialization, found);
+                  d.head || names_specialization ? QualType() : d.type, d.is_qualified() || names_specialization,
+                  found);
 }
 
 Decl* find_with_c_linkage(Sema& s, const Name* name) {
