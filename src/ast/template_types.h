@@ -89,4 +89,22 @@ struct ExpressionType : Type {
   static bool matches(TypeKind kind) { return kind == TypeKind::Decltype || kind == TypeKind::Expression; }
 };
 
+// What an argument stands for; nothing for a BoundPack that is empty.
+inline std::optional<ParameterKind> kind_of_argument(TemplateArg arg) {
+  switch (arg->kind) {
+  case TypeKind::Value:
+  case TypeKind::Expression: return ParameterKind::Value;
+  case TypeKind::TemplateName: return ParameterKind::Template;
+  case TypeKind::Parameter: return arg->as<ParameterType>().parameter_kind;
+  case TypeKind::DependentName:
+    return arg->as<DependentNameType>().is_template ? ParameterKind::Template : ParameterKind::Type;
+  case TypeKind::Expansion: return kind_of_argument(arg.pointee());
+  case TypeKind::BoundPack: {
+    const std::span<const TemplateArg> elements = arg->as<BoundPackType>().pack->elements;
+    return elements.empty() ? std::nullopt : kind_of_argument(elements[0]);
+  }
+  default: return ParameterKind::Type;
+  }
+}
+
 }  // namespace quern

@@ -98,8 +98,7 @@ void Emitter::begin_invoke() {
 }
 
 void Emitter::end_invoke(ir::BlockId pad_block, Label pad_label) {
-  ir::InstId id = (*function)[pad_block].first;
-  while ((*function)[id].op != Op::LandingPad) id = (*function)[id].next;
+  const ir::InstId id = function->after_phis(pad_block);
   const ir::Pad& pad = function->pads[(*function)[id].imm];
   SmallVector<i32> selectors;
   for (const ir::GlobalId type : pad.catches) selectors.push_back(buffer.catch_selector(type_symbol(type)));

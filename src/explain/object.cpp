@@ -1,7 +1,6 @@
 // Everything here is read back from the bytes that the linker gets.
 #include "explain/object.h"
 
-#include "base/format.h"
 #include "explain/symbols.h"
 #include "inspect/symbols.h"
 #include "link/explain/debug_info.h"

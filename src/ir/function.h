@@ -237,6 +237,18 @@ class Function {
     bool operator!=(InstId other) const { return id != other; }
   };
   InstRange insts_of(BlockId id) const { return {this, (*this)[id].first}; }
+  // The same for the phis, which lead a block.
+  struct PhiRange : InstRange {
+    PhiRange begin() const { return *this; }
+    bool operator!=(InstId) const { return id && (*function)[id].op == Op::Phi; }
+  };
+  PhiRange phis_of(BlockId id) const { return {insts_of(id)}; }
+  bool has_phis(BlockId id) const { return (*this)[(*this)[id].first].op == Op::Phi; }
+  InstId after_phis(BlockId block) const {
+    InstId id = (*this)[block].first;
+    while ((*this)[id].op == Op::Phi) id = (*this)[id].next;
+    return id;
+  }
 
   SlotId add_slot(u64 size, u32 alignment) {
     slots.push_back({size, alignment});
@@ -257,6 +269,12 @@ void for_each_inst(FunctionType& function, const Visit& visit) {
   for (const BlockId block : function.layout) {
     for (const InstId id : function.insts_of(block)) visit(function[id]);
   }
+}
+
+// Whether it calls setjmp or the like.
+inline bool has_call_that_returns_twice(const Function& function) {
+  return std::any_of(function.insts.begin(), function.insts.end(),
+                     [](const Inst& inst) { return is_call(inst.op) && inst.has(kReturnsTwice); });
 }
 
 }  // namespace quern::ir

@@ -86,8 +86,7 @@ void Verifier::check_edges(BlockId id) {
     require(target.index < blocks_.size() && facts(target).position != kUnreached, "a successor is not in the layout");
     require(target != function_.entry(), "the entry block must have no predecessor");
     require(op != Op::IndirectJump || function_[target].label, "the target of an indirect jump must have a label");
-    InstId first = function_[target].first;
-    while (function_[first].op == Op::Phi) first = function_[first].next;
+    const InstId first = function_.after_phis(target);
     require((function_[first].op == Op::LandingPad) == (op == Op::Invoke && index == 1),
             "unwind edges, and only they, lead to landing pads");
     auto& predecessors = facts(target).predecessors;

@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 #include "link/passes.h"
-#include "link/relocate.h"
+#include "object/dwarf.h"
 
 namespace quern::link {
 namespace {
@@ -56,7 +56,7 @@ bool is_indexed(const FrameRecord& record) { return !record.is_cie && record.is_
 u64 output_offset(const FrameRecord& record) { return record.section->offset + record.output_offset; }
 
 void write_frame_index(Linker& linker, const Part& part, u8* out) {
-  constexpr u8 kPcRelative4 = 0x1b, kUnsigned4 = 0x03, kSectionRelative4 = 0x3b;
+  using namespace dwarf::pointer_encoding;
   const u64 base = part.section->address;
   const u64 frames = linker.section(Standard::Frames).address;
   std::vector<IndexEntry> entries;
@@ -74,7 +74,7 @@ void write_frame_index(Linker& linker, const Part& part, u8* out) {
   if (!fits) linker.error("code lies more than 2 GiB from .eh_frame_hdr; link with --no-eh-frame-hdr");
   // The entries come in long ascending runs, which a merge sort is quick with.
   std::stable_sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return a.function < b.function; });
-  store<std::array<u8, 4>>(out, {1, kPcRelative4, kUnsigned4, kSectionRelative4});
+  store<std::array<u8, 4>>(out, {1, kNear, kUnsigned4, kDataRelative | kSigned4});
   store<u32>(out + 4, frames - (base + 4));
   store<u32>(out + 8, entries.size());
   std::copy_n(reinterpret_cast<const u8*>(entries.data()), entries.size() * sizeof(IndexEntry), out + kIndexHeaderSize);

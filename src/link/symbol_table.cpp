@@ -1,6 +1,5 @@
 // .symtab and .strtab, cut into runs that threads list and write by themselves.
 #include "link/inputs.h"
-#include "link/output_sections.h"
 #include "link/passes.h"
 #include "link/symbol_entries.h"
 

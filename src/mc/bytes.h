@@ -10,6 +10,13 @@ using Bytes = FlatVector<u8>;
 
 inline void put_integer(Bytes& out, u64 value, u32 size) { std::memcpy(out.extend(size), &value, size); }
 
+// A record that starts with the four-byte length of its rest. The first returns what the second takes.
+inline u32 begin_length(Bytes& out) {
+  put_integer(out, 0, 4);
+  return out.size();
+}
+inline void end_length(Bytes& out, u32 start) { store<u32>(&out[start - 4], out.size() - start); }
+
 // With its terminating NUL.
 inline void put_string(Bytes& out, std::string_view text) {
   out.append(as_bytes(text));

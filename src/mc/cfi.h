@@ -3,8 +3,11 @@
 
 #include "mc/bytes.h"
 #include "mc/fragment.h"
+#include "object/dwarf.h"
 
 namespace quern::mc {
+
+namespace pointer_encoding = dwarf::pointer_encoding;
 
 // The .cfi_ directives. Registers have their DWARF numbers.
 enum class CfiOp : u8 {
@@ -28,18 +31,6 @@ struct CfiOpInfo {
   bool has_offset;
 };
 const CfiOpInfo& info_of(CfiOp op);
-
-// How a pointer is stored in .eh_frame or an exception table (LSB, "DWARF Exception Header Encoding").
-namespace pointer_encoding {
-inline constexpr u8 kUleb = 0x01, kSigned4 = 0x0b, kPcRelative = 0x10, kIndirect = 0x80, kOmit = 0xff;
-inline constexpr u8 kNear = kPcRelative | kSigned4, kNearIndirect = kIndirect | kNear;
-
-// 0 for an encoding without a fixed size.
-constexpr u32 size_of(u8 encoding) {
-  constexpr u8 kSizes[8] = {8, 0, 2, 4, 8};
-  return kSizes[encoding & 7];
-}
-}  // namespace pointer_encoding
 
 // What offsets from the CFA are counted in, on every processor.
 inline constexpr i32 kDataAlignment = -8;

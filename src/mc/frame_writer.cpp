@@ -18,7 +18,7 @@ class FrameWriter {
   void add(SectionId section_id, const Frame& frame, bool is_last) {
     const Section& section = assembly_.section(section_id);
     const u32 cie = find_cie(frame);
-    const u32 start = begin_record();
+    const u32 start = begin_length(out());
     const u64 address = section.fragments.address(frame.start);
     const Value code{static_cast<i64>(address), assembly_.start_of(section_id)};
     if (is_eh_) {
@@ -48,15 +48,9 @@ class FrameWriter {
   Bytes& out() { return assembly_.bytes(); }
   u32 offset() { return assembly_.current().fragments.address(assembly_.current().here()); }
 
-  u32 begin_record() {
-    put_integer(out(), 0, 4);
-    return out().size();
-  }
-
   void end_record(u32 start, u32 alignment) {
     out().resize(out().size() + align_up(offset(), alignment) - offset());
-    const u32 length = out().size() - start;
-    std::memcpy(&out()[start - 4], &length, 4);
+    end_length(out(), start);
   }
 
   void put_pointer(u8 encoding, const Value& value) {
@@ -82,7 +76,7 @@ class FrameWriter {
   }
 
   void add_cie(const Frame& frame) {
-    const u32 start = begin_record();
+    const u32 start = begin_length(out());
     put_integer(out(), is_eh_ ? 0 : ~0u, 4);
     out().push_back(1);  // the version
     const std::string augmentation = format("z{}{}R", frame.personality ? "P" : "", frame.exception_table ? "L" : "");

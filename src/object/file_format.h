@@ -5,8 +5,6 @@
 
 namespace quern::object {
 
-using quern::as_bytes, quern::as_text, quern::load, quern::store;
-
 // Thrown by a reader. The reason reads well after "FILE: ".
 struct FormatError {
   std::string reason;

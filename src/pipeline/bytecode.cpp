@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
+#include "base/path.h"
 #include "diag/driver_diags.h"
 
 namespace quern::pipeline {

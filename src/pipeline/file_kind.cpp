@@ -1,6 +1,8 @@
 // The table of input kinds.
 #include "pipeline/file_kind.h"
 
+#include "base/path.h"
+
 namespace quern::pipeline {
 namespace {
 

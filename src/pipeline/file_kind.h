@@ -7,8 +7,6 @@
 
 namespace quern::pipeline {
 
-using quern::file_name_of, quern::folder_of, quern::without_suffix;
-
 enum class FileKind : u8 {
   C,
   CHeader,

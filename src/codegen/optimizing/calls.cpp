@@ -52,8 +52,7 @@ void Compiler::store_results(InstId id, InstId next) {
 }
 
 void Compiler::add_landing(Moves& moves, BlockId pad) {
-  InstId id = (*function_)[pad].first;
-  while ((*function_)[id].op != Op::LandingPad) id = (*function_)[id].next;
+  const InstId id = function_->after_phis(pad);
   add_results(moves, id, (*function_)[id].next, kLandingValues);
 }
 

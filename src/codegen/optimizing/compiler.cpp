@@ -148,8 +148,8 @@ void Compiler::enter_block(BlockId block) {
   for (const u32 index : loop ? allocator_.caches_of(loop) : std::span<const u32>()) {
     start_cache(allocator_.bundle(index), extent);
   }
-  for (InstId id = (*function_)[block].first; checker_ && (*function_)[id].op == Op::Phi; id = (*function_)[id].next) {
-    checker_->place_phi(id, location_of(result_place(id)));
+  if (checker_) {
+    for (const InstId id : function_->phis_of(block)) checker_->place_phi(id, location_of(result_place(id)));
   }
   if (block == function_->entry()) receive_parameters();
   if ((*function_)[(*function_)[block].first].op == Op::LandingPad) {
@@ -238,7 +238,7 @@ Moves Compiler::edge_moves(BlockId target) {
 }
 
 Label Compiler::edge_label(BlockId target, const Moves& moves, bool is_landing) {
-  if (moves.empty() && !(is_landing && starts_with_phi(target))) return Emitter::label_of(target);
+  if (moves.empty() && !(is_landing && function_->has_phis(target))) return Emitter::label_of(target);
   const Label label = emitter_.buffer.new_label();
   stubs_.push_back({label, target, stub_moves_.size(), moves.size(), is_landing, block_});
   stub_moves_.append(moves);
@@ -254,7 +254,7 @@ void Compiler::emit_stubs() {
     if (stub.is_landing && emitter_.options.protect_branches) emitter_.allow_indirect_entry();
     Moves moves;
     moves.append({stub_moves_.data() + stub.first_move, stub.move_count});
-    if (stub.is_landing && starts_with_phi(stub.target)) add_landing(moves, stub.target);
+    if (stub.is_landing && function_->has_phis(stub.target)) add_landing(moves, stub.target);
     move_all(moves);
     if (checker_) checker_->edge(stub.source, stub.target);
     if (stub.target != next_block_ || &stub != &stubs_.back()) emitter_.jump(Emitter::label_of(stub.target));
@@ -282,7 +282,7 @@ void Compiler::leave_for(BlockId target, Moves& moves) {
       liveness_.position(exit) == liveness_.extent(target).start + kInstStep && destination.is_inst() &&
       (*function_)[destination.inst()].block == target) {
     bool stores_phis = false;
-    for (InstId id = (*function_)[target].first; (*function_)[id].op == Op::Phi; id = (*function_)[id].next) {
+    for (const InstId id : function_->phis_of(target)) {
       stores_phis |= allocator_.bundle_of(id).stores_definitions && allocator_.bundle_of(id).reg.exists();
     }
     if (const Place to = result_place(destination.inst()); !stores_phis) {

@@ -93,7 +93,7 @@ void Liveness::collect_uses(const ir::Cfg& cfg, const Selection& selection) {
   phi_inputs_.build(function.blocks.size(), [&](auto add) {
     for (u32 index = 0; index < function.blocks.size(); ++index) {
       if (!cfg.is_reachable(BlockId(index))) continue;
-      for (InstId id = function.blocks[index].first; function[id].op == Op::Phi; id = function[id].next) {
+      for (const InstId id : function.phis_of(BlockId(index))) {
         for (u32 input = 0; input < function[id].list_size(); ++input) {
           const BlockId from = function.phi_blocks(function[id])[input];
           const Value value = cfg.is_reachable(from) ? selection.root(function.list(function[id])[input]) : Value();

@@ -18,7 +18,7 @@ void Selection::run(const Emitter& emitter, const ir::Cfg& cfg) {
   needs_ = {};
   survey(cfg);
   for (const BlockId block : cfg.order()) {
-    for (InstId id = (*function_)[block].first; (*function_)[id].op == Op::Phi; id = (*function_)[id].next) {
+    for (const InstId id : function_->phis_of(block)) {
       const Inst& phi = (*function_)[id];
       nodes_[id.index].is_needed = true;
       for (u32 index = 0; index < phi.list_size(); ++index) {

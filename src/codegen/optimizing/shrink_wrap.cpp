@@ -45,16 +45,11 @@ class Wrapper {
   }
 
   bool is_inside(BlockId block) const { return block.index >= block_count_ || dominators_.dominates(top_, block); }
-  InstId after_phis(BlockId block) const {
-    InstId id = function_[block].first;
-    while (function_[id].op == Op::Phi) id = function_[id].next;
-    return id;
-  }
 
   bool is_closed() const {
     const auto can_follow = [&](BlockId next) {
       return next != top_ &&
-             (is_inside(next) || (function_[after_phis(next)].op == Op::Return && !function_[next].label));
+             (is_inside(next) || (function_[function_.after_phis(next)].op == Op::Return && !function_[next].label));
     };
     return !function_[top_].label && std::ranges::all_of(cfg_.order(), [&](BlockId block) {
       return !is_inside(block) || std::ranges::all_of(function_.successors(block), can_follow);
@@ -74,7 +69,7 @@ class Wrapper {
     function_.place(copy);
     Inst exit = function_.terminator(original);
     SmallVector<Value> results(function_.list(exit));
-    for (InstId id = function_[original].first; function_[id].op == Op::Phi; id = function_[id].next) {
+    for (const InstId id : function_.phis_of(original)) {
       std::array<SmallVector<BlockId>, 2> from;
       std::array<SmallVector<Value>, 2> values;
       for (u32 index = 0; index < function_[id].list_size(); ++index) {
@@ -105,7 +100,7 @@ class Wrapper {
         function_.successors(block)[index] = copies[next.index];
       }
     }
-    const BlockId start = function_.split_block(after_phis(top_));
+    const BlockId start = function_.split_block(function_.after_phis(top_));
     function_[start].is_placed = true;
     function_[start].is_cold = function_[top_].is_cold;
     function_.link(function_.create({.op = Op::Jump}), top_);

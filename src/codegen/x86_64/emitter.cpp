@@ -178,6 +178,29 @@ void Emitter::extract_lane(Type type, u32 lane, Reg to, Reg from, Reg vector_scr
   move(type, to, from);
 }
 
+void Emitter::wide_arithmetic(Op op, Type type, const Operand& right) {
+  if (op == Op::SDiv || op == Op::SRem) {
+    code.emit(type == Type::I64 ? Cqo : Cdq);
+    code.emit(Idiv, exact_size(type), right);
+  } else if (op == Op::UDiv || op == Op::URem) {
+    code.emit(Xor, Size::B32, Reg::Rdx, Reg::Rdx);
+    code.emit(Div, exact_size(type), right);
+  } else {
+    code.emit(op == Op::SMulHigh ? Imul : Mul, exact_size(type), right);
+  }
+}
+
+void Emitter::x87_arithmetic(Op op) {
+  constexpr Mnemonic kMnemonics[] = {Faddp, Fsubp, Fmulp, Fdivp, Fchs, Fabs, Fsqrt};
+  const Mnemonic mnemonic = kMnemonics[static_cast<u8>(op) - static_cast<u8>(Op::FAdd)];
+  operand_count(op) == 1 ? code.emit(mnemonic) : code.emit(mnemonic, Size::None, Reg::St1, Reg::St0);
+}
+
+void Emitter::x87_compare(ir::Cond cond) {
+  code.emit(signals_on_nan(cond) ? Fcomip : Fucomip, Size::None, Reg::St0, Reg::St1);
+  code.emit(Fstp, Size::None, Reg::St0);
+}
+
 void Emitter::x87_to_integer(Type type, const Memory& bytes) {
   const Mem scratch_bytes = bytes;
   if (function->target_features & ir::kSse3) return code.emit(Fisttp, exact_size(type), scratch_bytes);

@@ -59,6 +59,12 @@ class Emitter final : public codegen::Emitter {
   // Splat, from a general register for integer lanes; and ExtractLane likewise.
   void splat(ir::Type type, Reg to, Reg from);
   void extract_lane(ir::Type type, u32 lane, Reg to, Reg from, Reg vector_scratch);
+  // Division, or multiplication into two words, of rax by `right`: the result is in rdx:rax.
+  void wide_arithmetic(ir::Op op, ir::Type type, const Operand& right);
+  // FAdd to FSqrt, on the operands that have been pushed in order. The result replaces them.
+  void x87_arithmetic(ir::Op op);
+  // Compares st(0) with st(1), and pops both.
+  void x87_compare(ir::Cond cond);
   // Pops st(0), truncated to an I32 or I64, into the first of 16 scratch bytes. Changes the flags.
   void x87_to_integer(ir::Type type, const Memory& bytes);
 

@@ -1,5 +1,4 @@
 // GNU's asm statements and declarations.
-#include "diag/front_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/definitions.h"
 #include "front/sema/statements.h"

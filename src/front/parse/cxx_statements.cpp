@@ -2,7 +2,6 @@
 #include "diag/cxx_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/cxx/statements.h"
-#include "front/sema/expressions.h"
 #include "front/sema/statements.h"
 
 namespace quern {

@@ -1,6 +1,7 @@
 // What the checks of all builtins share.
 #include "front/sema/builtin_call.h"
 
+#include "diag/front_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/library.h"
 
@@ -9,7 +10,7 @@ namespace quern {
 bool BuiltinCall::takes(std::size_t least, std::size_t most) {
   if (args.size() >= least && args.size() <= most) return true;
   const bool is_short = args.size() < least;
-  s.report(loc, Diag::BuiltinArgumentCount, is_short ? "few" : "many", info.name, is_short ? least : most, args.size());
+  s.report(loc, Diag::ArgumentCountFor, is_short ? "few" : "many", info.name, is_short ? least : most, args.size());
   return false;
 }
 

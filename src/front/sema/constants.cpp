@@ -6,7 +6,6 @@
 #include "front/sema/expressions.h"
 #include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
-#include "front/sema/types.h"
 
 namespace quern {
 

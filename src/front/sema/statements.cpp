@@ -6,7 +6,6 @@
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
-#include "front/sema/types.h"
 #include "front/warn/extensions.h"
 #include "front/warn/warnings.h"
 

@@ -107,6 +107,11 @@ bool LoadForwarder::search(const Query& query, BlockId start) {
   return true;
 }
 
+Value LoadForwarder::constant_at(const Place& place, Type type) {
+  const ConstantContents contents = read_constant(body_, place, type);
+  return contents.value && contents.addend ? folder_.binary(Op::Add, contents.value, contents.addend) : contents.value;
+}
+
 // Anything new goes in front of the query, so the source must dominate that unless it has the very type.
 Value LoadForwarder::value_from(const Query& query, InstId source) {
   const Inst inst = body_[source];
@@ -116,9 +121,7 @@ Value LoadForwarder::value_from(const Query& query, InstId source) {
   if (inst.op == Op::Store) return folder_.extract(value, offset, query.type);
   if (inst.op == Op::MemSet) return filled_with(body_, value, query.type);
   const Place place = place_at(body_, value, offset, query.place.size);
-  if (const ConstantContents contents = read_constant(body_, place, query.type); contents.value) {
-    return contents.addend ? folder_.binary(Op::Add, contents.value, contents.addend) : contents.value;
-  }
+  if (const Value constant = constant_at(place, query.type)) return constant;
   return body_.insert(query.at, make_load(query.type, place.base, place.offset, alignment_at(inst.detail, offset)));
 }
 
@@ -211,9 +214,7 @@ Value LoadForwarder::load_each_choice(InstId id) {
 Value LoadForwarder::find(InstId load) {
   if (const Value chosen = load_each_choice(load)) return chosen;
   const Query query{load, place_of(body_, body_[load]), body_[load].type};
-  if (const ConstantContents contents = read_constant(body_, query.place, query.type); contents.value) {
-    return contents.addend ? folder_.binary(Op::Add, contents.value, contents.addend) : contents.value;
-  }
+  if (const Value constant = constant_at(query.place, query.type)) return constant;
   budget_ = kBudget;
   InstId found;
   const Outcome outcome = scan(query, body_[load].previous, true, found);

@@ -42,6 +42,7 @@ class LoadForwarder {
   bool supplies(const Query& query, const Inst& inst, InstId id, bool trusts_loads);
   bool is_untouched_since(const Place& place, InstId first, InstId last);
   bool search(const Query& query, BlockId start);
+  Value constant_at(const Place& place, Type type);
   Value value_from(const Query& query, InstId source);
   Value merge_sources(const Query& query);
   template <class Predicate>

@@ -261,7 +261,7 @@ void Translator::move_phi_inputs(BlockId from, BlockId to) {
     Reg saved;
   };
   SmallVector<Move> moves;
-  for (InstId id = function_[to].first; function_[id].op == Op::Phi; id = function_[id].next) {
+  for (const InstId id : function_.phis_of(to)) {
     const Value input = survey_.resolve(function_.phi_input(function_[id], from));
     if (input == id) continue;
     Move& added = moves.push_back({id, input, 0});

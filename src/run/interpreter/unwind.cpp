@@ -4,6 +4,8 @@
 
 #include <typeinfo>
 
+#include "mc/bytes.h"
+#include "object/dwarf.h"
 #include "run/interpreter/host.h"
 #include "run/interpreter/native.h"
 #include "run/interpreter/report.h"
@@ -82,17 +84,13 @@ Landing find_landing(Activation& activation, _Unwind_Exception* exception, bool 
 // __cxa_call_unexpected reads the allowed types from a function's exception table, so it gets one with nothing else:
 // a header, the addresses of the types from the last to the first, and their numbers.
 void describe_filter(CxxHeader& header, std::span<const u64> allowed) {
-  constexpr u8 kOmitted = 0xff, kAbsolute = 0, kLeb128 = 1;
-  const auto append_number = [](FlatVector<u8>& bytes, u64 number) {
-    for (; number > 0x7f; number >>= 7) bytes.push_back(number | 0x80);
-    bytes.push_back(number);
-  };
+  using namespace dwarf::pointer_encoding;
   const Session::Lock lock;
-  FlatVector<u8> table{kOmitted, kAbsolute};
-  append_number(table, 2 + allowed.size_bytes());
-  table.append(std::array<u8, 2>{kLeb128, 0});
+  FlatVector<u8> table{kOmit, kAbsolute};
+  mc::put_uleb(table, 2 + allowed.size_bytes());
+  table.append(std::array<u8, 2>{kUleb, 0});
   for (u64 index = allowed.size(); index-- > 0;) table.append(std::bit_cast<std::array<u8, 8>>(allowed[index]));
-  for (u64 number = allowed.size() + 1; number-- > 0;) append_number(table, number);
+  for (u64 number = allowed.size() + 1; number-- > 0;) mc::put_uleb(table, number);
   header.table = Session::instance().arena().copy(table).data();
   header.table_base = 0;
   header.selector = kFilterSelector;

@@ -70,9 +70,7 @@ class ContinuationMaker {
       : module_(module), form_(form), source_(form.function), head_(head), b_(module) {}
 
   std::optional<Continuation> make() {
-    if (std::ranges::any_of(source_.insts,
-                            [](const Inst& inst) { return is_call(inst.op) && inst.has(kReturnsTwice); }))
-      return {};
+    if (has_call_that_returns_twice(source_)) return {};
     cfg_.compute(source_);
     choose_layers();
     out_ = source_;

@@ -1,6 +1,7 @@
 // The baseline compiler's floating-point and vector operations. An F80 lives in memory, and is on the x87 stack only
 // within one instruction.
 #include "codegen/x86_64/baseline/compiler.h"
+#include "codegen/x86_64/scalar_instructions.h"
 #include "codegen/x86_64/vector_instructions.h"
 
 namespace quern::codegen::x86_64::baseline {
@@ -47,15 +48,8 @@ void Compiler::emit_sse(InstId id, const Inst& inst) {
 // Also all arithmetic on vectors.
 void Compiler::emit_float_operation(InstId id, const Inst& inst) {
   if (inst.type == Type::F80) {
-    constexpr Mnemonic kMnemonics[] = {Faddp, Fsubp, Fmulp, Fdivp, Fchs, Fabs, Fsqrt};
-    const Mnemonic mnemonic = kMnemonics[static_cast<u8>(inst.op) - static_cast<u8>(Op::FAdd)];
-    push_x87(inst.args[0]);
-    if (operand_count(inst.op) == 1) {
-      code_.emit(mnemonic);
-    } else {
-      push_x87(inst.args[1]);
-      code_.emit(mnemonic, Size::None, Reg::St1, Reg::St0);
-    }
+    for (const Value operand : std::span(inst.args, operand_count(inst.op))) push_x87(operand);
+    target_.x87_arithmetic(inst.op);
     return define_from_x87(id);
   }
   if (inst.op != Op::FNeg && inst.op != Op::FAbs) return emit_sse(id, inst);
@@ -69,15 +63,13 @@ void Compiler::emit_float_compare(InstId id, const Inst& inst) {
   const Value a = inst.args[condition.swap_operands];
   const Value b = inst.args[!condition.swap_operands];
   const Type type = type_of(a);
-  const bool signals = signals_on_nan(inst.cond());
   if (type == Type::F80) {
     push_x87(b);
     push_x87(a);
-    code_.emit(signals ? Fcomip : Fucomip, Size::None, Reg::St0, Reg::St1);
-    code_.emit(Fstp, Size::None, Reg::St0);
+    target_.x87_compare(inst.cond());
   } else {
     const Source right = use(b);
-    const Mnemonic mnemonic = type == Type::F32 ? (signals ? Comiss : Ucomiss) : (signals ? Comisd : Ucomisd);
+    const Mnemonic mnemonic = float_compare_mnemonic(type, inst.cond());
     emit_with(mnemonic, Size::None, use_register(a), right);
   }
   define_condition(id, inst, condition);
@@ -96,17 +88,11 @@ void Compiler::emit_float_conversion(InstId id, const Inst& inst) {
   Source source = use(inst.args[0]);
   if (source.is_immediate()) source = {Source::Kind::Register, to_register(from, source)};
   const Reg result = result_register(id);
-  if (inst.op == Op::FToSI) {
-    emit_with(from == Type::F32 ? Cvttss2si : Cvttsd2si, exact_size(inst.type), result, source);
-    return define(id, result);
-  }
-  // These write only part of the register, and would wait for whatever wrote it last.
-  if (!source.is_register() || source.reg != result) code_.emit(Xorps, Size::None, result, result);
-  if (inst.op == Op::SIToF) {
-    emit_with(inst.type == Type::F32 ? Cvtsi2ss : Cvtsi2sd, exact_size(from), result, source);
-  } else {
-    emit_with(inst.type == Type::F32 ? Cvtsd2ss : Cvtss2sd, Size::None, result, source);
-  }
+  // A conversion into a vector register writes only part of it, and would wait for whatever wrote it last.
+  if (inst.op != Op::FToSI && (!source.is_register() || source.reg != result))
+    code_.emit(Xorps, Size::None, result, result);
+  const auto [mnemonic, size] = scalar_conversion(inst.type, from);
+  emit_with(mnemonic, size, result, source);
   define(id, result);
 }
 

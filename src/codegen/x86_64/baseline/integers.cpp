@@ -1,5 +1,6 @@
 // The baseline compiler's integer arithmetic and comparisons.
 #include "codegen/x86_64/baseline/compiler.h"
+#include "codegen/x86_64/scalar_instructions.h"
 #include "ir/fold.h"
 
 namespace quern::codegen::x86_64::baseline {
@@ -76,19 +77,10 @@ void Compiler::emit_shift(InstId id, const Inst& inst, Mnemonic mnemonic) {
 void Compiler::emit_wide_arithmetic(InstId id, const Inst& inst) {
   const Op op = inst.op;
   const Type type = type_of(inst.args[0]);
-  const Size size = exact_size(type);
   claim(reg_set(Reg::Rax, Reg::Rdx));
   const Reg right = use_register(inst.args[1]);
   use_into(Reg::Rax, inst.args[0]);
-  if (op == Op::SDiv || op == Op::SRem) {
-    code_.emit(type == Type::I64 ? Cqo : Cdq);
-    code_.emit(Idiv, size, right);
-  } else if (op == Op::UDiv || op == Op::URem) {
-    code_.emit(Xor, Size::B32, Reg::Rdx, Reg::Rdx);
-    code_.emit(Div, size, right);
-  } else {
-    code_.emit(op == Op::SMulHigh ? Imul : Mul, size, right);
-  }
+  target_.wide_arithmetic(op, type, right);
   if (op == Op::UMulOverflow) return define_condition(id, inst, {Condition::O});
   define(id, op == Op::SDiv || op == Op::UDiv ? Reg::Rax : Reg::Rdx);
 }
@@ -99,10 +91,8 @@ void Compiler::emit_unary(InstId id, const Inst& inst, Mnemonic mnemonic) {
   define(id, result);
 }
 
-// A processor without tzcnt runs it as bsf, which gives the same count.
 void Compiler::emit_bit_count(InstId id, const Inst& inst) {
-  const bool has_lzcnt = function_->target_features & ir::kLzcnt;
-  const Mnemonic mnemonic = inst.op == Op::Popcount ? Popcnt : inst.op == Op::Ctz ? Tzcnt : has_lzcnt ? Lzcnt : Bsr;
+  const Mnemonic mnemonic = bit_count_mnemonic(inst.op, function_->target_features);
   const Reg operand = use_register(inst.args[0]);
   const Reg result = result_register(id);
   code_.emit(mnemonic, exact_size(inst.type), result, operand);
@@ -114,11 +104,8 @@ void Compiler::emit_overflow(InstId id, const Inst& inst) {
   const Op op = inst.op;
   const Reg right = use_register(inst.args[1]);
   const Reg left = use_writable(inst.args[0]);
-  const Mnemonic mnemonic = op == Op::SMulOverflow                             ? Imul
-                            : op == Op::SAddOverflow || op == Op::UAddOverflow ? Add
-                                                                               : Sub;
-  code_.emit(mnemonic, exact_size(type_of(inst.args[0])), left, right);
-  define_condition(id, inst, {op == Op::UAddOverflow || op == Op::USubOverflow ? Condition::B : Condition::O});
+  code_.emit(overflow_mnemonic(op), exact_size(type_of(inst.args[0])), left, right);
+  define_condition(id, inst, {overflow_condition(op)});
 }
 
 void Compiler::emit_compare(InstId id, const Inst& inst) {

@@ -1,6 +1,7 @@
 // Code for floating-point and vector operations. An F80 lives in its home, and is on the x87 stack only within one
 // instruction.
 #include "codegen/x86_64/optimizing/compiler.h"
+#include "codegen/x86_64/scalar_instructions.h"
 #include "codegen/x86_64/vector_instructions.h"
 
 namespace quern::codegen::x86_64::optimizing {
@@ -30,11 +31,8 @@ void Compiler::define_from_x87(InstId id) {
 void Compiler::emit_float_operation(InstId id, const Inst& inst, const Node& node) {
   const bool is_unary = operand_count(inst.op) == 1;
   if (inst.type == Type::F80) {
-    constexpr Mnemonic kMnemonics[] = {Faddp, Fsubp, Fmulp, Fdivp, Fchs, Fabs, Fsqrt};
-    const Mnemonic mnemonic = kMnemonics[static_cast<u8>(inst.op) - static_cast<u8>(Op::FAdd)];
     for (u32 index = 0; index < operand_count(inst.op); ++index) push_x87(operand(node, index), inst.type);
-    code_.emit(mnemonic, Size::None, is_unary ? Operand() : Operand(Reg::St1),
-               is_unary ? Operand() : Operand(Reg::St0));
+    target_.x87_arithmetic(inst.op);
     return define_from_x87(id);
   }
   const bool shifts = inst.op >= Op::Shl && inst.op <= Op::AShr;
@@ -60,13 +58,11 @@ void Compiler::emit_float_operation(InstId id, const Inst& inst, const Node& nod
 
 // Selection has put the operands in the order that the condition wants.
 FloatCondition Compiler::emit_float_test(const Node& node) {
-  const bool signals = signals_on_nan(node.cond);
   if (node.type == Type::F80) {
     for (const u32 index : {1, 0}) push_x87(operand(node, index), node.type);
-    code_.emit(signals ? Fcomip : Fucomip, Size::None, Reg::St0, Reg::St1);
-    code_.emit(Fstp, Size::None, Reg::St0);
+    target_.x87_compare(node.cond);
   } else {
-    const Mnemonic mnemonic = node.type == Type::F32 ? (signals ? Comiss : Ucomiss) : (signals ? Comisd : Ucomisd);
+    const Mnemonic mnemonic = float_compare_mnemonic(node.type, node.cond);
     const Reg left = in_register(operand(node, 0), node.type);
     apply(mnemonic, Size::None, left, operand(node, 1), node.type);
   }
@@ -85,15 +81,10 @@ void Compiler::emit_float_conversion(InstId id, const Inst& inst, const Node& no
   }
   if (source.is_constant()) source = in_register(source, from);
   const Reg result = result_register(id);
-  if (inst.op == Op::FToSI) {
-    apply(from == Type::F32 ? Cvttss2si : Cvttsd2si, exact_size(inst.type), result, source, from);
-    return define(id, result);
-  }
   // Clearing the register ends the wait for whatever last wrote the part that a conversion keeps.
-  if (source.reg != result) code_.emit(Xorps, Size::None, result, result);
-  const bool to_single = inst.type == Type::F32;
-  const Mnemonic mnemonic = inst.op == Op::SIToF ? (to_single ? Cvtsi2ss : Cvtsi2sd) : to_single ? Cvtsd2ss : Cvtss2sd;
-  apply(mnemonic, is_word(from) ? exact_size(from) : Size::None, result, source, from);
+  if (inst.op != Op::FToSI && source.reg != result) code_.emit(Xorps, Size::None, result, result);
+  const auto [mnemonic, size] = scalar_conversion(inst.type, from);
+  apply(mnemonic, size, result, source, from);
   define(id, result);
 }
 

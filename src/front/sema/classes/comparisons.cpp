@@ -1,5 +1,4 @@
 // Defaulted comparison operators ([class.compare]).
-#include "diag/classes_diags.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/cxx/statements.h"

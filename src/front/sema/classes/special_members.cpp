@@ -2,7 +2,6 @@
 #include "front/sema/classes/special_members.h"
 
 #include "diag/classes_diags.h"
-#include "diag/front_diags.h"
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/members.h"
 #include "front/sema/cxx/statements.h"

@@ -4,7 +4,6 @@
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
-#include "front/sema/statements.h"
 #include "front/sema/templates/templates.h"
 
 namespace quern {

@@ -7,7 +7,6 @@
 #include "front/sema/cxx/captures.h"
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/state.h"
-#include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/overload/overloads.h"

@@ -273,11 +273,7 @@ Expr* default_argument(Sema& s, Function& function, u32 index, SourceLoc point) 
   // Inside another default argument, the outer call is the one that counts.
   CallSite* const outer = s.cxx_state->call_site;
   const bool is_nested = outer && !s.function && s.access_context == outer->callee;
-  CallSite site{&function,
-                is_nested    ? outer->caller
-                : s.function ? s.function->function
-                             : nullptr,
-                is_nested ? outer->loc : point};
+  CallSite site{&function, is_nested ? outer->caller : s.current_function(), is_nested ? outer->loc : point};
   const ScopedValue current(s.cxx_state->call_site, &site);
   bool needs_cleanups = false;
   Expr* value = parse_once(s, param.initializer, needs_cleanups, point, [&] {

@@ -86,4 +86,7 @@ void declare_call_operator(Sema& s, Record& closure, Decl& call_operator);
 // `operand_type`. Once those have been substituted, `text` is parsed again.
 Expr* finish_lambda(Sema& s, Record& closure, Deferred* text, SourceLoc loc);
 
+// Of what is thrown, or of a handler's parameter.
+bool check_exception_type(Sema& s, QualType type, SourceLoc loc);
+
 }  // namespace quern

@@ -1,4 +1,5 @@
 // Expressions that name a declaration or a member ([expr.prim.id], [expr.ref], [expr.mptr.oper]), and decltype.
+#include "diag/cxx_diags.h"
 #include "diag/expressions_diags.h"
 #include "diag/overload_diags.h"
 #include "front/eval/evaluator.h"
@@ -8,7 +9,6 @@
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/state.h"
-#include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/suggestions.h"
@@ -231,7 +231,7 @@ Expr* refer_to_entity(Sema& s, const QualifiedName& name, const Lookup& lookup) 
     return s.make_error(loc);
   }
   if (decl.attrs) warn_if_deprecated(s, decl, loc);
-  if (name.args && !decl.is<Template>()) return s.error(loc, Diag::ArgumentsOnNonTemplate, decl);
+  if (name.args && !decl.is<Template>()) return s.error(loc, Diag::NotATemplate, decl);
   switch (decl.kind) {
   case DeclKind::Variable: return refer_to_local(s, decl.as<Variable>(), loc);
   case DeclKind::Enumerator: {

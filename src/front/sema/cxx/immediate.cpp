@@ -9,7 +9,6 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/templates/template_state.h"
-#include "front/sema/types.h"
 
 namespace quern {
 

@@ -30,6 +30,12 @@ void add_characters(Sema& s, std::string_view bytes, QualType type, ArgList& arg
 
 }  // namespace
 
+bool check_exception_type(Sema& s, QualType type, SourceLoc loc) {
+  const QualType object = type.non_reference().unqualified();
+  return require_complete(s, is_object_pointer(object) ? object.pointee() : object, loc, "the exception") &&
+         require_not_abstract(s, type, loc);
+}
+
 Expr* build_throw(Sema& s, Expr* operand, SourceLoc loc) {
   if (!s.language.exceptions && !s.in_template()) s.report(loc, Diag::DisabledByOption, "throw", "-fno-exceptions");
   if (operand && operand->is_dependent()) return make_dependent(s, dependent_node(Form::Throw, loc), {&operand, 1});
@@ -37,11 +43,7 @@ Expr* build_throw(Sema& s, Expr* operand, SourceLoc loc) {
     operand = resolve_lone_function(s, operand);
     if (operand->is_error()) return operand;
     QualType type = s.types.decay(operand->type).unqualified();
-    const bool points_to_object = type->is_pointer() && !type.pointee()->is_void() && !type.pointee()->is_function();
-    if (!require_complete(s, points_to_object ? type.pointee() : type, loc, "the exception") ||
-        !require_not_abstract(s, type, loc)) {
-      return s.make_error(loc);
-    }
+    if (!check_exception_type(s, type, loc)) return s.make_error(loc);
     operand = initialize_cxx(s, type, {InitStyle::Copy, {&operand, 1}, loc}, {InitTarget::Kind::Exception});
     if (operand->is_error() || !use_destructor(s, type, loc)) return s.make_error(loc);
   }

@@ -12,11 +12,9 @@
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/captures.h"
 #include "front/sema/cxx/deferred.h"
-#include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/definitions.h"
 #include "front/sema/expressions.h"
-#include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 

@@ -4,7 +4,6 @@
 #include "diag/overload_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/expressions.h"
-#include "front/sema/overload/candidates.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"

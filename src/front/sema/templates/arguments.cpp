@@ -12,24 +12,6 @@ namespace quern {
 
 namespace {
 
-// Nothing for a pack with no elements, which fits any parameter.
-std::optional<ParameterKind> kind_of(TemplateArg arg) {
-  switch (arg->kind) {
-  case TypeKind::Value:
-  case TypeKind::Expression: return ParameterKind::Value;
-  case TypeKind::TemplateName: return ParameterKind::Template;
-  case TypeKind::Parameter: return arg->as<ParameterType>().parameter_kind;
-  case TypeKind::DependentName:
-    return arg->as<DependentNameType>().is_template ? ParameterKind::Template : ParameterKind::Type;
-  case TypeKind::Expansion: return kind_of(arg.pointee());
-  case TypeKind::BoundPack: {
-    const std::span<const TemplateArg> elements = arg->as<BoundPackType>().pack->elements;
-    return elements.empty() ? std::nullopt : kind_of(elements[0]);
-  }
-  default: return ParameterKind::Type;
-  }
-}
-
 // The common cases, which are told at a glance.
 bool needs_no_conversion(const TemplateParam* param, TemplateArg arg) {
   if (param->is_pack || (arg->traits & (kHasAuto | kHasError | kVariablyModified))) return false;
@@ -209,7 +191,7 @@ TemplateArg convert_argument(Sema& s, const Template& templ, u32 index, u32 elem
   if (has_error(arg)) return s.types.error();
   const TemplateParam& param = *templ.params[index];
   const ParameterKind wanted = param.parameter_kind;
-  if (kind_of(arg).value_or(wanted) != wanted || (arg->traits & kHasAuto)) {
+  if (kind_of_argument(arg).value_or(wanted) != wanted || (arg->traits & kHasAuto)) {
     const TemplateArg name = wanted == ParameterKind::Template ? as_template(s, arg) : TemplateArg();
     if (!name)
       return s.type_error(loc, Diag::TemplateArgumentKind, index + element + 1, templ,

@@ -1,5 +1,4 @@
 // Deducing a function template's arguments, and making the specialization ([temp.deduct]).
-#include "diag/templates_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/overload/overloads.h"

@@ -1,7 +1,6 @@
 // Making the declaration of one function, variable or parameter list from its pattern.
 #include "diag/templates_diags.h"
 #include "front/sema/attributes.h"
-#include "front/sema/cxx/deferred.h"
 #include "front/sema/templates/substituter.h"
 
 namespace quern {

@@ -1,7 +1,5 @@
 // Deducing a type from an initializer: auto and decltype(auto).
 #include "diag/templates_diags.h"
-#include "front/sema/classes/classes.h"
-#include "front/sema/cxx/members.h"
 #include "front/sema/overload/overloads.h"
 #include "front/sema/templates/constraints.h"
 #include "front/sema/templates/deducer.h"

@@ -1,7 +1,6 @@
 // Partial specializations of class and variable templates, and the choice among them.
 #include "ast/type_printer.h"
 #include "diag/templates_diags.h"
-#include "front/sema/classes/classes.h"
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/templates/constraints.h"
 #include "front/sema/templates/deducer.h"
