@@ -48,7 +48,7 @@ void prepare(pipeline::BuildOptions& options, View view) {
   options.dependencies_as_side_effect = false;
   if (!std::exchange(options.lower.debug_info, true)) {
     options.lower.lines_only = true;
-    options.codegen.keeps_located_jumps = false;
+    options.optimizer.keeps_located_jumps = options.codegen.keeps_located_jumps = false;
   }
   options.lower.prefix_map.clear();
 }
