@@ -1,4 +1,4 @@
-quern_library(object quern_base)
+quern_library(object quern_debug)
 
 find_library(ZLIB_LIBRARY libz.a REQUIRED)
 find_library(ZSTD_LIBRARY libzstd.a REQUIRED)

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
+#include "base/path.h"
 #include "base/stack.h"
 #include "base/thread_pool.h"
 #include "codegen/code_generator.h"

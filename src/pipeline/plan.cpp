@@ -7,6 +7,7 @@
 
 #include "base/file_ledger.h"
 #include "base/format.h"
+#include "base/path.h"
 #include "diag/driver_diags.h"
 
 namespace quern::pipeline {

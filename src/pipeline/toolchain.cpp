@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "base/format.h"
+#include "base/path.h"
 
 namespace quern::pipeline {
 namespace {
