@@ -23,6 +23,8 @@ using pipeline::Product;
 using pipeline::SaveTemps;
 using Words = std::vector<std::string_view>;
 
+constexpr u32 kUsualGuardedBuffer = 8;  // gcc's default for ssp-buffer-size
+
 template <class T>
 struct Choice {
   std::string_view name;
@@ -326,6 +328,11 @@ class OptionReader {
     set_language(&LanguageOptions::stack_protector, macro_value);
   }
 
+  void set_parameter(std::string_view setting) {
+    constexpr std::string_view kBufferSize = "ssp-buffer-size=";
+    if (setting.starts_with(kBufferSize)) read_number(setting.substr(kBufferSize.size()), smallest_guarded_buffer_);
+  }
+
   void set_control_flow_protection(std::string_view kind) {
     choose(kind, control_flow_protection_, {{"none", 0}, {"branch", 1}, {"return", 2}, {"full", 3}});
     if (is_aarch64() && control_flow_protection_) refuse("it is for x86-64");
@@ -411,6 +418,9 @@ class OptionReader {
   }
 
   void settle_code() {
+    if (codegen_.stack_protector == StackProtector::Buffers && smallest_guarded_buffer_ < kUsualGuardedBuffer) {
+      codegen_.stack_protector = StackProtector::Strong;
+    }
     codegen_.omit_frame_pointer = omit_frame_pointer_.value_or(codegen_.optimize);
     codegen_.unwind_tables = asynchronous_unwind_tables_ || unwind_tables_;
     codegen_.general_registers_only = is_aarch64() ? aarch64_.general_registers_only() : !features_.has("sse2");
@@ -453,6 +463,7 @@ class OptionReader {
   std::optional<bool> color_;
   std::optional<bool> omit_frame_pointer_;
   int control_flow_protection_ = 0;  // the value of __CET__
+  u32 smallest_guarded_buffer_ = kUsualGuardedBuffer;
   bool guessed_language_ = false;
   bool preprocessed_ = false;
   bool optimize_fast_ = false;

@@ -3,17 +3,27 @@
 
 #include <charconv>
 
+#include "mc/parser/scanner.h"
+
 namespace quern::mc {
 namespace {
 
 // `# 12 "file"` says that the next line is the twelfth of that file.
-std::optional<SourceMap::Line> read_line_marker(std::string_view text) {
+std::optional<SourceMap::Line> read_line_marker(std::string_view text, Arena& arena) {
   if (!text.starts_with("# ")) return std::nullopt;
   SourceMap::Line line;
   const auto [end, error] = std::from_chars(text.data() + 2, text.data() + text.size(), line.number);
   text.remove_prefix(end - text.data());
   if (error != std::errc() || !text.starts_with(" \"") || text.rfind('"') <= 2) return std::nullopt;
   line.file = text.substr(2, text.rfind('"') - 2);
+  if (line.file.find('\\') == line.file.npos) return line;
+  Scanner scanner;
+  scanner.reset(text);
+  try {
+    line.file = arena.copy_string(scanner.string());
+  } catch (const SyntaxError&) {
+    return std::nullopt;  // then it is only a comment
+  }
   return line;
 }
 
@@ -39,7 +49,8 @@ SourceMap::Line SourceMap::line_of(Location location) {
   }
   for (std::size_t end;
        (end = source.text.substr(0, offset).find('\n', source.line_start)) != std::string_view::npos;) {
-    const auto marker = read_line_marker(source.text.substr(source.line_start, end - source.line_start));
+    const auto marker =
+        read_line_marker(source.text.substr(source.line_start, end - source.line_start), unescaped_names_);
     source.line = marker ? *marker : Line{source.line.file, source.line.number + 1};
     source.line_start = end + 1;
   }

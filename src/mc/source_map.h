@@ -1,6 +1,7 @@
 // Gives every byte of the assembly text that has been read a 32-bit number, and turns numbers back into lines.
 #pragma once
 
+#include "base/arena.h"
 #include "mc/module.h"
 
 namespace quern::mc {
@@ -36,6 +37,7 @@ class SourceMap {
   Source& source_of(Location location);
 
   FlatVector<Source> sources_;
+  Arena unescaped_names_;
   Location next_ = 1;
 };
 

@@ -59,3 +59,7 @@ for way in malloc calloc realloc array offset both; do
   ./a.out $way 1234567
   stops 'buffer overflow' $way 12345678
 done
+
+echo 'void use(char *); void f(void) { char small[4]; use(small); }' >small.c
+quern cc -fstack-protector -S small.c -o - | lacks __stack_chk_fail
+quern cc -fstack-protector --param=ssp-buffer-size=4 -S small.c -o - | has __stack_chk_fail

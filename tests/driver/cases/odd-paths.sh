@@ -1,6 +1,8 @@
 # Paths with characters that mean something to make, C, the assembler or a shell stay what they are.
 source "$ROOT/tests/support/script.sh"
 
+holds() { tr '\0\n' '\n?' <"$1" | grep -aF -- "${2//$'\n'/?}" >/dev/null; }
+
 for name in 'a b' 'a$b' 'a#b' 'a:b' 'a%b' 'a\b' 'a\ b' 'é日本' "a'b" 'a"b' 'a;b' 'a|b' $'a\nb'; do
   rm -rf work && mkdir -p "work/$name" && cd work
   source="$name/$name.c" header="$name/h.h"
@@ -13,7 +15,10 @@ for name in 'a b' 'a$b' 'a#b' 'a:b' 'a%b' 'a\b' 'a\ b' 'é日本' "a'b" 'a"b' 'a
   quern as text.s -o "$name.o"
   quern cc "$name.o" -o program
   test "$(./program)" = "$source"
-  python3 -c 'import os, sys; assert os.fsencode(sys.argv[1]) + b"\0" in open("program", "rb").read()' "$name.c"
+  holds program "$name.c"
+  echo nop >"$name.S"
+  quern cc -g -c "$name.S" -o nop.o
+  holds nop.o "$name.S"
   printf '"%s"\n' "$(sed 's/["\\]/\\&/g' <<<"$name.o")" >words
   quern cc @words -o again
   cmp program again

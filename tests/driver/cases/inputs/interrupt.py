@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 # A command, its outputs, and those of them that must never be missing. Such a one is never older than the first output.
-CASES = [
+CASES: list[tuple[str, list[str], list[str]]] = [
     ("cc -MD -c a.c", ["a.o", "a.d"], ["a.d"]),
     ("cc -MD -E a.c -o a.i", ["a.i", "a.d"], ["a.d"]),
     ("cc -MD -save-temps -c a.c", ["a.o", "a.d", "a.i", "a.s"], ["a.d"]),
