@@ -2,11 +2,14 @@
 // 3.3.8). Any other is written with its code, in its place.
 #include "codegen/dwarf_writer.h"
 
+#include "base/hash.h"
 #include "codegen/scope_tree.h"
+#include "object/dwarf.h"
 
 namespace quern::codegen {
 namespace {
 
+using namespace dwarf;
 using debug::Attribute;
 using debug::CodeMap;
 using debug::EntryId;
@@ -14,20 +17,7 @@ using debug::Key;
 using debug::Tag;
 using Kind = Attribute::Kind;
 
-constexpr u8 kFullUnit = 1;  // DW_UT_compile
-constexpr u8 kInlined = 1;   // DW_INL_inlined
-
-// DW_FORM_*
-enum Form : u8 {
-  kAddr = 0x01,
-  kString = 0x08,
-  kSdata = 0x0d,
-  kUdata = 0x0f,
-  kRef4 = 0x13,
-  kSecOffset = 0x17,
-  kExprloc = 0x18,
-  kFlagPresent = 0x19
-};
+constexpr u8 kInlined = 1;  // DW_INL_inlined
 
 // Numbers the shapes of entries. An entry's attributes are written before its number is known, and each takes one step
 // in a tree of the shapes so far.

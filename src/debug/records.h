@@ -72,6 +72,7 @@ enum class Key : u16 {
   Declaration = 0x3c,
   Encoding = 0x3e,
   External = 0x3f,
+  Specification = 0x47,
   Type = 0x49,
   Virtuality = 0x4c,
   VtableSlot = 0x4d,
@@ -81,9 +82,13 @@ enum class Key : u16 {
   BitOffset = 0x6b,
   EnumClass = 0x6d,
   LinkageName = 0x6e,
+  AddressBase = 0x73,
   ExportSymbols = 0x89,
   Vector = 0x2107,
 };
+
+constexpr u8 code_of(Tag tag) { return static_cast<u8>(tag); }
+constexpr u16 code_of(Key key) { return static_cast<u16>(key); }
 
 struct Attribute {
   enum class Kind : u8 {

@@ -1,26 +1,14 @@
 // The line number program (DWARF 5, section 6.2). The table is version 5 if there is a file 0, and otherwise version 4.
 #include "mc/line_writer.h"
 
+#include "debug/records.h"
+#include "object/dwarf.h"
+
 namespace quern::mc {
 namespace {
 
-// DW_LNS_*
-enum Standard : u8 {
-  kExtended,
-  kCopy,
-  kAdvancePc,
-  kAdvanceLine,
-  kSetFile,
-  kSetColumn,
-  kNegateStatement,
-  kSetBasicBlock,
-  kSetPrologueEnd = 10,
-  kSetEpilogueBegin,
-};
-// DW_LNE_*
-enum Extended : u8 { kEndSequence = 1, kSetAddress, kSetDiscriminator = 4 };
-// DW_FORM_*
-enum Form : u8 { kData2 = 0x05, kString = 0x08, kUdata = 0x0f, kSectionOffset = 0x17 };
+using namespace dwarf;
+using debug::Key;
 
 constexpr i64 kLineBase = -5, kLineRange = 14;
 constexpr u8 kOperandCounts[] = {0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1};
@@ -33,23 +21,21 @@ class LineWriter {
 
   void write_table() {
     table_ = open(".debug_line");
-    const u32 unit = begin_length();
+    const u32 unit = begin_length(out());
     put_integer(out(), version_, 2);
     if (version_ == 5) put({8, 0});  // the sizes of an address and a segment
-    const u32 header = begin_length();
+    const u32 header = begin_length(out());
     // The least instruction length, operations in an instruction, and the first is_stmt.
     put({1, 1, 1, static_cast<u8>(kLineBase), kLineRange, kOpcodeBase});
     out().append(kOperandCounts);
     write_files();
-    end_length(header);
+    end_length(out(), header);
     for (const SectionId id : code_) write_sequence(id);
-    end_length(unit);
+    end_length(out(), unit);
   }
 
   // Version 4, whose lists of ranges are the simplest, whatever the table's version.
   void write_unit() {
-    constexpr u8 kCompileUnit = 0x11, kName = 0x03, kStatementList = 0x10, kLowPc = 0x11, kLanguage = 0x13,
-                 kDirectory = 0x1b, kRanges = 0x55, kAddress = 0x01;
     constexpr u16 kAssembler = 0x8001;
     const SymbolId ranges = open(".debug_ranges");
     for (const SectionId id : code_) {
@@ -60,11 +46,15 @@ class LineWriter {
     out().resize(out().size() + 16);
 
     const SymbolId abbreviations = open(".debug_abbrev");
-    put({1, kCompileUnit, 0, kStatementList, kSectionOffset, kLowPc, kAddress, kRanges, kSectionOffset, kName, kString,
-         kDirectory, kString, kLanguage, kData2, 0, 0, 0});
+    constexpr std::pair<Key, Form> kFields[] = {{Key::Lines, kSecOffset},  {Key::LowPc, kAddr},
+                                                {Key::Ranges, kSecOffset}, {Key::Name, kString},
+                                                {Key::Directory, kString}, {Key::Language, kData2}};
+    put({1, code_of(debug::Tag::CompileUnit), 0});
+    for (const auto& [key, form] : kFields) put({static_cast<u8>(key), form});
+    put({0, 0, 0});
 
     open(".debug_info");
-    const u32 unit = begin_length();
+    const u32 unit = begin_length(out());
     put_integer(out(), 4, 2);
     assembly_.add_data({.symbol = abbreviations}, 4);
     put({8, 1});  // the size of an address, and the abbreviation
@@ -75,7 +65,7 @@ class LineWriter {
     put_string(out(), main.name);
     put_string(out(), main.directory);
     put_integer(out(), kAssembler, 2);
-    end_length(unit);
+    end_length(out(), unit);
   }
 
  private:
@@ -87,17 +77,7 @@ class LineWriter {
     return assembly_.make_label();
   }
 
-  u32 begin_length() {
-    put_integer(out(), 0, 4);
-    return out().size();
-  }
-  void end_length(u32 start) {
-    const u32 length = out().size() - start;
-    std::memcpy(&out()[start - 4], &length, 4);
-  }
-
   void write_files() {
-    constexpr u8 kPath = 1, kDirectoryIndex = 2;  // DW_LNCT_*
     // Directory 0 is the one of the compilation, and is written only in version 5.
     std::vector<std::string_view> directories = {version_ == 5 ? files_[0].directory : ""};
     NameMap directory_numbers;
@@ -135,7 +115,7 @@ class LineWriter {
     }
   }
 
-  void put_with_number(Standard opcode, u64 operand) {
+  void put_with_number(LineOpcode opcode, u64 operand) {
     out().push_back(opcode);
     put_uleb(out(), operand);
   }

@@ -129,8 +129,7 @@ void Inliner::forward_varargs(const Inst& call, const Function& callee, BlockId 
 }
 
 InstId Inliner::landing_pad_of(BlockId block) const {
-  InstId id = function_[block].first;
-  while (body_[id].op == Op::Phi) id = body_[id].next;
+  const InstId id = function_.after_phis(block);
   return body_[id].op == Op::LandingPad ? id : InstId();
 }
 

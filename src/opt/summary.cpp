@@ -73,9 +73,7 @@ FlatVector<Reference> find_references(Body& body) {
 }
 
 bool resists_optimization(const Module& module, const Function& function) {
-  return module[function.global].has(kAttrNoOptimize | kAttrNaked) ||
-         std::ranges::any_of(function.insts,
-                             [](const Inst& inst) { return is_call(inst.op) && inst.has(kReturnsTwice); });
+  return module[function.global].has(kAttrNoOptimize | kAttrNaked) || has_call_that_returns_twice(function);
 }
 
 Effects infer_effects(Body& body) {

@@ -95,7 +95,6 @@ class Compiler : public FunctionCompiler {
   void emit_stubs();
   void emit_branch(const Node& node);
   void emit_switch(const Inst& inst, const Node& node);
-  bool starts_with_phi(BlockId block) const { return (*function_)[(*function_)[block].first].op == Op::Phi; }
 
   // debug_values.cpp
   // Within an instruction. A call has all three: the second comes once the registers that it would change are saved.

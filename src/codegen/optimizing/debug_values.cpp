@@ -50,8 +50,8 @@ void Compiler::find_values(const Inst& inst, Moment moment) {
   const bool has_frame = position_ >= liveness_.extent(frame_block_).start;
   const std::span<const BlockId> successors =
       is_terminator(inst.op) ? function_->successors(block_) : std::span<const BlockId>();
-  const bool has_edge_moves =
-      std::ranges::any_of(successors, [&](BlockId next) { return starts_with_phi(next) || loops_.is_header(next); });
+  const bool has_edge_moves = std::ranges::any_of(
+      successors, [&](BlockId next) { return function_->has_phis(next) || loops_.is_header(next); });
 
   const auto is_live_after = [&](InstId id, const Segment& current) {
     const auto enters = [&](BlockId next) { return is_live_at(liveness_.segments(id), liveness_.extent(next).start); };

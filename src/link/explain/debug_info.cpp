@@ -2,69 +2,18 @@
 // a section and an offset.
 #include "link/explain/debug_info.h"
 
+#include "debug/records.h"
 #include "link/compression.h"
+#include "object/dwarf.h"
 
 namespace quern::link {
 namespace {
 
-enum Form : u16 {
-  kAddr = 0x01,
-  kBlock2 = 0x03,
-  kBlock4,
-  kData2,
-  kData4,
-  kData8,
-  kString,
-  kBlock,
-  kBlock1,
-  kData1,
-  kFlag,
-  kSdata,
-  kStrp,
-  kUdata,
-  kRefAddr,
-  kRef1,
-  kRef2,
-  kRef4,
-  kRef8,
-  kRefUdata,
-  kIndirect,
-  kSecOffset,
-  kExprloc,
-  kFlagPresent,
-  kStrx,
-  kAddrx,
-  kRefSup4,
-  kStrpSup,
-  kData16,
-  kLineStrp,
-  kRefSig8,
-  kImplicitConst,
-  kLoclistx,
-  kRnglistx,
-  kRefSup8,
-  kStrx1,
-  kStrx2,
-  kStrx3,
-  kStrx4,
-  kAddrx1,
-  kAddrx2,
-  kAddrx3,
-  kAddrx4,
-};
-enum Attribute : u16 {
-  kLocation = 0x02,
-  kStmtList = 0x10,
-  kDeclFile = 0x3a,
-  kDeclLine = 0x3b,
-  kSpecification = 0x47,
-  kAddrBase = 0x73
-};
-enum LineOpcode : u8 { kExtended, kCopy, kAdvancePc, kAdvanceLine, kSetFile, kConstAddPc = 8, kFixedAdvancePc };
-enum ExtendedOpcode : u8 { kEndSequence = 1, kSetAddress };
-constexpr u64 kVariableTag = 0x34, kMemberTag = 0x0d;
-constexpr u8 kIndexedAddressOperation = 0xa1;
-constexpr u64 kPathContent = 1, kFolderContent = 2;
+using namespace dwarf;
+using debug::Key;
+using debug::Tag;
+
+constexpr u8 kIndexedAddressOperation = 0xa1;  // DW_OP_addrx
 
 struct Section {
   std::vector<u8> expanded;
@@ -276,8 +225,8 @@ std::vector<std::string> DebugInfo::Reader::read_file_names(Cursor& cursor, std:
     u64 folder = 0;
     for (const auto& [content, form] : columns) {
       const Value value = read_value(cursor, form);
-      if (content == kPathContent) name = value.text;
-      if (content == kFolderContent) folder = value.number;
+      if (content == kPath) name = value.text;
+      if (content == kDirectoryIndex) folder = value.number;
     }
     if (!name.data()) object::throw_format_error("a DWARF file entry has no name");
     names.push_back(join_path(folders, folder, name));
@@ -361,10 +310,9 @@ Value DebugInfo::Reader::variable_address(u64 expression, u64 address_base) {
 }
 
 void DebugInfo::Reader::read_unit(Cursor& cursor) {
-  constexpr u8 kCompileUnit = 1;
   const u64 start = cursor.position;
   const u64 end = cursor.begin_unit();
-  if (cursor.version >= 5 && cursor.take(2)[0] != kCompileUnit) return void(cursor.position = end);
+  if (cursor.version >= 5 && cursor.take(2)[0] != kFullUnit) return void(cursor.position = end);
   std::map<u64, Abbreviation> abbreviations = read_abbreviations(cursor.field(cursor.offset_size).number);
   if (cursor.version < 5) cursor.byte();  // the size of addresses
 
@@ -379,15 +327,15 @@ void DebugInfo::Reader::read_unit(Cursor& cursor) {
     Value address;
     for (const auto& [attribute, form, constant] : abbreviation.fields) {
       const u64 number = read_value(cursor, form).number + constant;
-      if (attribute == kStmtList) table = number;
-      if (attribute == kAddrBase) address_base = number;
-      if (attribute == kDeclFile) file = number;
-      if (attribute == kDeclLine) line = number;
-      if (attribute == kSpecification) declared = declarations[number];
-      if (attribute == kLocation && number && (form == kExprloc || form == kBlock1))
+      if (attribute == code_of(Key::Lines)) table = number;
+      if (attribute == code_of(Key::AddressBase)) address_base = number;
+      if (attribute == code_of(Key::File)) file = number;
+      if (attribute == code_of(Key::Line)) line = number;
+      if (attribute == code_of(Key::Specification)) declared = declarations[number];
+      if (attribute == code_of(Key::Location) && number && (form == kExprloc || form == kBlock1))
         address = variable_address(number, address_base);
     }
-    if (abbreviation.tag != kVariableTag && abbreviation.tag != kMemberTag) continue;
+    if (abbreviation.tag != code_of(Tag::Variable) && abbreviation.tag != code_of(Tag::Member)) continue;
     declarations[offset] = {address.number + 1, table, file.value_or(declared.file), u32(line.value_or(declared.line))};
     if (address.section) result_.lines_[{address.section, address.number}] = declarations[offset];
   }

@@ -1,5 +1,6 @@
 // Code for integer arithmetic, comparisons, selects, stores and atomics.
 #include "codegen/x86_64/optimizing/compiler.h"
+#include "codegen/x86_64/scalar_instructions.h"
 
 namespace quern::codegen::x86_64::optimizing {
 
@@ -122,13 +123,7 @@ void Compiler::emit_wide_arithmetic(InstId id, const Inst& inst, const Node& nod
     right = kScratch;
   }
   load(Reg::Rax, operand(node, 0), node.type);
-  const bool is_signed = op == Op::SDiv || op == Op::SRem || op == Op::SMulHigh;
-  const bool divides = op <= Op::URem;
-  if (divides && is_signed) code_.emit(node.type == Type::I64 ? Cqo : Cdq);
-  if (divides && !is_signed) code_.emit(Xor, Size::B32, Reg::Rdx, Reg::Rdx);
-  const Mnemonic mnemonic = divides ? (is_signed ? Idiv : Div) : is_signed ? Imul : Mul;
-  code_.emit(mnemonic, exact_size(node.type),
-             right.is_register() ? Operand(Reg(right.reg)) : Operand(Mem(right.memory)));
+  target_.wide_arithmetic(op, node.type, right.is_register() ? Operand(Reg(right.reg)) : Operand(Mem(right.memory)));
   if (op == Op::UMulOverflow) return emit_truth(id, {Condition::O});
   define(id, op <= Op::UDiv ? Reg::Rax : Reg::Rdx);
 }
@@ -141,8 +136,7 @@ void Compiler::emit_unary(InstId id, const Inst& inst, const Node& node) {
     code_.emit(inst.op == Op::Neg ? Neg : inst.op == Op::Not ? Not : Bswap, size, result);
     return define(id, result);
   }
-  const bool has_lzcnt = function_->target_features & ir::kLzcnt;
-  const Mnemonic mnemonic = inst.op == Op::Popcount ? Popcnt : inst.op == Op::Ctz ? Tzcnt : has_lzcnt ? Lzcnt : Bsr;
+  const Mnemonic mnemonic = bit_count_mnemonic(inst.op, function_->target_features);
   code_.emit(mnemonic, size, result, result);
   if (mnemonic == Bsr) code_.emit(Xor, Size::B32, result, Imm{bits_of(inst.type) - 1});
   define(id, result);
@@ -175,11 +169,10 @@ FloatCondition Compiler::emit_test(const Node& node) {
   Place a = operand(node, 0);
   Place b = operand(node, 1);
   if (node.op != Op::ICmp && node.op != Op::And) {
-    const Mnemonic mnemonic = node.op == Op::SMulOverflow ? Imul : node.op <= Op::UAddOverflow ? Add : Sub;
     const Reg left = temporary();
     load(left, a, type);
-    code_.emit(mnemonic, exact_size(type), left, in_register(b, type));
-    return finish({node.op == Op::UAddOverflow || node.op == Op::USubOverflow ? Condition::B : Condition::O});
+    code_.emit(overflow_mnemonic(node.op), exact_size(type), left, in_register(b, type));
+    return finish({overflow_condition(node.op)});
   }
   const FloatCondition condition{integer_condition(node.cond)};
   const std::optional<i64> number = immediate(b, type);
