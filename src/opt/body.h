@@ -100,13 +100,9 @@ class Body {
   // The first instruction of the block that others may be put in front of.
   InstId first_ordinary(BlockId block) const;
 
-  // for (InstId id : body.phis_of(block)). The loop may replace `id`.
-  struct PhiRange : Function::InstRange {
-    PhiRange begin() const { return *this; }
-    bool operator!=(InstId) const { return id && (*function)[id].op == Op::Phi; }
-  };
-  PhiRange phis_of(BlockId block) const { return {function.insts_of(block)}; }
-  bool has_phis(BlockId block) const { return function[function[block].first].op == Op::Phi; }
+  // The loop may replace the phi that it is at.
+  Function::PhiRange phis_of(BlockId block) const { return function.phis_of(block); }
+  bool has_phis(BlockId block) const { return function.has_phis(block); }
 
   // Edges. Each of these counts as edges_changed().
 

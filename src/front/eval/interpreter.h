@@ -110,15 +110,17 @@ class Interpreter {
   bool finish_binary(const BinaryExpr& expr, Value& value);
   bool conditional(const ConditionalExpr& expr, Value& value);
   bool convert(const ConvertExpr& expr, Value& value);
-  bool reinterpret(const ConvertExpr& expr, Value& value);
-  bool convert_class(const PathConvertExpr& expr, Value& value);
-  bool convert_member_pointer(const PathConvertExpr& expr, Value& value);
-  bool bit_cast(const ConvertExpr& expr, Value& value);
   bool read(const Expr& glvalue, Value& value);
   bool assign(const BinaryExpr& expr, Value& value);
   bool update(const UpdateExpr& expr, Value& value);
   bool temporary(const TemporaryExpr& expr, Value& address);
   bool member_address(const MemberAddressExpr& expr, Value& value);
+
+  // casts.cpp
+  bool reinterpret(const ConvertExpr& expr, Value& value);
+  bool convert_class(const PathConvertExpr& expr, Value& value);
+  bool convert_member_pointer(const PathConvertExpr& expr, Value& value);
+  bool bit_cast(const ConvertExpr& expr, Value& value);
 
   // arithmetic.cpp
   bool truth(Value value, QualType type, SourceLoc loc, bool& result);

@@ -3,6 +3,7 @@
 #include "diag/cxx_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/expressions.h"
+#include "front/sema/templates/templates.h"
 
 namespace quern {
 
@@ -160,11 +161,7 @@ Expr* Parser::expand_lambda_fold(SourceLoc where) {
   at_ = dots == start ? dots + 1 : before;
   const Operator op = parse_fold_operator();
   at_ = close;
-  if (operands.empty()) {
-    if (op == Operator::LogicalAnd || op == Operator::LogicalOr) return s.make_bool(op == Operator::LogicalAnd, where);
-    if (op != Operator::Comma) return s.error(where, Diag::EmptyLambdaFold, spelling(op));
-    return s.make_void(where);
-  }
+  if (operands.empty()) return value_of_empty_fold(s, op, where);
   if (is_right_fold) std::reverse(operands.begin(), operands.end());
   Expr* folded = operands[0];
   for (Expr* next : std::span(operands).subspan(1))

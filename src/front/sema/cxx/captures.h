@@ -18,6 +18,8 @@ bool can_reach_this(Sema& s);
 // What `this` points at in the body of the call operator.
 QualType this_type_in_lambda(const Function& call_operator);
 
+// closure_conversion.cpp
+void declare_conversion_to_pointer(Sema& s, Record& closure, SourceLoc loc);
 // Whether it is the conversion of a closure to a function pointer, or the function that this points to.
 bool is_closure_helper(const Function& function);
 void synthesize_closure_helper(Sema& s, Function& function);

@@ -52,13 +52,13 @@ DependentExpr name_of_set(const OverloadsExpr& set) {
   return node;
 }
 
+}  // namespace
+
 Expr* value_of_empty_fold(Sema& s, Operator op, SourceLoc loc) {
   if (op == Operator::LogicalAnd || op == Operator::LogicalOr) return s.make_bool(op == Operator::LogicalAnd, loc);
   if (op != Operator::Comma) return s.error(loc, Diag::FoldIsEmpty, spelling(op));
   return s.make_void(loc);
 }
-
-}  // namespace
 
 Expr* Substituter::expression(Expr* pattern, NameUse use) {
   if (pattern && forgets_lookup_ && pattern->kind == ExprKind::Overloads)

@@ -31,6 +31,7 @@ Expr* expression_for_argument(Sema& s, TemplateArg arg, SourceLoc loc);
 // `pattern...`: appends the elements if the packs in it are known, and else one Expansion.
 void expand_pack(Sema& s, Expr* pattern, SmallVector<Expr*, 8>& out, SourceLoc loc);
 void expand_pack(Sema& s, TemplateArg pattern, ArgList& out, SourceLoc loc);
+Expr* value_of_empty_fold(Sema& s, Operator op, SourceLoc loc);
 // How many elements the packs in a pattern have under these arguments.
 u32 expansion_length(Sema& s, TemplateArg pattern, Levels levels);
 // Either operand may be null.
