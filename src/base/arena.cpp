@@ -57,7 +57,9 @@ void* Arena::allocate_in_next_block(std::size_t size, std::size_t alignment) {
   const std::size_t needed = align_up(sizeof(Block) + size + alignment + 2 * kGap, kPageSize);
   Block*& link = current_ ? current_->next : first_;
   if (!link || link->size < needed) {
-    const std::size_t usual = current_ ? std::min(current_->size * 2, kHugePageSize) : kFirstBlockSize;
+    // Growing by half leaves less unused than doubling, so that a small file's heap stays within one huge page.
+    const std::size_t usual =
+        current_ ? std::min(align_up(current_->size * 3 / 2, kPageSize), kHugePageSize) : kFirstBlockSize;
     const std::size_t block_size = std::max(usual, needed);
     link = new (allocate_pages(block_size)) Block{link, block_size};
     poison(link->begin(), link->end());

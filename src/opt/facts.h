@@ -55,7 +55,8 @@ struct Inlinable {
   bool has_filter = false;   // a dynamic exception specification
   bool needs_force = false;  // only always_inline can make inlining it acceptable
   bool has_labels = false;   // each copy needs globals of its own
-  bool calls_only_itself = false;
+  bool calls_itself = false;
+  bool calls_others = false;
   // By operand: the size that is likely to fold away if it is a constant, or the address of the caller's slot.
   std::array<u8, 8> constant_saving = {};
   std::array<u8, 8> slot_saving = {};

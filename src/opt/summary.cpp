@@ -135,16 +135,14 @@ Inlinable describe_for_inlining(Body& body) {
                    .only_call_depth = body.only_call_depth,
                    .needs_force = body.level == Level::None};
   for (const BlockId block : function.layout) result.has_labels |= static_cast<bool>(function[block].label);
-  bool calls_itself = false, calls_others = false;
   for_each_inst(function, [&](const Inst& inst) {
-    if (is_call(inst.op)) (inst.args[0] == Value(function.global) ? calls_itself : calls_others) = true;
+    if (is_call(inst.op)) (inst.args[0] == Value(function.global) ? result.calls_itself : result.calls_others) = true;
     // A jump might take the original's label from a table.
     if (result.has_labels && (inst.op == Op::IndirectJump || inst.op == Op::Asm)) result.function = nullptr;
     if (inst.op == Op::VaStart || (is_call(inst.op) && inst.has(kReturnsTwice))) result.function = nullptr;
     result.needs_force |= inst.op == Op::Alloca || inst.op == Op::FrameAddress || inst.op == Op::ReturnAddress;
   });
   for (const Slot& slot : function.slots) result.frame_size += slot.size;
-  result.calls_only_itself = calls_itself && !calls_others;
   result.has_labels &= result.function != nullptr;
   result.has_filter = std::ranges::any_of(function.pads, &Pad::has_filter);
   estimate_savings(body, result);

@@ -55,13 +55,15 @@ bool has_own_thread_offsets(const ImageFile& file) {
          });
 }
 
-// A short C program seldom needs anything from the start files or libgcc, and reading them is a third of its link.
+// A short C program seldom needs anything from the start files, libgcc or the other files that -lc stands for, and
+// reading them is half of its link.
 std::vector<std::string> without_support_files(const pipeline::Program& program) {
   constexpr std::string_view kSupportFiles[] = {"Scrt1.o", "crti.o", "crtbeginS.o", "crtendS.o",
                                                 "crtn.o",  "-lgcc",  "-lgcc_s"};
   std::vector<std::string> command = program.link_command;
   if (program.options->link.libstdcxx) return command;
   std::erase_if(command, [&](std::string_view word) { return std::ranges::count(kSupportFiles, file_name_of(word)); });
+  std::ranges::replace(command, std::string_view("-lc"), std::string_view("-l:libc.so.6"));
   command.emplace_back("--entry=main");
   return command;
 }

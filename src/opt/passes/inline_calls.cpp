@@ -33,6 +33,7 @@ constexpr u32 kMaxOnlyCallSize = 1200;
 constexpr u32 kMaxOnlyCallDepth = 16;
 // A function this small, with other callers, may well be inlined itself. Its rare cases should stay calls.
 constexpr u32 kWrapperSize = 30;
+constexpr u32 kManyCallers = 3;
 // A small function that calls only itself spends its time in those calls. It takes copies of itself up to this size.
 constexpr u32 kSmallRecursion = 40;
 constexpr u32 kMaxUnfoldedSize = 160;
@@ -100,7 +101,22 @@ class Chooser {
     if (body_.optimizes_size()) return false;
     if (target == function_.global && unfolds_recursion(body_)) return size_ + callee.size <= kMaxUnfoldedSize;
     const Allowance allowance = allowance_for(body_.level, body_.loops().depth(call.block) > 0);
-    return growth - saving_at(call) <= (global.has(kAttrInline) ? allowance.hinted : allowance.plain);
+    const i32 cost = growth - saving_at(call);
+    return cost <= allowance.plain || (cost <= allowance.hinted && global.has(kAttrInline) && !is_slow_path(call));
+  }
+
+  // Like the flush in "if the buffer is full, flush it; store a byte". With it, every copy of the wrapper would be
+  // large.
+  bool is_slow_path(const Inst& call) {
+    if (!callee_of(call).calls_others) return false;
+    // It has come with the wrapper.
+    if (body_.inlining_rounds > 0) return saving_at(call) == 0;
+    if (own_size_ > kWrapperSize || body_.facts[function_.global].reference_count < kManyCallers ||
+        body_.loops().depth(call.block) > 0)
+      return false;
+    return std::ranges::any_of(body_.cfg().order(), [&](BlockId block) {
+      return function_.terminator(block).op == Op::Return && !body_.dominators().dominates(call.block, block);
+    });
   }
 
   bool is_only_call(const Inst& call) const {
@@ -179,7 +195,8 @@ class Splicer {
 
 bool unfolds_recursion(const Body& body) {
   const Inlinable& own = body.facts[body.function.global].inlinable;
-  return body.level >= Level::O2 && own.calls_only_itself && own.size <= kSmallRecursion && own.frame_size == 0;
+  return body.level >= Level::O2 && own.calls_itself && !own.calls_others && own.size <= kSmallRecursion &&
+         own.frame_size == 0;
 }
 
 void inline_calls(Body& body) {
