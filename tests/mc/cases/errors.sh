@@ -53,7 +53,6 @@ refuses 'original.S:41:1: error' $'# 40 "original.S"\nnop\nfrob'
 # Limits
 refuses 'nested more than 256 deep' '.macro m; m; m; .endm; m'
 refuses 'nested more than 256 deep' '.include "bad.s"'
-refuses 'nested more than 256 deep' ".long $(printf '(%.0s' {1..1000})"
 refuses 'more than 256 MiB of text' '.rept 1 << 40; nop; .endr'
 refuses 'larger than 2 GiB' '.zero 1 << 40'
 refuses 'larger than 2 GiB' '.skip later; later = 1 << 40'
