@@ -6,6 +6,7 @@
 #include <atomic>
 #include <deque>
 
+#include "base/activity.h"
 #include "base/jobserver.h"
 #include "base/stack.h"
 
@@ -66,6 +67,8 @@ void ThreadPool::State::work() {
     std::unique_ptr<Task> task = std::move(queue.front());
     queue.pop_front();
     ++busy_workers;
+    std::optional<Activity> activity;
+    if (!task->input.empty()) activity.emplace(Activity::kCompiling, task->input);
     retire(std::move(task), true);
     --busy_workers;
   }
@@ -142,6 +145,7 @@ void TaskGroup::submit(std::unique_ptr<Task> task) {
   ThreadPool::State& state = pool_.state();
   const Lock lock(state.mutex);
   task->group = this;
+  task->input = Activity::input();
   state.queue.push_back(std::move(task));
   ++unfinished_;
   if (state.queue.size() + state.busy_workers > state.workers.size()) state.start_worker();

@@ -1,12 +1,11 @@
 #include "fuzz/commands.h"
 
-#include <sys/resource.h>
-
 #include <cstdio>
 #include <map>
 
 #include "base/format.h"
 #include "base/mapped_file.h"
+#include "base/stack.h"
 #include "base/thread_pool.h"
 #include "driver/command_line.h"
 #include "inspect/inspect.h"
@@ -47,9 +46,6 @@ class Compilation {
     Diagnostics diagnostics(command_.build.diagnostics);
     job_ = pipeline::make_plan(command_.build, diagnostics).jobs.front();
     for (pipeline::Step& step : job_.steps) step.output.clear();
-    rlimit stack;
-    getrlimit(RLIMIT_STACK, &stack);
-    stack_size_ = stack.rlim_cur / 2;
   }
 
   void run() {
@@ -70,8 +66,7 @@ class Compilation {
 
  private:
   void run_job() {
-    const pipeline::JobContext context{
-        .options = command_.build, .toolchain = toolchain_, .threads = threads_, .stack_size = stack_size_};
+    const pipeline::JobContext context{.options = command_.build, .toolchain = toolchain_, .threads = threads_};
     show(pipeline::run_job(job_, context).messages);
   }
 
@@ -80,7 +75,6 @@ class Compilation {
   pipeline::Toolchain toolchain_{command_.build};
   ThreadPool threads_{1};
   pipeline::Job job_;
-  std::size_t stack_size_;
 };
 
 class LinkerMessages final : public link::StandardSink {
@@ -112,7 +106,7 @@ void show_commands(bool shows) { shows_commands = shows; }
 void run_command(std::string_view command) {
   show(format("quern {}\n", command));
   try {
-    command.starts_with("cc ") ? compile(command) : run_tool(Words(command));
+    with_deep_stack([&] { command.starts_with("cc ") ? compile(command) : run_tool(Words(command)); });
   } catch (const std::bad_alloc&) {
     show("out of memory\n");
   }

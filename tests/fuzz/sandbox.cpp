@@ -89,7 +89,7 @@ extern "C" {
 int __real_open(const char* path, int flags, ...);
 DIR* __real_opendir(const char* path);
 int __real_unlink(const char* path);
-int __real_rename(const char* from, const char* to);
+int __real_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags);
 int __real_linkat(int from_folder, const char* from, int to_folder, const char* to, int flags);
 
 int __wrap_open(const char* path, int flags, ...) {
@@ -108,9 +108,12 @@ DIR* __wrap_opendir(const char* path) { return allows(path, Access::Read) ? __re
 
 int __wrap_unlink(const char* path) { return allows(path, Access::Change) ? __real_unlink(path) : -1; }
 
-int __wrap_rename(const char* from, const char* to) {
-  return allows(from, Access::Change) && allows(to, Access::Change) ? __real_rename(from, to) : -1;
+int __wrap_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
+  if (!allows(from, Access::Change) || !allows(to, Access::Change)) return -1;
+  return __real_renameat2(from_folder, from, to_folder, to, flags);
 }
+
+int __wrap_rename(const char* from, const char* to) { return __wrap_renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }
 
 int __wrap_linkat(int from_folder, const char* from, int to_folder, const char* to, int flags) {
   return allows(to, Access::Change) ? __real_linkat(from_folder, from, to_folder, to, flags) : -1;

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/activity.h"
 #include "base/heap.h"
 #include "base/stack.h"
 #include "pipeline/program.h"
@@ -133,6 +134,7 @@ class CompilerProcess {
 
 void run_compiler(const pipeline::BuildOptions& build, const RunOptions& options, const Connection& connection) {
   use_huge_pages_for_heap();
+  report_crashes();
   CompilerProcess process(build, options, connection);
   try {
     with_deep_stack([&] { process.run(); });
