@@ -12,6 +12,7 @@ bool is_strict_binary(const Expr& expr) {
 }  // namespace
 
 RValue FunctionLowering::value(const Expr& expr) {
+  check_nesting();
   switch (expr.kind) {
   case ExprKind::Integer: return constant(scalar_type(expr.type), expr.as<IntegerExpr>().value());
   case ExprKind::Floating: return real(scalar_type(expr.type), expr.as<FloatingExpr>().value);
@@ -33,7 +34,9 @@ RValue FunctionLowering::value(const Expr& expr) {
   case ExprKind::Conditional:
     if (!is_branching(expr)) return vector_select(expr.as<ConditionalExpr>());
     return shape_of(expr.type) == Shape::Memory ? materialize(expr) : conditional(expr.as<ConditionalExpr>(), false);
-  case ExprKind::Call: return call(expr.as<CallExpr>(), nullptr);
+  case ExprKind::Call:
+    if (b_.function().insts.size() > limits::kFunctionInstructions) unit_.refuse_size(expr.loc);
+    return call(expr.as<CallExpr>(), nullptr);
   case ExprKind::Builtin: return builtin(expr.as<BuiltinExpr>());
   case ExprKind::LabelAddress: return Value(label_address(*expr.as<LabelAddressExpr>().label));
   case ExprKind::InitList: return expr.type->is_vector() ? vector_literal(expr.as<InitListExpr>()) : materialize(expr);
@@ -70,6 +73,7 @@ RValue FunctionLowering::value(const Expr& expr) {
 }
 
 void FunctionLowering::discard(const Expr& expr) {
+  check_nesting();
   if (!reachable_) return;
   switch (expr.kind) {
   case ExprKind::Comma: return discard(skip_commas(expr));
@@ -171,6 +175,7 @@ RValue FunctionLowering::conversion(const ConvertExpr& expr) {
 
 // The value of the object that a glvalue stands for.
 RValue FunctionLowering::read(const Expr& glvalue) {
+  check_nesting();
   switch (glvalue.kind) {
   case ExprKind::Variable:
     // In C++, reading a constant does not use it: it needs no definition, and a lambda need not capture it.

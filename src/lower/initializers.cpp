@@ -35,6 +35,7 @@ bool covers_record(const InitListExpr& list, const Record& record) {
 
 // `type` is the declared type, which may be a reference.
 void FunctionLowering::initialize(Place place, QualType type, const Expr& expr) {
+  check_nesting();
   type = type.without(kAtomic);
   if (type->is_reference()) {
     store(address(expr), place, type);
@@ -129,7 +130,7 @@ void FunctionLowering::initialize_record(Place place, const InitListExpr& list) 
   const Record& record = *list.type.record();
   if (!covers_record(list, record)) {
     zero_initialize(place, list.type);
-    if (!is_cxx_ || !types_.has_data_member_pointer(list.type)) place.flags |= Place::kZeroed;
+    if (!is_cxx_ || !has_data_member_pointer(list.type)) place.flags |= Place::kZeroed;
   }
   SmallVector<u32> finished;
   for (const InitListExpr::Element& element : list.elements) {
@@ -177,7 +178,7 @@ void FunctionLowering::initialize_elements(Place first, QualType element, Value 
     first.flags |= Place::kZeroed;
   }
   const Expr null{.kind = ExprKind::Zero, .type = element};
-  if (!filler && is_cxx_ && types_.has_data_member_pointer(element)) filler = &null;
+  if (!filler && is_cxx_ && has_data_member_pointer(element)) filler = &null;
 
   ArrayProgress progress(*this, address(first), element);
   const auto fill = [&](u64 from, Value to) {
@@ -250,7 +251,7 @@ void FunctionLowering::zero_initialize(Place place, QualType type) {
 }
 
 void FunctionLowering::store_null_member_pointers(Place place, QualType type) {
-  if (!types_.has_data_member_pointer(type)) return;
+  if (!has_data_member_pointer(type)) return;
   if (type->is_member_pointer()) {
     store(zero_value(type), place, type);
   } else if (type->is_array()) {

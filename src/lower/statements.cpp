@@ -48,15 +48,9 @@ void report_left_out(const Options& options, const Stmt& stmt) {
 
 // Records for the stack protector whether the object holds arrays.
 void find_arrays(QualType type, ir::Slot& slot) {
-  constexpr u64 kSmallestGuardedBuffer = 8;
-  if (type->is_array()) {
-    slot.has_array = true;
-    const QualType element = type.base_element();
-    slot.has_char_array |= element->is_integer() && element->size == 1 && size_of(type) >= kSmallestGuardedBuffer;
-  } else if (const Record* record = type.record()) {
-    for (const Base& base : record->bases) find_arrays(base.type, slot);
-    for (const Field* field : record->fields) find_arrays(field->type, slot);
-  }
+  const Record* record = type.base_element().record();
+  slot.has_array = type->is_array() || (record && record->has_array);
+  slot.has_char_array = is_buffer(type) || (type->is_record() && record->has_buffer);
 }
 
 }  // namespace
@@ -68,6 +62,7 @@ u32 variable_alignment(const Variable& variable, u64 size) {
 }
 
 void FunctionLowering::plain_statement(const Stmt& stmt) {
+  check_nesting();
   if (lines_ && reachable_ && stmt.kind != StmtKind::Block && stmt.kind != StmtKind::Label) record_location(stmt.loc);
   switch (stmt.kind) {
   case StmtKind::Declare: return declare(*stmt.as<DeclareStmt>().variable);

@@ -7,11 +7,7 @@ namespace {
 
 bool has_mutable_member(QualType type) {
   const Record* record = type.base_element().record();
-  if (!record) return false;
-  return std::any_of(record->bases.begin(), record->bases.end(),
-                     [](const Base& base) { return has_mutable_member(base.type); }) ||
-         std::any_of(record->fields.begin(), record->fields.end(),
-                     [](const Field* field) { return field->is_mutable || has_mutable_member(field->type); });
+  return record && record->has_mutable_member;
 }
 
 bool is_read_only(QualType type) {
@@ -29,18 +25,18 @@ bool is_plain_string(std::string_view bytes, u32 unit_size) {
 }
 
 // A null pointer to a data member is all ones. `bytes` grows as far as the last of them.
-void set_null_member_pointers(TypeLowering& types, QualType type, u64 offset, bool is_complete, std::string& bytes) {
-  if (!types.has_data_member_pointer(type)) return;
+void set_null_member_pointers(QualType type, u64 offset, bool is_complete, std::string& bytes) {
+  if (!has_data_member_pointer(type)) return;
   if (type->is_member_pointer()) {
     bytes.resize(std::max<u64>(bytes.size(), offset + kPointerSize));
     std::fill_n(bytes.begin() + offset, kPointerSize, '\xff');
   } else if (type->is_array()) {
     const QualType element = type.base_element();
     for (u64 done = 0; done < size_of(type); done += element->size)
-      set_null_member_pointers(types, element, offset + done, true, bytes);
+      set_null_member_pointers(element, offset + done, true, bytes);
   } else {
     for_each_zeroed_part(*type.record(), is_complete, [&](QualType part, u64 at, bool is_base) {
-      set_null_member_pointers(types, part, offset + at, !is_base, bytes);
+      set_null_member_pointers(part, offset + at, !is_base, bytes);
     });
   }
 }
@@ -102,7 +98,7 @@ void Unit::define_storage(const Variable& variable, GlobalId id) {
   }
   if (variable.value) return define_data(id, *variable.value);
   std::string zeroed;
-  if (language.is_cxx()) set_null_member_pointers(types, variable.type, 0, true, zeroed);
+  if (language.is_cxx()) set_null_member_pointers(variable.type, 0, true, zeroed);
   define_data(id, {zeroed});
 }
 

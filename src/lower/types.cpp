@@ -229,17 +229,4 @@ ir::AliasClass TypeLowering::classify_alias(const Type& scalar) {
   return kPointerClass + static_cast<u8>(scalar_type(&scalar));
 }
 
-bool TypeLowering::has_data_member_pointer(QualType type) {
-  type = type.base_element();
-  if (type->is_member_pointer()) return !type.pointee()->is_function();
-  const Record* record = type.record();
-  if (!record) return false;
-  if (const std::optional<bool> known = facts(*type.type()).has_data_member_pointer) return *known;
-  bool found = false;
-  for (const Base& base : record->bases) found = found || has_data_member_pointer(base.type);
-  for (const Field* field : record->fields) found = found || has_data_member_pointer(field->type);
-  facts(*type.type()).has_data_member_pointer = found;
-  return found;
-}
-
 }  // namespace quern::lower

@@ -123,14 +123,10 @@ class TypeLowering {
   ir::AliasClass alias_class(const Type& scalar) const { return strict_aliasing_ ? classify_alias(scalar) : 0; }
   ir::AliasClass vtable_pointer_class() const { return strict_aliasing_ ? kVtablePointerClass : 0; }
 
-  // Whether zero-initialization leaves something other than zero bytes.
-  bool has_data_member_pointer(QualType type);
-
  private:
   struct Facts {
     SignatureId signatures[2];  // by Hidden
     u32 abi = 0;                // an index into aggregates_, plus one
-    std::optional<bool> has_data_member_pointer;
   };
 
   Facts& facts(const Type& type) {

@@ -34,6 +34,10 @@ void Unit::begin(Demand& demand, TypeTable& table) {
   class_tables_ = std::make_unique<ClassTables>(table);
 }
 
+void Unit::refuse_size(SourceLoc loc) {
+  diagnostics_.fatal(loc, Diag::FunctionTooLarge, limits::kFunctionInstructions);
+}
+
 void Unit::refuse(SourceLoc loc, std::string_view what) { diagnostics_.report(loc, Diag::CannotLower, what); }
 
 void Unit::define(const Function& function) {

@@ -292,7 +292,7 @@ bool Interpreter::destroy_members(const Record& record, Value address, SourceLoc
 
 bool Interpreter::allocate(QualType type, u64 size, bool is_array, SourceLoc loc, Value& address) {
   if (!language_.cxx_at_least(2020)) return fail(loc, Diag::EvalAllocation);
-  if (size > Memory::kMaxStoredBytes) return too_large(loc);
+  if (size > limits::kConstantBytes) return too_large(loc);
   address = {0, memory_.create(Object::Kind::Heap, type, size)};
   memory_.find(address.object)->is_array_allocation = is_array;
   ++live_allocations_;
@@ -329,7 +329,7 @@ bool Interpreter::new_expression(const NewExpr& expr, Value& value) {
   Value count;
   if (expr.count) {
     if (!evaluate(*expr.count, count)) return false;
-    if (count.bits * size_of(type) > Memory::kMaxStoredBytes) return too_large(expr.loc);
+    if (count.bits * size_of(type) > limits::kConstantBytes) return too_large(expr.loc);
     type = types_.array_of(type, count.offset());
   }
   if (expr.placement.size() == 1 && expr.placement[0]->type->is_pointer()) {

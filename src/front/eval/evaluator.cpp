@@ -11,8 +11,6 @@ using eval::Object;
 using eval::Rules;
 using eval::Value;
 
-// Of the native stack, for an outermost evaluation and all that it starts.
-constexpr std::uintptr_t kStackBudget = 3 << 20;
 constexpr u32 kMaxCallNotes = 8;
 constexpr Rules kFolding;
 
@@ -46,9 +44,8 @@ class Evaluator::Session {
       interpreters.push_back(
           std::make_unique<eval::Interpreter>(owner.types_, owner.arena_, owner.language_, owner.host_));
     }
-    const auto stack = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-    interpreter_ = interpreters[owner.depth_].get();
-    interpreter_->begin(rules, owner.depth_++ == 0 ? stack - kStackBudget : interpreters[0]->stack_limit());
+    interpreter_ = interpreters[owner.depth_++].get();
+    interpreter_->begin(rules);
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;

@@ -1,4 +1,5 @@
 // Evaluating expressions: the dispatch, glvalues, conversions of values and assignment.
+#include "base/stack.h"
 #include "front/eval/interpreter.h"
 
 namespace quern::eval {
@@ -50,8 +51,7 @@ bool Interpreter::charge(SourceLoc loc) {
   if (call_depth_ > 0 && (++steps_ / kStepsPerOperation > language_.constexpr_operations || memory_.is_full())) {
     return fail(loc, Diag::EvalStepLimit, nullptr, language_.constexpr_operations);
   }
-  const auto stack = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  return stack > stack_limit_ || fail(loc, Diag::EvalTooDeep);
+  return !is_nested_too_deeply() || fail(loc, Diag::EvalTooDeep, nullptr, limits::kNestingBytes / limits::kMiB);
 }
 
 bool Interpreter::evaluate(const Expr& expr, Value& value) {

@@ -48,9 +48,8 @@ class Interpreter {
   Interpreter(TypeTable& types, Arena& arena, const LanguageOptions& language, EvaluatorHost& host)
       : types_(types), arena_(arena), language_(language), host_(host) {}
 
-  // Starts an evaluation, which may use the native stack down to `stack_limit`.
-  void begin(Rules rules, std::uintptr_t stack_limit);
-  std::uintptr_t stack_limit() const { return stack_limit_; }
+  // Starts an evaluation.
+  void begin(Rules rules);
   // A whole expression, which is a glvalue or fits in a Value.
   bool evaluate_whole(const Expr& expr, Value& result);
   bool test_whole(const Expr& expr, bool& result);
@@ -242,7 +241,6 @@ class Interpreter {
   EvaluatorHost& host_;
 
   Rules rules_;
-  std::uintptr_t stack_limit_ = 0;
   Memory memory_;
   Frame frame_;
   u32 call_depth_ = 0;

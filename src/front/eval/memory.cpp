@@ -168,7 +168,7 @@ bool Memory::load_constant(const Constant& constant, u64 offset, u64 size, Value
 
 bool Memory::reserve(Object& object, u64 end) {
   if (end <= object.bytes.size()) return true;
-  if (end > kMaxStoredBytes) return false;
+  if (end > limits::kConstantBytes) return false;
   object.bytes.resize(end, 0);
   object.states.resize(end, object.rest);
   return true;

@@ -4,6 +4,7 @@
 
 #include "ast/constant.h"
 #include "base/integer.h"
+#include "base/limits.h"
 #include "base/small_vector.h"
 
 namespace quern::eval {
@@ -81,8 +82,6 @@ class Memory {
   // An address is stored as the object's number above a signed offset.
   static constexpr unsigned kOffsetBits = 38;
   static constexpr u32 kMaxObjects = u32{1} << (64 - kOffsetBits);
-  // Of the stored prefix of one object.
-  static constexpr u64 kMaxStoredBytes = u64{1} << 30;
 
   Memory() { objects_.push_back(nullptr); }
 

@@ -6,16 +6,6 @@ namespace {
 
 constexpr u64 kWordBytes = 8;
 
-bool holds_member_pointer(QualType type) {
-  type = type.base_element();
-  const Record* record = type.record();
-  if (!record) return type->is_member_pointer() && fits_in_value(type);
-  return std::any_of(record->bases.begin(), record->bases.end(),
-                     [](const Base& base) { return holds_member_pointer(base.type); }) ||
-         std::any_of(record->fields.begin(), record->fields.end(),
-                     [](const Field* field) { return holds_member_pointer(field->type); });
-}
-
 // Any bits beyond those of the type are padding.
 IntegerFormat bit_field_format(const Field& field) {
   return {std::min(field.bit_width, integer_format(field.type).width), field.type->is_signed};
@@ -131,7 +121,7 @@ bool Interpreter::copy(Value to, Value from, QualType type, SourceLoc loc) {
   const u64 size = data_size_of(type);
   if (size == 0) return true;
   if (!check_access(from, size, Use::Read, loc) || !check_access(to, size, Use::Write, loc)) return false;
-  if (call_depth_ > 0) steps_ += std::min(size, Memory::kMaxStoredBytes) / (kWordBytes * kWordBytes);
+  if (call_depth_ > 0) steps_ += std::min(size, limits::kConstantBytes) / (kWordBytes * kWordBytes);
   if (language_.is_cxx()) memory_.copy_active_members(to, from, type);
   return memory_.copy(to, from, size) || too_large(loc);
 }
@@ -147,7 +137,7 @@ bool Interpreter::zero(Value address, QualType type, SourceLoc loc) {
 }
 
 bool Interpreter::set_null_member_pointers(Value address, QualType type, SourceLoc loc) {
-  if (!holds_member_pointer(type)) return true;
+  if (!has_data_member_pointer(type)) return true;
   const QualType element = type.base_element();
   const Record* record = element.record();
   for (u64 offset = 0; offset < size_of(type); offset += element->size) {
@@ -279,6 +269,9 @@ bool Interpreter::initialize_range(const Expr& value, Value start, u64 count, u6
   // A C++ constructor may do something different for each.
   const bool can_copy =
       (language_.is_c() || value.kind == ExprKind::Integer) && label_differences_.size() == differences;
+  // The last one first, to learn at once whether there is room.
+  if (can_copy && count > 2 && !memory_.copy(start.at((count - 1) * stride), start, stride))
+    return too_large(value.loc);
   for (u64 done = 1; done < count && stride > 0; done += can_copy ? done : 1) {
     if (!can_copy && !initialize_at(done)) return false;
     if (can_copy && !memory_.copy(start.at(done * stride), start, std::min(done, count - done) * stride)) {

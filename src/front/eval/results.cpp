@@ -4,9 +4,8 @@
 
 namespace quern::eval {
 
-void Interpreter::begin(Rules rules, std::uintptr_t stack_limit) {
+void Interpreter::begin(Rules rules) {
   rules_ = rules;
-  stack_limit_ = stack_limit;
   memory_.reset();
   frame_ = {};
   call_depth_ = steps_ = live_allocations_ = extended_count_ = 0;

@@ -1,7 +1,10 @@
 // Class layout. A C struct is the case with no bases, no vtable pointer and nothing empty.
 #include "front/layout/layout.h"
 
+#include <tsl/robin_set.h>
+
 #include "ast/type_table.h"
+#include "base/hash.h"
 #include "base/small_vector.h"
 
 namespace quern {
@@ -63,12 +66,16 @@ struct EmptySubobject {
   const Record* record;
   u64 offset;
   bool operator==(const EmptySubobject&) const = default;
+
+  struct Hash {
+    u64 operator()(EmptySubobject empty) const { return hash_words(empty.record, empty.offset); }
+  };
 };
 
 // Lists the subobjects of empty class type that start below a limit.
 struct EmptyCollector {
   void add_base(const Record& record, u64 offset) {
-    if (offset >= limit) return;
+    if (offset >= limit || !record.has_empty_class) return;
     if (record.is_empty) found.push_back({&record, offset});
     for (const Base& base : record.bases) {
       if (!base.is_virtual) add_base(base.record(), offset + base.offset);
@@ -78,7 +85,7 @@ struct EmptyCollector {
 
   void add_object(QualType type, u64 offset) {
     const Record* record = type.base_element().record();
-    if (!record || record->type->size == 0) return;
+    if (!record || record->type->size == 0 || !record->has_empty_class) return;
     for (const u64 end = std::min(limit, offset + size_of(type)); offset < end; offset += record->type->size) {
       add_base(*record, offset);
       for (const Base& base : record->virtual_bases) add_base(base.record(), offset + base.offset);
@@ -148,7 +155,7 @@ class Layout {
 
   // Two empty subobjects of one type may not share an address. Those inside data matter only below `largest_empty_`,
   // since nothing but an empty class at offset 0 is ever put on top of data.
-  SmallVector<EmptySubobject> empties_;
+  tsl::robin_set<EmptySubobject, EmptySubobject::Hash> empties_;
   u64 empties_end_ = 0;
   u64 largest_empty_ = 0;
   SmallVector<Base*> graph_order_;  // the virtual bases, in inheritance graph order
@@ -311,11 +318,12 @@ template <class Collect>
 u64 Layout::find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Collect collect) {
   const u64 after_data = align_up(first_free, alignment);
   if (largest_empty_ == 0 || record_.is_union()) return after_data;
+  EmptyCollector own{empties_end_};
+  collect(own, 0);
   const auto conflicts = [&](u64 offset) {
-    EmptyCollector empties{empties_end_};
-    collect(empties, offset);
-    return std::find_first_of(empties.found.begin(), empties.found.end(), empties_.begin(), empties_.end()) !=
-           empties.found.end();
+    return std::any_of(own.found.begin(), own.found.end(), [&](EmptySubobject empty) {
+      return empties_.contains({empty.record, empty.offset + offset});
+    });
   };
   u64 offset = 0;
   if (!is_empty || conflicts(0)) {
@@ -324,7 +332,7 @@ u64 Layout::find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Co
   EmptyCollector placed{is_empty ? kNoLimit : largest_empty_};
   collect(placed, offset);
   for (const EmptySubobject& empty : placed.found) empties_end_ = std::max(empties_end_, empty.offset + 1);
-  empties_.append(placed.found);
+  empties_.insert(placed.found.begin(), placed.found.end());
   return offset;
 }
 
@@ -383,10 +391,33 @@ void Layout::extend_to(u64 end) {
   size_ = std::max(size_, std::min(end, kMaxRecordSize));
 }
 
+void summarize_parts(Record& record) {
+  const auto take_in = [&](const Record& part) {
+    record.has_mutable_member |= part.has_mutable_member;
+    record.has_data_member_pointer |= part.has_data_member_pointer;
+    record.has_empty_class |= part.has_empty_class;
+    record.has_array |= part.has_array;
+    record.has_buffer |= part.has_buffer;
+    record.depth = std::max(record.depth, part.depth + 1);
+  };
+  record.has_empty_class = record.is_empty;
+  for (const Base& base : record.bases) take_in(base.record());
+  for (const Field* field : record.fields) {
+    record.has_mutable_member |= field->is_mutable;
+    if (field->type->is_real()) continue;
+    record.has_data_member_pointer |= has_data_member_pointer(field->type);
+    record.has_array |= field->type->is_array();
+    record.has_buffer |= is_buffer(field->type);
+    if (const Record* part = field->type.base_element().record()) take_in(*part);
+  }
+}
+
 }  // namespace
 
 bool lay_out(Record& record, Arena& arena, bool is_cxx, const Target& target) {
-  return Layout(record, is_cxx, target).run(arena);
+  const bool fits = Layout(record, is_cxx, target).run(arena);
+  summarize_parts(record);
+  return fits;
 }
 
 u32 field_alignment(const Field& field) {

@@ -156,7 +156,7 @@ void complete_record(Sema& s, RecordBody& body) {
   record.is_being_defined = false;
   if (s.is_pedantic) check_members(s, record);
   if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
-  if (!lay_out(record, s.arena, s.cxx, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
+  lay_out_record(s, record);
 }
 
 }  // namespace quern

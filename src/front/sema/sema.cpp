@@ -62,6 +62,12 @@ bool Sema::report_list(SourceLoc loc, const DiagInfo& diag, std::initializer_lis
                                       : diags.report_list(loc, diag, plain);
 }
 
+void Sema::check_context_depth(const Context& parent, SourceLoc loc) {
+  u32 depth = 0;
+  for (const Context* outer = &parent; outer; outer = outer->parent) depth += !outer->is<Function>();
+  if (depth > limits::kContextDepth) diags.fatal(loc, Diag::ContextTooDeep, limits::kContextDepth);
+}
+
 void Sema::refuse_nesting(SourceLoc loc) {
   diags.fatal(loc, Diag::NestingTooDeep, limits::kNestingBytes / limits::kMiB);
 }

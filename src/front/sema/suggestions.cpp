@@ -9,20 +9,23 @@ namespace quern {
 
 namespace {
 
+constexpr u32 kLongestCompared = 100;
+
 // Insertions, deletions, replacements and swaps of neighbours.
 u32 edit_distance(std::string_view a, std::string_view b) {
-  std::vector<u32> before(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  u32 rows[3][kLongestCompared + 1];
+  u32 *before = rows[0], *previous = rows[1], *row = rows[2];
+  std::iota(row, row + b.size() + 1, 0);
   for (u32 i = 1; i <= a.size(); ++i) {
-    before.swap(previous);
-    previous.swap(row);
+    std::swap(before, previous);
+    std::swap(previous, row);
     row[0] = i;
     for (u32 j = 1; j <= b.size(); ++j) {
       row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] != b[j - 1])});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], before[j - 2] + 1);
     }
   }
-  return row.back();
+  return row[b.size()];
 }
 
 class ClosestName {
@@ -30,11 +33,10 @@ class ClosestName {
   explicit ClosestName(const Name* unknown) : unknown_(unknown), distance_(unknown->length / 3 + 1) {}
 
   void consider(const Name* name) {
-    constexpr u32 kLongestCompared = 100;
     const u32 length_gap = std::max(name->length, unknown_->length) - std::min(name->length, unknown_->length);
     const bool is_reserved = name->text().starts_with('_') && !unknown_->text().starts_with('_');
     if (name == unknown_ || is_reserved || length_gap >= distance_ || name->length > kLongestCompared) return;
-    const u32 distance = edit_distance(name->text(), unknown_->text());
+    const u32 distance = edit_distance(unknown_->text(), name->text());
     if (distance >= distance_) return;
     distance_ = distance;
     best_ = name;
@@ -83,11 +85,18 @@ bool suggest_include(Sema& s, const Name* unknown, bool is_in_std, SourceLoc loc
   return false;
 }
 
+// Each search reads every name, so in a large file only the first few messages get one.
+bool can_afford_search(Sema& s) {
+  constexpr u64 kMostNamesSearched = 2'000'000;
+  return std::exchange(s.names_searched, s.names_searched + s.names.size()) <= kMostNamesSearched;
+}
+
 }  // namespace
 
 void suggest_name(Sema& s, const Name* unknown, SourceLoc loc) {
   // In C++, `using namespace std` is likely.
   if (suggest_include(s, unknown, false, loc) || (s.cxx && suggest_include(s, unknown, true, loc))) return;
+  if (!can_afford_search(s)) return;
   ClosestName closest(unknown);
   for (const Name* name : s.names.all()) {
     const Binding* binding = name->local ? name->local : name->global;
@@ -100,6 +109,7 @@ void suggest_name(Sema& s, const Name* unknown, SourceLoc loc) {
 void suggest_member(Sema& s, const Context& context, const Name* unknown, SourceLoc loc) {
   const bool is_std = context.parent == s.global && context.name && context.name->text() == "std";
   if (is_std && suggest_include(s, unknown, true, loc)) return;
+  if (!can_afford_search(s)) return;
   ClosestName closest(unknown);
   closest.consider(context);
   closest.report(s, loc);

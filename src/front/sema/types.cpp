@@ -1,6 +1,7 @@
 #include "front/sema/types.h"
 
 #include "diag/cxx_diags.h"
+#include "front/layout/layout.h"
 #include "front/sema/attributes.h"
 #include "front/sema/conversions.h"
 #include "front/sema/cxx/members.h"
@@ -183,13 +184,17 @@ QualType composite_type(Sema& s, QualType a, QualType b) {
 }
 
 bool is_complete(Sema& s, QualType type, SourceLoc loc) {
-  for (; type->is_array(); type = type.element()) {
-    if (type->as<ArrayType>().bound == ArrayBound::Unknown) return false;
-  }
+  if (type->is_array() && type->as<ArrayType>().has_unknown_bound) return false;
+  type = type.base_element();
   if (type->alignment != 0) return !type->is_void();
   if (type->is_dependent()) return true;
   if (Record* record = type.record(); record && record->instance) instantiate_class(s, *record, loc);
   return type->alignment != 0;
+}
+
+void lay_out_record(Sema& s, Record& record) {
+  if (!lay_out(record, s.arena, s.cxx, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
+  if (record.depth > limits::kRecordDepth) s.diags.fatal(record.loc, Diag::RecordTooDeep, limits::kRecordDepth);
 }
 
 bool require_complete(Sema& s, QualType type, SourceLoc loc, std::string_view what) {

@@ -40,4 +40,7 @@ bool keeps_alignment(const Declarator& declarator);
 // The alignment that a typedef gives to what the declarator declares, or 0.
 u32 typedef_alignment(const DeclSpec& spec, const Declarator& declarator);
 
+// Reports a record that is too large or too deep.
+void lay_out_record(Sema& s, Record& record);
+
 }  // namespace quern

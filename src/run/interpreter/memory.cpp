@@ -365,6 +365,7 @@ void clear_bytes(u8* bytes, u64 size) {
 void shadow_static_memory(u64 start, u64 end) {
   constexpr u64 kShadow = kArenaStart + (u64{kRegionBits + 2} << kRegionBits) + kShadowDistance;
   static_shadow = {start, end - start, kShadow - start + start % kShadowStep};
+  if (!make_usable(start + static_shadow.distance, end - start + kShadowStep)) throw std::bad_alloc();
 }
 
 }  // namespace quern::run::interpreter

@@ -18,6 +18,9 @@ constexpr u64 kTraces = kArenaStart + (u64{5} << kArenaBits);
 constexpr u64 kReservedEnd = kTraces + (u64{1} << kRegionBits);
 constexpr u32 kSmallestRegion = 5;
 constexpr u64 kLead = 16;
+// For an arena that is mapped on demand.
+constexpr u64 kChunkSize = 1 << 20;
+constexpr u64 kFewTracesEnd = kTraces + (64 << 20);
 
 // How many bytes of a region's cells must die after one before that is used again.
 constexpr u64 kHeapQuarantine = 16 << 20;
@@ -31,6 +34,9 @@ constexpr u32 kVariableCacheSize = 1 << 12;
 // A process runs one program, and native code reaches its heap through plain functions.
 struct Shared {
   std::array<u64, kRegionBits + 1> cells_used;
+  // Under `ulimit -v` the arena cannot be reserved, and each region is mapped as far as its cells are used.
+  bool maps_on_demand;
+  std::array<u64, kRegionBits + 1> cells_mapped;
 
   pthread_mutex_t heap_lock;  // guards the next two, and the records of heap blocks
   std::array<CellQueue, kRegionBits + 1> heap_queues;
@@ -53,9 +59,47 @@ u32 region_for(u64 size, u64 lead) {
   return (size | lead) >> kRegionBits ? 63 : std::max<u32>(std::bit_width(lead + size), kSmallestRegion);
 }
 
+// Returns an errno value.
+int map_range(u64 start, u64 size) {
+  void* const wanted = reinterpret_cast<void*>(start);
+  void* const mapped = mmap(wanted, size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  if (mapped != wanted) return mapped == MAP_FAILED ? errno : EEXIST;
+  madvise(mapped, size, MADV_DONTDUMP);
+  return 0;
+}
+
+// It takes no lock, so another thread may have mapped any of the chunks already.
+bool map_chunks(u64 start, u64 size) {
+  const ScopedValue error(errno, 0);
+  for (u64 chunk = start & ~(kChunkSize - 1); chunk < start + size; chunk += kChunkSize) {
+    if (const int failure = map_range(chunk, kChunkSize); failure != 0 && failure != EEXIST) return false;
+  }
+  return true;
+}
+
+// Maps the cells up to this one and a few more, with their shadows and records.
+bool map_cells(u32 region, u64 cell) {
+  const u64 first = __atomic_load_n(&shared.cells_mapped[region], __ATOMIC_ACQUIRE);
+  if (cell < first) return true;
+  const u64 count = cell + 1 + (kChunkSize >> region) - first;
+  const u64 start = kArenaStart + (u64{region} << kRegionBits) + (first << region);
+  // A request that is bound to fail must not take the address space that is left.
+  const u64 size = count << region;
+  void* const trial = mmap(nullptr, 2 * size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (trial == MAP_FAILED) return false;
+  munmap(trial, 2 * size);
+  if (!map_chunks(start, size) || !map_chunks(start + kShadowDistance, size) ||
+      !map_chunks(reinterpret_cast<u64>(&record_of(region, first)), count * sizeof(Object))) {
+    return false;
+  }
+  __atomic_store_n(&shared.cells_mapped[region], first + count, __ATOMIC_RELEASE);
+  return true;
+}
+
 Object* take_new_cell(u32 region) {
   const u64 cell = __atomic_fetch_add(&shared.cells_used[region], 1, __ATOMIC_RELAXED);
-  if (cell >> (kRegionBits - region) != 0) return nullptr;
+  if (cell >> (kRegionBits - region) != 0 || (shared.maps_on_demand && !map_cells(region, cell))) return nullptr;
   Object& object = record_of(region, cell);
   object.start = kArenaStart + (u64{region} << kRegionBits) + (cell << region);
   return &object;
@@ -99,7 +143,7 @@ const Trace* current_trace() {
     if (known->calls == trace.calls) return known;
   }
   Trace* const added = reinterpret_cast<Trace*>(buckets + kTraceBuckets) + shared.trace_count;
-  if (reinterpret_cast<u64>(added + 1) > kReservedEnd) return nullptr;
+  if (reinterpret_cast<u64>(added + 1) > (shared.maps_on_demand ? kFewTracesEnd : kReservedEnd)) return nullptr;
   ++shared.trace_count;
   trace.next_in_bucket = bucket;
   return bucket = new (added) Trace(trace);
@@ -116,19 +160,20 @@ Object& live_block(u64 address) {
 }  // namespace
 
 int reserve_arena() {
-  void* const wanted = reinterpret_cast<void*>(kArenaStart);
-  const u64 size = kReservedEnd - kArenaStart;
-  void* const start = mmap(wanted, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
-  if (start != wanted) return start == MAP_FAILED ? errno : EEXIST;
-  madvise(start, size, MADV_DONTDUMP);
-  return pthread_atfork(lock_heap, unlock_heap, unlock_heap);
+  int error = map_range(kArenaStart, kReservedEnd - kArenaStart);
+  shared.maps_on_demand = error == ENOMEM;
+  if (shared.maps_on_demand) error = map_range(kTraces, kFewTracesEnd - kTraces);
+  return error ? error : pthread_atfork(lock_heap, unlock_heap, unlock_heap);
 }
+
+bool make_usable(u64 start, u64 size) { return !shared.maps_on_demand || map_chunks(start, size); }
 
 Object* object_at(u64 address) {
   const u32 region = region_of(address);
   if (region < kSmallestRegion || region > kRegionBits) return nullptr;
-  Object& object = record_of(region, (address & low_mask64(kRegionBits)) >> region);
+  const u64 cell = (address & low_mask64(kRegionBits)) >> region;
+  if (shared.maps_on_demand && cell >= __atomic_load_n(&shared.cells_mapped[region], __ATOMIC_ACQUIRE)) return nullptr;
+  Object& object = record_of(region, cell);
   return object.kind == Object::Kind::None ? nullptr : &object;
 }
 

@@ -69,6 +69,8 @@ struct CellQueue {
 
 // Returns an errno value. The arena and its tables take address space, and memory only where they are used.
 [[nodiscard]] int reserve_arena();
+// For a part of the reserved space that no cell leads to. False if `ulimit -v` leaves no room.
+[[nodiscard]] bool make_usable(u64 start, u64 size);
 // The record of the cell around an address of the arena; null if that cell has never held an object.
 Object* object_at(u64 address);
 

@@ -14,4 +14,4 @@ fails 'nested more than 200 deep' quern cc -c self.c
   for n in {1..40}; do echo "#define A$n A$((n - 1)) A$((n - 1))"; done
   echo A40
 } >doubling.c
-fails 'the limit is 2^26' quern cc -c doubling.c
+fails 'the limit is 67108864' quern cc -c doubling.c

@@ -1,4 +1,5 @@
 // Defining a class: its bases and members, and the facts that layout and calls need once it is complete.
+#include "ast/type_printer.h"
 #include "diag/classes_diags.h"
 #include "diag/front_diags.h"
 #include "front/layout/layout.h"
@@ -235,6 +236,9 @@ void set_bases(Sema& s, Record& record, std::span<const Base> bases) {
       record.info->has_dependent_base = true;
     } else {
       record.is_polymorphic |= base.record().is_polymorphic;
+      if (!base.is_virtual) record.base_count += base.record().base_count + 1;
+      if (record.base_count > limits::kBaseCount)
+        s.diags.fatal(base.loc, Diag::TooManyBases, qualified_name(record), limits::kBaseCount);
     }
   }
   record.bases = s.arena.copy(accepted);
@@ -266,7 +270,7 @@ void complete_class(Sema& s, Record& record) {
     record.virtual_functions = s.arena.copy(virtuals);
     if (record.has(Attr::MayAlias)) allow_aliasing(record.type);
     if (s.is_pedantic && !record.instance && !record.call_operator) check_members(s, record);
-    if (!lay_out(record, s.arena, true, s.target)) s.report(record.loc, Diag::TypeTooLarge, record.type);
+    lay_out_record(s, record);
   }
   record.is_complete = true;
   record.is_being_defined = false;

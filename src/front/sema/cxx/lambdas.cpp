@@ -295,6 +295,7 @@ Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const Capture
   ExpressionState& state = expression_state(s);
   Function* enclosing = s.current_function();
   Record& closure = make_record(s, RecordKey::Struct, nullptr, enclosing ? *enclosing : *s.context(), loc);
+  s.check_context_depth(*closure.parent, loc);
   closure.is_implicit = true;
   if (!enclosing) closure.closure_context = naming_context(s);
   if (!closure.is_templated) {

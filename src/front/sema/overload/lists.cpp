@@ -25,16 +25,22 @@ Narrowing judge_constant(bool is_constant, bool fits) {
   return !is_constant ? Narrowing::OfValue : fits ? Narrowing::None : Narrowing::OfConstant;
 }
 
+u32 width_of_values(const Enum& enumeration, bool is_signed) {
+  u32 width = 1;
+  for (const Enumerator* enumerator = enumeration.first; enumerator; enumerator = enumerator->next) {
+    const u128 magnitude = enumerator->value < 0 ? ~enumerator->value : enumerator->value;
+    width = std::max(width, significant_bits(magnitude) + (is_signed ? 1 : 0));
+  }
+  return width;
+}
+
 // The values that an integer expression can have.
 IntegerFormat value_format(const Expr& value) {
   IntegerFormat format = integer_format(value.type);
   const Enum* enumeration = value.type.enumeration();
   if (enumeration && !enumeration->has_fixed_type) {
-    format.width = 1;
-    for (const Enumerator* enumerator = enumeration->first; enumerator; enumerator = enumerator->next) {
-      const u128 magnitude = enumerator->value < 0 ? ~enumerator->value : enumerator->value;
-      format.width = std::max(format.width, significant_bits(magnitude) + (format.is_signed ? 1 : 0));
-    }
+    if (!enumeration->value_width) enumeration->value_width = width_of_values(*enumeration, format.is_signed);
+    format.width = enumeration->value_width;
   }
   if (value.type->is_bool()) format.width = 1;
   if (const Field* field = bit_field_of(&value)) format.width = std::min(format.width, field->bit_width);

@@ -9,6 +9,8 @@ namespace quern {
 namespace {
 
 constexpr u32 kMostFramesShown = 8;
+// In steps of Sema::take_template_step(), going by the memory that each takes.
+constexpr u32 kFrameWork = 128, kDefinitionWork = 512;
 
 using Frame = TemplateState::Frame;
 using Backtrace = TemplateState::Backtrace;
@@ -45,22 +47,37 @@ Instantiating::Instantiating(Sema& s, const Decl& what, SourceLoc point) : sema_
                   what.name);
   }
   frames.push_back({&what, point});
+  s.template_work += kFrameWork;
   if (s.options.observer) s.options.observer->begin_instantiating(what, point);
 }
 
 Instantiating::~Instantiating() {
-  template_state(sema_).frames.pop_back();
+  FlatVector<Frame>& frames = template_state(sema_).frames;
+  frames.pop_back();
+  if (frames.empty()) sema_.template_work = 0;
   if (sema_.options.observer) sema_.options.observer->end_instantiating();
+}
+
+void Sema::refuse_template_work(SourceLoc loc) {
+  const Backtrace* outermost = current_backtrace(*this);
+  while (outermost && outermost->outer) outermost = outermost->outer;
+  diags.fatal(outermost ? outermost->frame.point : loc, Diag::TooMuchTemplateWork, options.template_work);
 }
 
 void remember_backtrace(Sema& s, const Decl& instance) {
   TemplateState& state = template_state(s);
   if (state.frames.empty()) return;
   if (s.options.observer) s.options.observer->requested(instance);
-  const u32 depth = outer_request(state).depth + 1;
+  const Request outer = outer_request(state);
+  // The implicit members of ordinary classes need one another only as far as the classes were written.
+  const Record* owner = instance.parent->try_as<Record>();
+  const Function* function = instance.try_as<Function>();
+  const u32 depth = outer.depth + !(owner && !owner->instance && function && !function->instance);
+  u64* const work = outer.work ? outer.work : s.arena.make<u64>();
+  if ((*work += kDefinitionWork) > s.options.template_work) s.refuse_template_work(instance.loc);
   if (depth > s.options.template_depth)
     s.diags.fatal(instance.loc, Diag::InstantiationTooDeep, s.options.template_depth, instance.name);
-  state.requests.set(&instance, nullptr, s.arena.make<Request>(current_backtrace(s), depth));
+  state.requests.set(&instance, nullptr, s.arena.make<Request>(current_backtrace(s), depth, work));
 }
 
 bool report_with_backtrace(Sema& s, SourceLoc loc, const DiagInfo& diag, std::span<const DiagArg> args) {

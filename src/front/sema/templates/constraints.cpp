@@ -144,7 +144,7 @@ std::string Unsatisfied::describe() const {
 
 // The parts of a disjunction are not explained one by one.
 Expr* Substituter::connective(Expr* pattern) {
-  s_.check_stack(pattern->loc);
+  s_.take_template_step(pattern->loc);
   const auto* node = pattern->kind == ExprKind::Dependent ? &pattern->as<DependentExpr>() : nullptr;
   const bool is_conjunction = pattern->op == Operator::LogicalAnd;
   if (!node || node->form != Form::Binary || (!is_conjunction && node->op != Operator::LogicalOr)) return atom(pattern);

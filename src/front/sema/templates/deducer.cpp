@@ -264,7 +264,7 @@ bool Deducer::match(QualType p, QualType a, Leeway leeway) {
   }
   if (p->kind == TypeKind::Parameter) return match_parameter(p, a, leeway);
   if (is_non_deduced(p)) return skip();
-  s_.check_stack(loc_);
+  s_.take_template_step(loc_);
   if (p->is_array() && a->is_array())
     return match_array(p, a) && match(p.element(), a.element(), leeway & kAnyQualifiers);
   if (!qualifiers_fit(p, a, leeway)) return fail(p, a);

@@ -11,8 +11,6 @@ namespace quern {
 
 namespace {
 
-constexpr u32 kLongestIntegerPack = 1 << 20;
-
 // Makes lookup see what it saw where an operator was written. The rights of access stay.
 class [[nodiscard]] WrittenPosition {
  public:
@@ -65,7 +63,7 @@ Expr* Substituter::expression(Expr* pattern, NameUse use) {
     return make_dependent(s_, name_of_set(pattern->as<OverloadsExpr>()));
   if (!pattern || !(pattern->traits & wanted_)) return pattern;
   if (has_failed()) return s_.make_error(pattern->loc);
-  s_.check_stack(pattern->loc);
+  s_.take_template_step(pattern->loc);
   if (pattern->kind == ExprKind::Braces) return braces(pattern->as<BracesExpr>());
   Expr* result = dependent(pattern->as<DependentExpr>(), use);
   if (pattern->is_parenthesized && !result->is_dependent() && result->kind != ExprKind::Integer)
@@ -326,8 +324,8 @@ std::optional<u32> Substituter::integer_pack_length(const Expr* operand) {
   if (operand->is_error()) return {};
   const std::optional<i128> length = require_integer_constant(s_, const_cast<Expr*>(operand), "the length of a pack");
   if (!length) return {};
-  if (*length >= 0 && *length <= kLongestIntegerPack) return static_cast<u32>(*length);
-  s_.report(operand->loc, Diag::PackLengthOutOfRange, kLongestIntegerPack);
+  if (*length >= 0 && *length <= limits::kPackLength) return static_cast<u32>(*length);
+  s_.report(operand->loc, Diag::PackLengthOutOfRange, limits::kPackLength);
   return {};
 }
 

@@ -147,8 +147,14 @@ bool Substituter::append(TemplateArg pattern, ArgList& out) {
   if (!is_expansion(pattern) || !(pattern->traits & wanted_)) return !has_error(out.push_back(type(pattern)));
   pattern = pattern.pointee();
   const auto* param = pattern.qualifiers() ? nullptr : pattern->try_as<ParameterType>();
-  if (const TemplateArg pack = param ? argument_for(*param) : TemplateArg())
+  const auto make_room = [&](u64 length) {
+    if (out.size() + length > limits::kPackLength) s_.diags.fatal(loc_, Diag::PackTooLong, limits::kPackLength);
+    s_.template_work += length;
+  };
+  if (const TemplateArg pack = param ? argument_for(*param) : TemplateArg()) {
+    make_room(pack->as<PackType>().elements.size());
     return out.append(pack->as<PackType>().elements), true;
+  }
   const Packs packs = packs_in(pattern);
   if (packs.is_error) return false;
   if (!packs.is_known) {
@@ -156,6 +162,7 @@ bool Substituter::append(TemplateArg pattern, ArgList& out) {
     // An alias that dropped the pack leaves nothing that says how long it is.
     return !has_error(out.push_back(s_.types.expansion(kept->traits & (kUnexpandedPack | kHasError) ? kept : pattern)));
   }
+  make_room(packs.length);
   for (u32 index = 0; index < packs.length; ++index) {
     const TemplateArg made = element(pattern, index);
     if (has_error(made)) return false;
@@ -320,7 +327,7 @@ TemplateArg Substituter::of_expression(const ExpressionType& pattern) {
 
 TemplateArg Substituter::rebuild(TemplateArg pattern) {
   if (has_failed()) return s_.types.error();
-  s_.check_stack(loc_);
+  s_.take_template_step(loc_);
   switch (pattern->kind) {
   case TypeKind::Parameter: return parameter(pattern->as<ParameterType>());
   case TypeKind::BoundPack: return pick(bound_elements(pattern->as<BoundPackType>()));

@@ -12,6 +12,7 @@ struct Normal {
   Kind kind = Kind::Atom;
   const Normal* left = nullptr;
   const Normal* right = nullptr;
+  SourceLoc loc;
 };
 
 // The arguments of the parameters that an expression mentions, as far as `levels` has them.
@@ -38,7 +39,8 @@ class Normalizer {
   const Normal* of(const Constraint& constraint) {
     if (const Normal* known = known_.find<Normal>(&constraint, nullptr)) return known;
     Normal* whole = of(constraint.expr, constraint.outer);
-    if (constraint.next) whole = s_.arena.make<Normal>(Normal::Kind::Conjunction, whole, of(*constraint.next));
+    if (constraint.next)
+      whole = s_.arena.make<Normal>(Normal::Kind::Conjunction, whole, of(*constraint.next), constraint.expr->loc);
     known_.set(&constraint, nullptr, whole);
     return whole;
   }
@@ -63,12 +65,12 @@ TemplateArgs Normalizer::arguments_of(Template& templ, const DependentExpr& id, 
 }
 
 Normal* Normalizer::of(Expr* expr, Levels levels) {
-  s_.check_stack(expr->loc);
+  s_.take_template_step(expr->loc);
   const auto* node = expr->kind == ExprKind::Dependent ? &expr->as<DependentExpr>() : nullptr;
   if (node && node->form == Form::Binary && (node->op == Operator::LogicalAnd || node->op == Operator::LogicalOr)) {
     const auto kind = node->op == Operator::LogicalAnd ? Normal::Kind::Conjunction : Normal::Kind::Disjunction;
     const Normal* left = of(node->operands[0], levels);
-    return s_.arena.make<Normal>(kind, left, of(node->operands[1], levels));
+    return s_.arena.make<Normal>(kind, left, of(node->operands[1], levels), expr->loc);
   }
   Template* templ = concept_named_by(*expr);
   const TemplateArgs args = templ ? arguments_of(*templ, *node, levels) : nullptr;
@@ -76,7 +78,7 @@ Normal* Normalizer::of(Expr* expr, Levels levels) {
   const TemplateArgs mapping = args ? args : s_.types.pack(MentionedArguments(expr, levels).found);
   Normal* normal = known_.find<Normal>(subject, mapping);
   if (normal) return normal;
-  normal = args ? of(definition_of_concept(s_, *templ), {&args, 1}) : s_.arena.make<Normal>();
+  normal = args ? of(definition_of_concept(s_, *templ), {&args, 1}) : s_.arena.make<Normal>(Normal{.loc = expr->loc});
   known_.set(subject, mapping, normal);
   return normal;
 }
@@ -84,26 +86,29 @@ Normal* Normalizer::of(Expr* expr, Levels levels) {
 using Normals = SmallVector<const Normal*, 16>;
 
 // With these atoms false, and all others true.
-bool holds_without(const Normal& formula, const Normals& atoms) {
+bool holds_without(Sema& s, const Normal& formula, const Normals& atoms) {
+  s.take_template_step(formula.loc);
   switch (formula.kind) {
   case Normal::Kind::Atom: return !contains(atoms, &formula);
-  case Normal::Kind::Conjunction: return holds_without(*formula.left, atoms) && holds_without(*formula.right, atoms);
-  default: return holds_without(*formula.left, atoms) || holds_without(*formula.right, atoms);
+  case Normal::Kind::Conjunction:
+    return holds_without(s, *formula.left, atoms) && holds_without(s, *formula.right, atoms);
+  default: return holds_without(s, *formula.left, atoms) || holds_without(s, *formula.right, atoms);
   }
 }
 
-bool has_conjunct(const Normal& formula, const Normal* part) {
+bool has_conjunct(Sema& s, const Normal& formula, const Normal* part) {
+  s.take_template_step(formula.loc);
   return &formula == part || (formula.kind == Normal::Kind::Conjunction &&
-                              (has_conjunct(*formula.left, part) || has_conjunct(*formula.right, part)));
+                              (has_conjunct(s, *formula.left, part) || has_conjunct(s, *formula.right, part)));
 }
 
 // Whether the premise implies that one of `atoms` or `open` holds. There is no negation, so it does for a list of atoms
 // exactly when it fails without them.
-bool implies_any(const Normal& premise, Normals atoms, Normals open) {
+bool implies_any(Sema& s, const Normal& premise, Normals atoms, Normals open) {
   Normals conjunctions;
   while (!open.empty()) {
     const Normal* next = open.pop_back();
-    if (has_conjunct(premise, next)) return true;
+    if (has_conjunct(s, premise, next)) return true;
     if (next->kind == Normal::Kind::Disjunction) {
       open.push_back(next->left);
       open.push_back(next->right);
@@ -111,19 +116,19 @@ bool implies_any(const Normal& premise, Normals atoms, Normals open) {
       (next->kind == Normal::Kind::Atom ? atoms : conjunctions).push_back(next);
     }
   }
-  if (!atoms.empty() && !holds_without(premise, atoms)) return true;
+  if (!atoms.empty() && !holds_without(s, premise, atoms)) return true;
   if (conjunctions.empty()) return false;
   const Normal* both = conjunctions.back();
   conjunctions.back() = both->left;
-  if (!implies_any(premise, atoms, conjunctions)) return false;
+  if (!implies_any(s, premise, atoms, conjunctions)) return false;
   conjunctions.back() = both->right;
-  return implies_any(premise, atoms, conjunctions);
+  return implies_any(s, premise, atoms, conjunctions);
 }
 
 bool subsumes(Sema& s, const Constraint* a, const Constraint* b) {
   if (!a || !b) return !b;
   Normalizer normal(s);
-  return implies_any(*normal.of(*a), {}, {normal.of(*b)});
+  return implies_any(s, *normal.of(*a), {}, {normal.of(*b)});
 }
 
 // As a template argument with the outer parameters gone. Null if it mentions one, since it is then like no other.

@@ -83,6 +83,7 @@ struct TemplateState {
   struct Request {
     Backtrace* backtrace;
     u32 depth;  // how many instances, each defined later than the one that needed it, led here
+    u64* work;  // shared by all that one use in the user's code led to
   };
 
   PairTable specializations;  // by template and arguments
