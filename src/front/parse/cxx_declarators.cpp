@@ -5,7 +5,6 @@
 #include "front/sema/cxx/state.h"
 #include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
-#include "front/sema/types.h"
 
 namespace quern {
 
@@ -213,12 +212,8 @@ void Parser::parse_cxx_direct_declarator(Declarator& declarator) {
         return;
       advance();
       parse_cxx_function_part(declarator);
-    } else if (!is(TokenKind::LBracket)) {
+    } else if (!parse_bracket_suffix(declarator)) {
       return;
-    } else if (starts_attribute()) {
-      parse_attribute_list(declarator.attributes);
-    } else {
-      parse_array_part(declarator);
     }
   }
 }

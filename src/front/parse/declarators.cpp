@@ -67,14 +67,17 @@ void Parser::parse_direct_declarator(Declarator& declarator) {
   for (;;) {
     if (accept(TokenKind::LParen)) {
       parse_function_part(declarator);
-    } else if (!is(TokenKind::LBracket)) {
+    } else if (!parse_bracket_suffix(declarator)) {
       return;
-    } else if (starts_attribute()) {
-      parse_attribute_list(declarator.attributes);
-    } else {
-      parse_array_part(declarator);
     }
   }
+}
+
+// A bound or a list of attributes. False if neither is there.
+bool Parser::parse_bracket_suffix(Declarator& declarator) {
+  if (!is(TokenKind::LBracket)) return false;
+  starts_attribute() ? parse_attribute_list(declarator.attributes) : parse_array_part(declarator);
+  return true;
 }
 
 void Parser::parse_array_part(Declarator& declarator) {

@@ -1,7 +1,6 @@
 // Telling C++'s declarations from its expressions, and finding the end of text that is not parsed yet.
 #include "front/parse/parser.h"
 #include "front/parse/type_keywords.h"
-#include "front/sema/types.h"
 
 namespace quern {
 
@@ -41,6 +40,13 @@ const Token* Parser::end_of_simple_type() {
   return is_type_keyword(kind()) ? at_ + 1 : nullptr;
 }
 
+// An unknown name before a declarator is reported as an unknown type.
+bool Parser::starts_unknown_type() {
+  if (!starts_name() || peek().is(TokenKind::KwNew) || peek().is(TokenKind::KwDelete)) return false;
+  const ParsedName& parsed = name_at(at_);
+  return parsed.lookup.empty() && parsed.end->is(TokenKind::Identifier);
+}
+
 bool Parser::starts_type_id(const Token& token, bool is_cast) {
   if (!starts_type_name(token)) return false;
   if (!s.cxx) return true;
@@ -58,12 +64,7 @@ bool Parser::starts_type_id(const Token& token, bool is_cast) {
 // [stmt.ambig]
 bool Parser::starts_cxx_declaration() {
   if (is(TokenKind::KwUsing) || is(TokenKind::KwNamespace) || is(TokenKind::KwStaticAssert)) return true;
-  if (!starts_specifiers(*at_)) {
-    // An unknown name before a declarator is reported as an unknown type.
-    if (!starts_name() || peek().is(TokenKind::KwNew) || peek().is(TokenKind::KwDelete)) return false;
-    const ParsedName& parsed = name_at(at_);
-    return parsed.lookup.empty() && parsed.end->is(TokenKind::Identifier);
-  }
+  if (!starts_specifiers(*at_)) return starts_unknown_type();
   const Token* after = end_of_simple_type();
   if (!after || !after->is(TokenKind::LParen)) return !after || !after->is(TokenKind::LBrace);
   return would_parse([&] {
@@ -83,11 +84,7 @@ bool Parser::starts_cxx_declaration() {
 bool Parser::starts_parameters() {
   const ScopedValue start(at_, at_ + 1);
   if (is(TokenKind::RParen) || is(TokenKind::Ellipsis) || starts_attribute()) return true;
-  if (!starts_specifiers(*at_)) {
-    if (!starts_name() || peek().is(TokenKind::KwNew)) return false;
-    const ParsedName& parsed = name_at(at_);
-    return parsed.lookup.empty() && parsed.end->is(TokenKind::Identifier);
-  }
+  if (!starts_specifiers(*at_)) return starts_unknown_type();
   const Token* after = end_of_simple_type();
   if (!after || !after->is(TokenKind::LParen)) return !after || !after->is(TokenKind::LBrace);
   return would_parse([&] {

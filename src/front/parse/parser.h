@@ -149,6 +149,7 @@ class Parser {
   void parse_direct_declarator(Declarator& declarator);
   bool starts_nested_declarator(const Declarator& declarator);
   void parse_array_part(Declarator& declarator);
+  bool parse_bracket_suffix(Declarator& declarator);
   void parse_function_part(Declarator& declarator);
   void parse_parameters(DeclaratorPart& part, SmallVector<Variable*, 8>& params);
   void parse_parameter_names(SmallVector<Variable*, 8>& params);
@@ -238,6 +239,7 @@ class Parser {
   }
   // The token after a type that could start a functional cast; null if there is no such type here.
   const Token* end_of_simple_type();
+  bool starts_unknown_type();
   // Where an expression could stand too. A cast is never to a function type.
   bool starts_type_id(const Token& token, bool is_cast = false);
   bool starts_cxx_declaration();
@@ -303,14 +305,20 @@ class Parser {
   void parse_variable_initializer(Decl* decl);
   Initializer parse_cxx_initializer();
   bool starts_binding_names() const;
-  void parse_declarator_of_alias(Declarator& named);
   std::span<NamedExpr*> parse_binding_names(Declarator& declarator);
   bool starts_module_declaration();
   void add_invented_head(TemplateHeads& heads, const Declarator& declarator);
+
+  // namespaces.cpp
+
+  void parse_declaration_list();
   void parse_namespace();
   void parse_linkage_specification();
-  void parse_declaration_list();
   void parse_using(const TemplateHeads* heads);
+  void parse_declarator_of_alias(Declarator& named);
+
+  // templates.cpp
+
   void parse_template_declaration();
   TemplateHead parse_template_head();
   TemplateParam* parse_template_parameter(u32 index);

@@ -223,6 +223,10 @@ QualType promoted_type(Sema& s, QualType type, const Field* bit_field) {
   return type->size * 8 < kIntWidth || type->is_signed ? s.types.int_type() : s.types.basic(TypeKind::UInt);
 }
 
+QualType promoted_argument_type(Sema& s, QualType type) {
+  return type->kind == TypeKind::Float ? s.types.basic(TypeKind::Double) : promoted_type(s, type);
+}
+
 Expr* promote(Sema& s, Expr* expr) {
   const Field* bit_field =
       expr->type->is_integer() && expr->kind != ExprKind::Conditional ? bit_field_of(expr) : nullptr;

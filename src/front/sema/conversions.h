@@ -15,6 +15,8 @@ inline Expr* rvalue(Sema& s, Expr* expr) {
 // The bit-field that the expression names or has the value of, or null.
 const Field* bit_field_of(const Expr* expr);
 QualType promoted_type(Sema& s, QualType type, const Field* bit_field = nullptr);
+// The same for an argument that has no parameter: `float` also becomes `double`.
+QualType promoted_argument_type(Sema& s, QualType type);
 // rvalue(), then the integer promotions.
 Expr* promote(Sema& s, Expr* expr);
 // What an argument undergoes where there is no parameter.

@@ -19,8 +19,7 @@ void check_against_prototype(Sema& s, const Function& function) {
   for (u32 i = 0; i < function.params.size(); ++i) {
     const Variable& param = *function.params[i];
     const QualType declared = param.type.unqualified(), expected = prototype.params[i].unqualified();
-    const QualType promoted =
-        declared->kind == TypeKind::Float ? s.types.basic(TypeKind::Double) : promoted_type(s, declared);
+    const QualType promoted = promoted_argument_type(s, declared);
     if (!are_compatible(s, promoted, expected) && !are_compatible(s, declared, expected)) {
       s.report(param.loc, Diag::ConflictingTypes, param, declared, expected);
     }

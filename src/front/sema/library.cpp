@@ -195,7 +195,7 @@ Expr* build_va_arg(Sema& s, Expr* list, QualType type, SourceLoc loc) {
   if (type->is_function() || type->is_reference() || is_variable_length(type))
     return s.error(loc, Diag::InvalidOperand, "va_arg", type);
   type = type.unqualified();
-  const QualType passed = type->kind == TypeKind::Float ? s.types.basic(TypeKind::Double) : promoted_type(s, type);
+  const QualType passed = promoted_argument_type(s, type);
   if (passed->size != type->size) s.report(loc, Diag::VaArgPromoted, type, passed);
   const std::array<Expr*, 1> operands{list};
   Expr* value = s.make_expr<BuiltinExpr>(ExprKind::Builtin, Category::PRValue, passed, loc, Builtin::VaArg,

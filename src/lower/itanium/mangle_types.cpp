@@ -48,21 +48,6 @@ const Tag* tag_of(QualType type) {
   return type->is_enum() ? static_cast<const Tag*>(type.enumeration()) : type.record();
 }
 
-// Whether a template argument stands for a value.
-bool is_value(TemplateArg argument) {
-  switch (argument->kind) {
-  case TypeKind::Value:
-  case TypeKind::Expression: return true;
-  case TypeKind::Parameter: return argument->as<ParameterType>().parameter_kind == ParameterKind::Value;
-  case TypeKind::Expansion: return is_value(argument.pointee());
-  case TypeKind::BoundPack: {
-    const std::span<const TemplateArg> elements = argument->as<BoundPackType>().pack->elements;
-    return !elements.empty() && is_value(elements[0]);
-  }
-  default: return false;
-  }
-}
-
 // Whether the name of a template is written between N and E.
 bool is_nested(TemplateArg name) {
   const auto* known = name->try_as<TemplateNameType>();
@@ -264,7 +249,7 @@ void Mangler::put_argument(TemplateArg argument) {
     for (const TemplateArg element : pack->elements) put_argument(element);
     return put('E');
   }
-  if (!is_value(argument)) return put_type(argument);
+  if (kind_of_argument(argument) != ParameterKind::Value) return put_type(argument);
   const auto* value = argument->try_as<ValueType>();
   const auto* expression = argument->try_as<ExpressionType>();
   const bool is_primary = value ? !value->decl || (value->type->is_reference() && value->value == 0 &&

@@ -6,7 +6,6 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/overload_index.h"
 #include "front/sema/cxx/statements.h"
-#include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
@@ -23,6 +22,11 @@ void collect_earlier(Sema& s, Context& context, Name* name, QualType declared, b
     if (directive->target->is_inline && directive->target->parent == &context)
       collect_earlier(s, *directive->target, name, declared, true, found);
   }
+}
+
+bool has_c_linkage(const Decl& decl) {
+  if (const auto* function = decl.try_as<Function>()) return function->has_c_linkage;
+  return decl.is<Variable>() && decl.as<Variable>().has_c_linkage;
 }
 
 // [temp.local]p6, [basic.scope.block]
@@ -306,10 +310,7 @@ void find_earlier(Sema& s, const Declaration& d, SmallVector<Binding*, 8>& found
 
 Decl* find_with_c_linkage(Sema& s, const Name* name) {
   for (const Binding& binding : ScopeBindings(*s.global, name)) {
-    Decl& decl = *binding.decl;
-    if (decl.is<Function>() ? decl.as<Function>().has_c_linkage
-                            : decl.is<Variable>() && decl.as<Variable>().has_c_linkage)
-      return &decl;
+    if (has_c_linkage(*binding.decl)) return binding.decl;
   }
   return nullptr;
 }
@@ -327,9 +328,7 @@ void bind_in_namespace(Sema& s, Scope& scope, Decl& decl, Binding* earlier, bool
     earlier->is_hidden = false;
     earlier->sequence = s.next_sequence++;
   }
-  const bool has_c_linkage = decl.is<Function>() ? decl.as<Function>().has_c_linkage
-                                                 : decl.is<Variable>() && decl.as<Variable>().has_c_linkage;
-  if (is_new && has_c_linkage && &space != s.global) {
+  if (is_new && has_c_linkage(decl) && &space != s.global) {
     Binding& binding = bind_member(s, *s.global, decl);
     binding.is_hidden = binding.is_using = true;
   }

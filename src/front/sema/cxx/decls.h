@@ -108,4 +108,11 @@ inline Function* function_of(Decl* decl) {
   return decl ? decl->try_as<Function>() : nullptr;
 }
 
+// With its placeholder, if it had one.
+inline QualType declared_result(const Function& function) {
+  return (function.info && function.info->declared_type ? function.info->declared_type : function.type)
+      ->as<FunctionType>()
+      .result;
+}
+
 }  // namespace quern

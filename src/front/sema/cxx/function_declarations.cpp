@@ -6,12 +6,10 @@
 #include "front/sema/cxx/declarations.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/members.h"
-#include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/library.h"
 #include "front/sema/templates/constraints.h"
 #include "front/sema/templates/templates.h"
-#include "front/sema/types.h"
 
 namespace quern {
 
@@ -23,12 +21,6 @@ bool is_same_type(Sema& s, QualType a, QualType b) {
 }
 
 bool might_be_same_type(QualType a, QualType b) { return a == b || ((a->traits | b->traits) & kHasSugar); }
-
-QualType declared_result(const Function& function) {
-  return (function.info && function.info->declared_type ? function.info->declared_type : function.type)
-      ->as<FunctionType>()
-      .result;
-}
 
 void count_required_arguments(Sema& s, Function& function) {
   const auto is_optional = [](const Variable* param) {

@@ -6,6 +6,7 @@
 #include "front/sema/cxx/captures.h"
 #include "front/sema/cxx/coroutines.h"
 #include "front/sema/cxx/expression_state.h"
+#include "front/sema/cxx/expressions.h"
 #include "front/sema/definitions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/overload/overloads.h"
@@ -18,11 +19,6 @@
 namespace quern {
 
 namespace {
-
-// With its placeholder, if it had one.
-QualType declared_result(const Function& function) {
-  return (function.info->declared_type ? function.info->declared_type : function.type)->as<FunctionType>().result;
-}
 
 void set_deduced_result(Sema& s, Function& function, QualType result, SourceLoc loc) {
   const FunctionType& signature = function.signature();
@@ -220,10 +216,7 @@ TryStmt::Handler begin_handler(Sema& s, Variable* declared, SourceLoc loc) {
   QualType& type = declared->type = s.types.decay(declared->type);
   if (type->kind == TypeKind::RValueRef) s.report(loc, Diag::CatchByRvalueReference, type);
   const QualType caught = handler.caught = type.non_reference().unqualified();
-  const bool points_to_object =
-      caught->is_pointer() && !caught.pointee()->is_void() && !caught.pointee()->is_function();
-  if (!require_complete(s, points_to_object ? caught.pointee() : caught, loc, "the exception") ||
-      !require_not_abstract(s, type, loc)) {
+  if (!check_exception_type(s, type, loc)) {
     type = s.types.error();
     return handler;
   }
