@@ -69,6 +69,7 @@ Namespace& declare_namespace(Sema& s, Name* name, bool is_inline, const Attribut
   if (earlier && !earlier->is<Namespace>()) report_redeclaration(s, *std::exchange(earlier, nullptr), loc);
   Namespace& space = earlier ? earlier->as<Namespace>() : s.make_decl<Namespace>(name, loc, &parent);
   if (!earlier) {
+    s.check_context_depth(parent, loc);
     space.is_inline = is_inline;
     name ? void(bind_member(s, parent, space)) : void(parent.unnamed = &space);
     if (is_inline || !name) add_directive(s, parent.directives, space);
