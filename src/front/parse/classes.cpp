@@ -80,7 +80,7 @@ void Parser::parse_cxx_tag(DeclSpec& spec, TypeKeywords& keywords, Specifiers al
   const bool is_in_head = s.scope->kind == ScopeKind::TemplateParams && !spec.heads;
   const bool is_in_type = allowed != Specifiers::Declaration && spec.storage != StorageClass::Typedef;
   const bool is_misplaced =
-      syntax.use == TagUse::Definition && (spec.is_friend || (is_in_type && (!s.is_extension || is_in_head)));
+      syntax.use == TagUse::Definition && (spec.is_friend || is_in_head || (is_in_type && !s.is_extension));
   if (is_misplaced) s.report(syntax.name.loc, Diag::TypeDefinedHere);
   if (is_enum && syntax.use == TagUse::Declaration && !syntax.is_scoped && !underlying.type && !spec.is_friend) {
     s.report(syntax.name.loc, Diag::OpaqueEnumNeedsType);
@@ -135,7 +135,7 @@ void Parser::parse_bases(Record& record) {
       report_expected("a base class");
       break;
     }
-    ParsedName& parsed = take_name();
+    ParsedName parsed = take_name();
     if (!parsed.type && !parsed.name.args && !parsed.name.qualifier && parsed.name.name) {
       // Only types count here.
       parsed.lookup = {};

@@ -61,7 +61,7 @@ void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
   if ((kind == FunctionKind::Destructor || kind == FunctionKind::Conversion) && !function.params.empty())
     refuse("a parameter");
   if (lacks_its_class(function, d)) refuse("a declaration outside a class");
-  if (d.spec.is_consteval && kind == FunctionKind::Destructor) refuse("'consteval'");
+  if (d.spec.is_consteval && !function.is_consteval) refuse("'consteval'");
   if (d.has_initializer || d.bit_width) refuse("an initializer");
 }
 
@@ -335,7 +335,7 @@ Function& make_declared_function(Sema& s, const Declaration& d) {
   function.is_virtual = d.spec.is_virtual;
   function.is_explicit = d.spec.is_explicit;
   if (d.spec.explicit_condition) set_explicit_condition(function, d.spec.explicit_condition);
-  function.is_consteval = d.spec.is_consteval;
+  function.is_consteval = d.spec.is_consteval && kind != FunctionKind::Destructor && function.op < Operator::New;
   function.info->constraints = add_constraint(s, declarator.requires_clause, nullptr);
   function.is_final = declarator.is_final;
   const bool is_static = parent.is<Namespace>() && d.spec.storage == StorageClass::Static;

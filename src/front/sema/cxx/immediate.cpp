@@ -88,8 +88,9 @@ Expr* evaluate_immediate_call(Sema& s, Expr* call, const Function& function) {
   Variable& result = make_constant(s, call->is_glvalue() ? s.types.lvalue_reference_to(call->type) : type, *call);
   if (!result.value) return refuse();
   for (const Relocation& address : result.value->relocations) {
-    if (address.kind == Relocation::Kind::Function && !check_not_immediate(s, *address.function, loc))
-      return s.make_error(loc);
+    const bool is_function =
+        address.kind == Relocation::Kind::Function || address.kind == Relocation::Kind::VirtualMember;
+    if (is_function && !check_not_immediate(s, *address.function, loc)) return s.make_error(loc);
   }
   // Such an object cannot be moved as bytes, so it is made again in its place.
   if (!call->is_glvalue() && !is_trivially_copyable(s, type)) return call;

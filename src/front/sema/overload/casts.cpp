@@ -217,6 +217,7 @@ Expr* build_cxx_cast(Sema& s, Form form, QualType type, Expr* operand, SourceLoc
     return make_dependent_form(s, form, Operator::None, type, {&operand, 1}, loc);
   }
   if (operand->kind == ExprKind::Braces) return s.error(operand->loc, Diag::BracesAsOperand);
+  if (type->is_enum() && !require_complete(s, type, loc, "the target")) return s.make_error(loc);
   return Cast(s, form, type, operand, loc).build();
 }
 

@@ -288,7 +288,7 @@ Expr* initialize_cxx(Sema& s, QualType& type, const Initializer& init, const Ini
     return s.make_error(init.loc);
   }
   const QualType element = type.base_element();
-  if (element->is_record() || element->is_void()) {
+  if (element->is_record() || element->is_void() || element->alignment == 0) {
     if (!require_complete(s, element, init.loc, "the object")) return s.make_error(init.loc);
     if (target.kind != TargetKind::Base && !require_not_abstract(s, element, init.loc)) return s.make_error(init.loc);
   }

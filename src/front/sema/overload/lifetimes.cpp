@@ -1,4 +1,5 @@
 // Finds the temporaries that live as long as the variable they initialize ([class.temporary]p6).
+#include "front/sema/classes/classes.h"
 #include "front/sema/overload/operations.h"
 
 namespace quern {
@@ -31,7 +32,7 @@ Expr* underlying_operand(Expr& expr) {
 
 void extend_in_list(Sema& s, const InitListExpr& list, Variable& variable) {
   if (list.op == Operator::Call) return;  // it was written in parentheses
-  if (initializer_list_element(s, list.type)) {
+  if (initializer_list_element(s, list.type) && !is_aggregate(s, list.type)) {
     return extend_lifetimes(s, list.elements[0].value->as<ConvertExpr>().operand, variable);
   }
   for (const InitListExpr::Element& element : list.elements) {
