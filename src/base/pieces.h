@@ -5,6 +5,13 @@
 
 namespace quern {
 
+// Removes and returns what comes before the first of `separators`, which is removed too.
+constexpr std::string_view take_until(std::string_view& text, std::string_view separators) {
+  const std::string_view first = text.substr(0, text.find_first_of(separators));
+  text.remove_prefix(std::min(first.size() + 1, text.size()));
+  return first;
+}
+
 // Calls `visit` with each piece of `text`, empty ones too.
 template <class Visit>
 constexpr void for_each_piece(std::string_view text, char separator, const Visit& visit) {

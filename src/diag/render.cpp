@@ -4,6 +4,7 @@
 #include <cwchar>
 
 #include "base/format.h"
+#include "base/printable.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -40,7 +41,7 @@ u32 display_width(char32_t code) {
 u32 append_printable(std::string& out, std::string_view text, u32 column = 0) {
   while (!text.empty()) {
     const Utf8Character character = decode_utf8(text);
-    const bool is_control = character.code < ' ' || (character.code >= 0x7f && character.code < 0xa0);
+    const bool is_control = is_control_character(character.code);
     const std::size_t size_before = out.size();
     if (character.code == '\t') {
       out.append(kTabWidth - column % kTabWidth, ' ');

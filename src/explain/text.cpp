@@ -1,6 +1,7 @@
 #include "explain/text.h"
 
 #include "base/format.h"
+#include "base/pieces.h"
 #include "pp/files.h"
 
 namespace quern::explain {
@@ -23,11 +24,7 @@ TokenClass class_of(const Token& token) {
   }
 }
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
+std::string_view take_line(std::string_view& text) { return take_until(text, "\n"); }
 
 // The lines that phase 1 has changed, as they were, with bytes beyond ASCII in hexadecimal.
 void write_original_lines(Json& json, std::string_view before, std::string_view after) {

@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include "base/hash.h"
+
 namespace quern::ir {
 namespace {
 
@@ -17,7 +19,7 @@ u32 hash_of(const Signature& signature) {
   const auto mix = [&hash](const AbiType& type) {
     const u64 shape = type.size << 24 ^ static_cast<u64>(type.extension) << 16 ^ static_cast<u64>(type.parts[1]) << 8 ^
                       static_cast<u64>(type.parts[0]);
-    hash = (std::rotl(hash, 23) ^ shape) * 0x9e3779b97f4a7c15;
+    hash = hash_combine(hash, shape);
   };
   mix(signature.result);
   for (const AbiType& param : signature.params) mix(param);

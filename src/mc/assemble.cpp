@@ -1,20 +1,15 @@
 // Runs the parser over whole files and words its messages as the compiler's are worded.
 #include "mc/assemble.h"
 
-#include <unistd.h>
-
-#include <climits>
-
 #include "base/activity.h"
+#include "base/build_paths.h"
+#include "base/printable.h"
 #include "mc/parser/parser.h"
 
 namespace quern::mc {
 namespace {
 
-// Control characters in the input must not reach the terminal.
-void append_printable(std::string& out, std::string_view text) {
-  for (const char c : text) out += (static_cast<u8>(c) < ' ' && c != '\t') || c == 0x7f ? '?' : c;
-}
+void append_printable(std::string& out, std::string_view text) { out += printable(text, '?'); }
 
 void append_message(std::string& report, const AssemblyMessage& message, std::string_view path, bool is_warning) {
   constexpr std::size_t kLongestQuotation = 400;
@@ -32,11 +27,6 @@ void append_message(std::string& report, const AssemblyMessage& message, std::st
   report += "^\n";
 }
 
-std::string current_folder() {
-  char path[PATH_MAX];
-  return getcwd(path, sizeof path) ? path : ".";
-}
-
 }  // namespace
 
 bool assemble_files(std::span<const AssemblySource> sources, const AssemblerOptions& options, object::Object& object,
@@ -52,7 +42,7 @@ bool assemble_files(std::span<const AssemblySource> sources, const AssemblerOpti
   const Activity activity("assembling at", &place);
   const auto parser = std::make_unique<Parser>(assembly, options.syntax, options.max_expansion_bytes);
   parser->include_folders = options.include_folders;
-  if (options.generate_line_info) parser->line_info_folder = current_folder();
+  if (options.generate_line_info) parser->line_info_folder = current_directory();
   for (const std::string& definition : options.definitions)
     parser->parse(object.names.copy_string(definition), "<command line>", AssemblyMessage::kNoOrigin);
   for (const AssemblySource& source : sources) parser->parse(source.text, source.path, AssemblyMessage::kNoOrigin);

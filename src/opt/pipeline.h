@@ -1,6 +1,7 @@
 // Runs passes on one function: the order of each stage, and the options that watch, skip and time them.
 #pragma once
 
+#include "base/pieces.h"
 #include "opt/body.h"
 
 namespace quern::opt {
@@ -16,11 +17,7 @@ std::optional<Pass> find_pass(std::string_view name);
 // Calls visit(item) for each item of a list with commas.
 template <class Visit>
 void for_each_item(std::string_view list, const Visit& visit) {
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find(','));
-    list.remove_prefix(std::min(item.size() + 1, list.size()));
-    visit(item);
-  }
+  while (!list.empty()) visit(take_until(list, ","));
 }
 
 class Pipeline {

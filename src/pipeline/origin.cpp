@@ -1,9 +1,5 @@
 #include "pipeline/origin.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "pp/core.h"
 
 namespace quern::pipeline {
@@ -26,11 +22,6 @@ std::string marked_name(std::string_view text) {
 Origin read_origin(std::string_view preprocessed) {
   const std::string second = marked_name(preprocessed.substr(preprocessed.find('\n') + 1));
   return {marked_name(preprocessed), second.ends_with("//") ? second.substr(0, second.size() - 2) : ""};
-}
-
-std::string current_directory() {
-  const std::unique_ptr<char, decltype(&std::free)> directory(get_current_dir_name(), &std::free);
-  return directory ? directory.get() : ".";
 }
 
 void DirectoryMarker::write(std::string_view text) {

@@ -2,6 +2,7 @@
 // whichever machine and in whichever folder the text is compiled.
 #pragma once
 
+#include "base/build_paths.h"
 #include "pp/preprocessor.h"
 
 namespace quern::pipeline {
@@ -13,7 +14,6 @@ struct Origin {
 };
 
 Origin read_origin(std::string_view preprocessed);
-std::string current_directory();
 
 // Passes text on, and after its first line adds gcc's marker for the current folder, whose name ends in two slashes.
 class DirectoryMarker final : public TextSink {

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "base/build_paths.h"
 #include "base/format.h"
 #include "base/path.h"
 #include "diag/pp_diags.h"
@@ -91,13 +92,8 @@ bool PreprocessorCore::expand_builtin(Token& token, MacroKind kind) {
 }
 
 std::string PreprocessorCore::file_literal(std::string_view path) const {
-  std::string mapped(path);
-  // The last option that fits decides.
-  for (const auto& [from, to] : options_.macro_prefix_map) {
-    if (path.starts_with(from)) mapped.assign(to).append(path.substr(from.size()));
-  }
   std::string literal;
-  append_string_literal(literal, mapped);
+  append_string_literal(literal, mapped_path(options_.macro_prefix_map, path));
   return literal;
 }
 

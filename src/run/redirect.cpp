@@ -28,6 +28,16 @@ std::vector<dl_phdr_info> loaded_objects() {
   return objects;
 }
 
+DynamicValues dynamic_values(const dl_phdr_info& object) {
+  DynamicValues values{};
+  const Elf64_Phdr* dynamic = find_segment(object, PT_DYNAMIC);
+  if (!dynamic) return values;
+  for (auto* entry = reinterpret_cast<const Elf64_Dyn*>(object.dlpi_addr + dynamic->p_vaddr); entry->d_tag; ++entry) {
+    if (static_cast<u64>(entry->d_tag) < values.size()) values[entry->d_tag] = entry->d_un.d_val;
+  }
+  return values;
+}
+
 void overwrite(const dl_phdr_info& object, void* place, const void* bytes, std::size_t size) {
   const u64 page_mask = -static_cast<u64>(getpagesize());
   const Elf64_Phdr* relro = find_segment(object, PT_GNU_RELRO);
@@ -43,13 +53,7 @@ void overwrite(const dl_phdr_info& object, void* place, const void* bytes, std::
 }
 
 void redirect(const dl_phdr_info& object, std::span<const Redirection> redirections) {
-  const Elf64_Phdr* dynamic = find_segment(object, PT_DYNAMIC);
-  if (!dynamic) return;
-  // The loader has already turned these into addresses, except in the kernel's object, which has no relocations.
-  std::array<u64, DT_JMPREL + 1> values{};
-  for (auto* entry = reinterpret_cast<const Elf64_Dyn*>(object.dlpi_addr + dynamic->p_vaddr); entry->d_tag; ++entry) {
-    if (static_cast<u64>(entry->d_tag) < values.size()) values[entry->d_tag] = entry->d_un.d_val;
-  }
+  const DynamicValues values = dynamic_values(object);
   const auto* symbols = reinterpret_cast<const object::ElfSymbol*>(values[DT_SYMTAB]);
   const auto* names = reinterpret_cast<const char*>(values[DT_STRTAB]);
   for (const auto& [table, size] : {std::pair(DT_RELA, DT_RELASZ), std::pair(DT_JMPREL, DT_PLTRELSZ)}) {

@@ -10,6 +10,11 @@ namespace quern::run {
 // Quern's executable comes first.
 std::vector<dl_phdr_info> loaded_objects();
 
+// The standard entries of the object's dynamic section, by tag. The loader has already turned them into addresses,
+// except in the kernel's object, which has no relocations.
+using DynamicValues = std::array<u64, DT_JMPREL + 1>;
+DynamicValues dynamic_values(const dl_phdr_info& object);
+
 // Writes to the object's data, even if that was made read-only after relocation.
 void overwrite(const dl_phdr_info& object, void* place, const void* bytes, std::size_t size);
 

@@ -12,6 +12,7 @@
 #include <cwchar>
 #include <unordered_map>
 
+#include "base/pieces.h"
 #include "run/interpreter/native.h"
 #include "run/interpreter/report.h"
 #include "run/interpreter/session.h"
@@ -487,8 +488,8 @@ constinit std::span<const Known> known_functions;
 void find_library_functions() {
   auto& known = *new std::vector<Known>;
   for (const LibraryFunction& function : kFunctions) {
-    for (std::string_view names = function.names; !names.empty(); names.remove_prefix(names.find(' ') + 1)) {
-      const void* const address = dlsym(RTLD_DEFAULT, std::string(names.substr(0, names.find(' '))).c_str());
+    for (std::string_view names = function.names; !names.empty();) {
+      const void* const address = dlsym(RTLD_DEFAULT, std::string(take_until(names, " ")).c_str());
       if (address) known.push_back({reinterpret_cast<u64>(address), &function});
     }
   }

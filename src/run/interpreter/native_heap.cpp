@@ -75,13 +75,10 @@ void redefine(const dl_phdr_info& object, const Elf64_Sym& symbol, const void* a
 }
 
 // Of the object that has the allocator. Its symbols lie just before their names.
-void redefine_all(const dl_phdr_info& object, const link_map& map, std::span<const Redirection> redirections) {
-  const Elf64_Sym* symbol = nullptr;
-  const char* names = nullptr;
-  for (const Elf64_Dyn* entry = map.l_ld; entry->d_tag != DT_NULL; ++entry) {
-    if (entry->d_tag == DT_SYMTAB) symbol = reinterpret_cast<const Elf64_Sym*>(entry->d_un.d_ptr);
-    if (entry->d_tag == DT_STRTAB) names = reinterpret_cast<const char*>(entry->d_un.d_ptr);
-  }
+void redefine_all(const dl_phdr_info& object, std::span<const Redirection> redirections) {
+  const DynamicValues values = dynamic_values(object);
+  const auto* symbol = reinterpret_cast<const Elf64_Sym*>(values[DT_SYMTAB]);
+  const auto* names = reinterpret_cast<const char*>(values[DT_STRTAB]);
   for (; address_of(symbol + 1) <= address_of(names); ++symbol) {
     const auto found = std::ranges::find(redirections, std::string_view(names + symbol->st_name), &Redirection::symbol);
     if (found != redirections.end() && symbol->st_shndx != SHN_UNDEF) redefine(object, *symbol, found->address);
@@ -135,7 +132,7 @@ void take_over_native_heap() {
   std::span<const Redirection> chosen = own;
   for (const dl_phdr_info& object : loaded_objects()) {
     redirect(object, std::exchange(chosen, all));
-    if (object.dlpi_addr == map.l_addr) redefine_all(object, map, all);
+    if (object.dlpi_addr == map.l_addr) redefine_all(object, all);
   }
 }
 

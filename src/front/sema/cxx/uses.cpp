@@ -7,6 +7,7 @@
 #include <tsl/robin_set.h>
 
 #include "ast/type_printer.h"
+#include "base/hash.h"
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/classes/special_members.h"
@@ -23,9 +24,7 @@ namespace quern {
 namespace {
 
 struct PointerHash {
-  std::size_t operator()(const void* pointer) const {
-    return reinterpret_cast<std::uintptr_t>(pointer) * 0x9e3779b97f4a7c15 >> 32;
-  }
+  std::size_t operator()(const void* pointer) const { return hash_words(pointer); }
 };
 
 // An explicit instantiation of a class applies to its members, apart from templates.
