@@ -1,6 +1,7 @@
 // Records sections, symbols and their contents.
 #include "mc/assembly.h"
 
+#include "base/build_paths.h"
 #include "mc/layout.h"
 #include "mc/object_builder.h"
 #include "mc/section_syntax.h"
@@ -275,14 +276,9 @@ void Assembly::note_data(Position start) {
 
 void Assembly::set_source_file(u32 number, std::string_view directory, std::string_view name) {
   if (number >= source_files_.size()) source_files_.resize(number + 1);
-  const auto mapped = [&](std::string_view path) {
-    for (auto map = prefix_maps.rbegin(); map != prefix_maps.rend(); ++map) {
-      const std::string_view old = std::string_view(*map).substr(0, map->find('='));
-      if (path.starts_with(old))
-        return arena().copy_string(map->substr(old.size() + 1).append(path.substr(old.size())));
-    }
-    return arena().copy_string(path);
-  };
+  PrefixMap map;
+  for (const std::string& mapping : prefix_maps) add_mapping(map, mapping);
+  const auto mapped = [&](std::string_view path) { return arena().copy_string(mapped_path(map, path)); };
   source_files_[number] = {mapped(directory), mapped(name)};
 }
 
