@@ -113,6 +113,8 @@ class MacroCall {
   u8 carried_flags_ = 0;  // The space before an operand that came to nothing.
   bool variadic_is_absent_ = false;
   bool made_placemarker_ = false;
+  // As with gcc and clang, an empty argument at either end of __VA_OPT__ is what a ## outside it pastes.
+  bool in_optional_ = false;
 };
 
 // Arguments that lie within one context need no copy: it stays on the stack until the call has been replaced.
@@ -217,7 +219,7 @@ void MacroCall::append_replacement(std::span<const Token> tokens, TokenList& out
       copy.flags |= std::exchange(carried_flags_, 0);
       continue;
     }
-    if (left_operand && is_gnu_comma(*left_operand, *token)) {
+    if (left_operand && is_gnu_comma(out.back(), *token)) {
       left_operand = nullptr;
       if (variadic_is_absent_) out.pop_back();
       append_tokens(out, as_written(token->length));
@@ -228,7 +230,7 @@ void MacroCall::append_replacement(std::span<const Token> tokens, TokenList& out
     const u32 start = out.size();
     u8 space = (token->flags & Token::kSpaceBefore) | std::exchange(carried_flags_, 0);
     if (append_operand(*token, out) && out.size() > start) space |= out[start].flags & Token::kSpaceBefore;
-    if (out.size() == start && (left_operand || (token->flags & Token::kPasteAfter))) {
+    if (out.size() == start && (left_operand || (token->flags & Token::kPasteAfter) || in_optional_)) {
       out.push_back({TokenKind::Placemarker});
       made_placemarker_ = true;
     }
@@ -248,6 +250,7 @@ bool MacroCall::append_operand(const Token& token, TokenList& out) {
   const SourceLoc loc = token.loc.advanced(loc_bias_);
   const u32 start = out.size();
   if (token.is(TokenKind::VaOpt)) {
+    const ScopedValue in_optional(in_optional_, true);
     if (!expanded(arguments_.size() - 1).empty()) append_replacement({&token + 1, token.length}, out);
     if (!(token.flags & Token::kStringize)) return true;
     const Token string = stringized({out.begin() + start, out.end()}, loc);
@@ -268,7 +271,8 @@ bool MacroCall::append_operand(const Token& token, TokenList& out) {
   return was_expanded;
 }
 
-// In `, ## __VA_ARGS__` nothing is pasted, and the comma goes when the variable arguments are left out.
+// In `, ## __VA_ARGS__` nothing is pasted, and the comma goes when the variable arguments are left out. The comma may
+// come from an argument.
 bool MacroCall::is_gnu_comma(const Token& left, const Token& right) const {
   return left.is(TokenKind::Comma) && right.is(TokenKind::Parameter) && body_.is_variadic &&
          right.length + 1U == body_.parameters.size() && !(right.flags & Token::kStringize);
