@@ -10,6 +10,7 @@
 #include "front/sema/initializers.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/sema/wide_bit_fields.h"
 
 namespace quern {
 
@@ -199,6 +200,7 @@ const Field* bit_field_of(const Expr* expr) {
     case ExprKind::Assign:
     case ExprKind::Update: expr = expr->as<BinaryExpr>().left; break;
     case ExprKind::Comma: expr = expr->as<BinaryExpr>().right; break;
+    case ExprKind::Let: expr = expr->as<LetExpr>().body; break;
     case ExprKind::Statements:
       expr = expr->as<StatementsExpr>().result;
       if (!expr) return nullptr;
@@ -232,7 +234,8 @@ Expr* promote(Sema& s, Expr* expr) {
       expr->type->is_integer() && expr->kind != ExprKind::Conditional ? bit_field_of(expr) : nullptr;
   expr = rvalue(s, expr);
   if (!expr->type->is_integer() || (expr->type->kind == TypeKind::Int && !bit_field)) return expr;
-  return convert_scalar(s, expr, promoted_type(s, expr->type, bit_field));
+  expr = convert_scalar(s, expr, promoted_type(s, expr->type, bit_field));
+  return bit_field && bit_field->bit_width > kIntWidth && !s.cxx ? narrow_to_field(s, expr, *bit_field) : expr;
 }
 
 Expr* promote_argument(Sema& s, Expr* expr) {
@@ -263,7 +266,7 @@ Expr* convert_scalar(Sema& s, Expr* value, QualType to) {
     if (to->is_pointer() && number == 0) return s.make_integer(to, 0, value->loc);
   }
   if (has_excess_precision(s, from) && value->kind == ExprKind::Convert && !value->is_explicit &&
-      value->as<ConvertExpr>().operand->type->kind == TypeKind::Float) {
+      value->as<ConvertExpr>().operand->type == precise_type(s, from)) {
     return convert_scalar(s, value->as<ConvertExpr>().operand, to);
   }
   if (!s.cxx && from->is_floating() && to->is_integer() && !to_bool) {

@@ -24,10 +24,17 @@ Expr* promote_argument(Sema& s, Expr* expr);
 // The usual arithmetic conversions of two promoted types.
 QualType common_arithmetic_type(Sema& s, QualType left, QualType right);
 
-// Converts a prvalue between scalar types. The caller has checked that this is allowed.
 // As gcc does in C, an expression of type _Float16 keeps the precision of float until it is cast or stored. It is then
 // a float under a conversion that is not explicit, which convert_scalar() takes off again.
-inline bool has_excess_precision(const Sema& s, QualType type) { return type->kind == TypeKind::Float16 && !s.cxx; }
+inline bool has_excess_precision(const Sema& s, QualType type) {
+  return (type->is_complex() ? type.pointee() : type)->kind == TypeKind::Float16 && !s.cxx;
+}
+// The type that holds the excess precision of this one.
+inline QualType precise_type(Sema& s, QualType type) {
+  return common_arithmetic_type(s, type, s.types.basic(TypeKind::Float));
+}
+
+// Converts a prvalue between scalar types. The caller has checked that this is allowed.
 Expr* convert_scalar(Sema& s, Expr* value, QualType to);
 bool is_null_pointer_constant(Sema& s, const Expr* expr);
 
