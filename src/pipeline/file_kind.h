@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/common.h"
-#include "base/path.h"
 #include "target/language.h"
 
 namespace quern::pipeline {
