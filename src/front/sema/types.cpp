@@ -18,9 +18,8 @@ constexpr u64 kLargestObject = ~u64{0} >> 1;
 // Whether a function with this prototype may also be declared without one (C17 6.7.6.3p15).
 bool survives_promotion(Sema& s, const FunctionType& prototype) {
   return !prototype.flags.is_variadic &&
-         std::all_of(prototype.params.begin(), prototype.params.end(), [&](QualType type) {
-           return type->kind != TypeKind::Float && are_compatible(s, promoted_type(s, type), type);
-         });
+         std::all_of(prototype.params.begin(), prototype.params.end(),
+                     [&](QualType type) { return are_compatible(s, promoted_argument_type(s, type), type); });
 }
 
 bool are_compatible_functions(Sema& s, const FunctionType& a, const FunctionType& b) {
