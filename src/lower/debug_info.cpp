@@ -2,6 +2,7 @@
 
 #include "ast/constant.h"
 #include "ast/type_printer.h"
+#include "base/build_paths.h"
 #include "base/format.h"
 #include "base/name.h"
 #include "lower/unit.h"
@@ -105,12 +106,8 @@ DebugInfo::DebugInfo(Unit& unit)
                             text(Key::Name, records_.files[0]), text(Key::Directory, records_.directory)});
 }
 
-// As with gcc, the last mapping that fits is used.
 std::string_view DebugInfo::mapped_path(std::string_view path) {
-  const auto& map = unit_.options.prefix_map;
-  const auto found =
-      std::find_if(map.rbegin(), map.rend(), [&](const auto& entry) { return path.starts_with(entry.first); });
-  return keep(found == map.rend() ? std::string(path) : found->second + std::string(path.substr(found->first.size())));
+  return keep(quern::mapped_path(unit_.options.prefix_map, path));
 }
 
 ir::Location DebugInfo::locate(SourceLoc loc) {
