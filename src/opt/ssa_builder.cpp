@@ -59,38 +59,66 @@ Value SsaBuilder::existing_value_at_start(BlockId block) {
 
 // Whether the joins that were found are all that the start of the block can see.
 bool SsaBuilder::is_covered(BlockId block) const {
-  if (is_pruned_) return live_in_[block.index] == search_;
+  if (is_pruned_) return lives_[block.index].search == search_;
   return !top_ || (block != top_ && dominators_.dominates(top_, block));
 }
 
 // A block that dominates all the definitions in `reached_`, and through which no value passes.
 BlockId SsaBuilder::find_top() const {
+  constexpr u32 kMostClimbed = 32;
   if (reached_.empty()) return {};
   const BlockId first = std::ranges::min(reached_, {}, [&](BlockId block) { return dominators_.number(block); });
   BlockId top = first;
   for (const BlockId block : reached_) {
     if (asked_.empty() && !dominators_.dominates(first, block)) return {};
-    top = dominators_.common_dominator(top, block);
+    for (; !dominators_.dominates(top, block); top = dominators_.parent(top)) {
+      if (dominators_.depth(first) - dominators_.depth(top) > kMostClimbed) return {};
+    }
   }
   return top;
 }
 
 // Gives up, and returns false, after `budget` edges.
 bool SsaBuilder::find_live_blocks(u64 budget) {
-  live_in_.resize(sites_.size());
+  lives_.resize(sites_.size());
   ++search_;
-  Table<BlockId> pending;
+  live_blocks_.clear();
   const auto add = [&](BlockId block) {
-    if (std::exchange(live_in_[block.index], search_) != search_) pending.push_back(block);
+    if (std::exchange(lives_[block.index].search, search_) != search_) live_blocks_.push_back(block);
   };
   for (const BlockId block : asked_) add(block);
-  while (!pending.empty()) {
-    for (const BlockId from : cfg_.predecessors(pending.pop_back())) {
+  for (u32 next = 0; next < live_blocks_.size(); ++next) {
+    for (const BlockId from : cfg_.predecessors(live_blocks_[next])) {
       if (budget-- == 0) return false;
       if (!defines(from)) add(from);
     }
   }
   return true;
+}
+
+// A join is where two sources meet. Each round follows the forward edges, and then looks at those that close a cycle.
+void SsaBuilder::find_live_joins() {
+  std::ranges::sort(live_blocks_, {}, [&](BlockId block) { return cfg_.position(block); });
+  const auto source_after = [&](BlockId from) { return is_site(from) ? from : lives_[from.index].source; };
+  const auto visit = [&](BlockId block, bool is_forward) {
+    if (is_site(block) && sites_[block.index].is_join) return false;
+    const std::span<const BlockId> predecessors = cfg_.predecessors(block);
+    BlockId& source = lives_[block.index].source;
+    if (is_forward) source = predecessors.empty() ? BlockId() : source_after(predecessors[0]);
+    const bool meets = std::ranges::any_of(predecessors, [&](BlockId from) {
+      return (cfg_.position(from) < cfg_.position(block)) == is_forward && source_after(from) != source;
+    });
+    if (meets && is_forward) add_site(block).is_join = true;
+    return meets;
+  };
+  Table<BlockId> headers;
+  do {
+    for (; !headers.empty(); headers.pop_back()) add_site(headers.back()).is_join = true;
+    for (const BlockId block : live_blocks_) visit(block, true);
+    for (const BlockId block : live_blocks_) {
+      if (visit(block, false)) headers.push_back(block);
+    }
+  } while (!headers.empty());
 }
 
 // Either the frontier or the variable's life may span the whole function, so both get a growing budget in turn.
@@ -106,12 +134,12 @@ void SsaBuilder::find_joins(BlockId block) {
   if (!segments_.empty() || !is_covered(block)) top_ = {};
   const bool may_prune = segments_.empty() && !asked_.empty();
   const auto matters = [&](BlockId join) { return is_covered(join); };
-  for (u64 budget = kFirstBudget;
-       !frontiers_.iterate(dominators_, reached_, may_prune && !is_pruned_ ? budget : kNoBudget, matters);
-       budget *= 4) {
+  u64 budget = may_prune ? kFirstBudget : kNoBudget;
+  for (; !is_pruned_ && !frontiers_.iterate(dominators_, reached_, budget, matters); budget *= 4) {
     reached_.truncate(definition_count);
     is_pruned_ = find_live_blocks(budget);
   }
+  if (is_pruned_) find_live_joins();
   for (const BlockId join : std::span(reached_).subspan(definition_count)) add_site(join).is_join = true;
   std::ranges::sort(site_list_, {}, [&](BlockId site) { return dominators_.number(site); });
   segments_.assign(1, {0, {}});

@@ -36,11 +36,18 @@ class SsaBuilder {
     BlockId block;
   };
 
+  // At the start of a block.
+  struct Life {
+    u32 search = 0;       // the latest one that found the variable live
+    BlockId source = {};  // the site that its value comes from
+  };
+
   Site& add_site(BlockId block);
   bool is_site(BlockId block) const { return sites_[block.index].variable == variable_; }
   bool is_covered(BlockId block) const;
   BlockId find_top() const;
   bool find_live_blocks(u64 budget);
+  void find_live_joins();
   void find_joins(BlockId block);
   BlockId reaching_site(BlockId block) const;
   Value look_up(BlockId block);
@@ -61,7 +68,8 @@ class SsaBuilder {
   BlockId top_;
   bool is_pruned_ = false;
   u32 search_ = 0;
-  Table<u32> live_in_;  // by block: the latest search that found the variable live at its start
+  Table<Life> lives_;
+  Table<BlockId> live_blocks_;
   Table<Segment> segments_;
   Table<InstId> unfilled_;
 };

@@ -4,6 +4,21 @@
 
 namespace quern::eval {
 
+namespace {
+
+// The bytes of an array that one run of integers initializes. Large tables are like that, and need no evaluation.
+std::optional<std::string_view> as_table(QualType type, const Expr& initializer) {
+  if (!type->is_array() || !type.element()->is_integer() || initializer.kind != ExprKind::InitList) return {};
+  const auto& list = initializer.as<InitListExpr>();
+  if (list.filler || list.elements.size() != 1) return {};
+  const InitListExpr::Element& run = list.elements[0];
+  if (run.index != 0 || run.value->kind != ExprKind::Bytes) return {};
+  const std::string_view bytes = run.value->as<BytesExpr>().bytes;
+  return bytes.size() <= std::min(size_of(type), limits::kConstantBytes) ? std::optional(bytes) : std::nullopt;
+}
+
+}  // namespace
+
 void Interpreter::begin(Rules rules) {
   rules_ = rules;
   memory_.reset();
@@ -46,6 +61,9 @@ const Constant* Interpreter::initial_value(Variable& variable, const Expr& initi
     fail(initializer.loc, Diag::EvalVariableLength);
     return nullptr;
   }
+  if (const std::optional<std::string_view> bytes = as_table(variable.type, initializer))
+    return arena_.make<Constant>(arena_.copy_string(bytes->substr(0, bytes->find_last_not_of('\0') + 1)),
+                                 size_of(variable.type));
   defined_ = &variable;
   const Value address = memory_.define(variable);
   Constant constant;

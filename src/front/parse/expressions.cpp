@@ -72,8 +72,8 @@ Expr* Parser::parse_operators(Expr* left, u8 lowest_precedence) {
 }
 
 Expr* Parser::parse_cast() {
-  if (is(TokenKind::Identifier) && !s.cxx) return parse_postfix(parse_identifier());
   s.check_stack(loc());
+  if (is(TokenKind::Identifier) && !s.cxx) return parse_postfix(parse_identifier());
   const bool is_cast = is(TokenKind::LParen) && (s.cxx ? starts_type_id(peek(), true) : starts_specifiers(peek()));
   return is_cast ? parse_cast_or_compound_literal() : parse_unary();
 }

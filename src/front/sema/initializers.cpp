@@ -227,11 +227,14 @@ void ListWalker::place(Expr* item) {
 }
 
 void ListWalker::place_embedded(const BytesExpr& items) {
+  IntegerExpr byte = s_.make_integer(s_.types.int_type(), 0, items.loc)->as<IntegerExpr>();
   for (std::string_view bytes = items.bytes; !bytes.empty() && find_room(&items);) {
     Cursor& cursor = cursors_.back();
     const QualType array = cursor.aggregate->type;
     if (!array->is_array() || !is_character(array.element())) {
-      place(s_.make_integer(s_.types.int_type(), static_cast<u8>(bytes[0]), items.loc));
+      byte.low = static_cast<u8>(bytes[0]);
+      if (!array->is_array() || !extend_run(array.element(), &byte))
+        place(s_.make_integer(s_.types.int_type(), static_cast<u8>(bytes[0]), items.loc));
       bytes.remove_prefix(1);
       continue;
     }

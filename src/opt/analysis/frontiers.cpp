@@ -28,11 +28,11 @@ void Frontiers::compute(const ir::Function& function, const ir::Dominators& domi
     least_floors_[node] = std::min(least_floors_[2 * node], least_floors_[2 * node + 1]);
 }
 
-void Frontiers::take_edges(u32 node, u32 number) {
-  if (least_floors_[node] >= number) return;
+void Frontiers::take_edges(u32 node, u32 number, u64 budget) {
+  if (least_floors_[node] >= number || taken_.size() > budget) return;
   if (node >= edges_.size()) return set_floor(taken_.push_back(node - edges_.size()), kNever);
-  take_edges(2 * node, number);
-  take_edges(2 * node + 1, number);
+  take_edges(2 * node, number, budget);
+  take_edges(2 * node + 1, number, budget);
 }
 
 void Frontiers::set_floor(u32 edge, u32 floor) {
@@ -40,13 +40,13 @@ void Frontiers::set_floor(u32 edge, u32 floor) {
     floor = std::min(floor, least_floors_[node ^ 1]);
 }
 
-void Frontiers::take_frontier(const ir::Dominators& dominators, BlockId block) {
+void Frontiers::take_frontier(const ir::Dominators& dominators, BlockId block, u64 budget) {
   const u32 number = dominators.number(block);
   u32 low = edges_.size() + first_edges_[number];
   u32 high = edges_.size() + first_edges_[dominators.end(block)];
   for (; low < high; low /= 2, high /= 2) {
-    if (low % 2) take_edges(low++, number);
-    if (high % 2) take_edges(--high, number);
+    if (low % 2) take_edges(low++, number, budget);
+    if (high % 2) take_edges(--high, number, budget);
   }
 }
 

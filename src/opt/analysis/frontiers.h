@@ -15,7 +15,7 @@ class Frontiers {
   template <class Matters>
   bool iterate(const ir::Dominators& dominators, SmallVector<ir::BlockId, 64>& blocks, u64 budget, Matters matters) {
     for (u32 next = 0, seen = 0; next < blocks.size() && taken_.size() <= budget; ++next) {
-      take_frontier(dominators, blocks[next]);
+      take_frontier(dominators, blocks[next], budget);
       for (; seen < taken_.size(); ++seen) {
         if (const ir::BlockId join = edges_[taken_[seen]].join; matters(join)) blocks.push_back(join);
       }
@@ -34,9 +34,9 @@ class Frontiers {
     u32 floor;
   };
 
-  void take_frontier(const ir::Dominators& dominators, ir::BlockId block);
+  void take_frontier(const ir::Dominators& dominators, ir::BlockId block, u64 budget);
   void put_back_edges();
-  void take_edges(u32 node, u32 number);
+  void take_edges(u32 node, u32 number, u64 budget);
   void set_floor(u32 edge, u32 floor);
 
   SmallVector<Edge, 64> edges_;        // by the number of their source, so that a subtree's are together
