@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from .groups import Bench, Group
+from .groups import Bench, Group, gcc
 from .projects import WORKLOADS, Workload
 from .race import Race
 from .store import Failure, execute, stored
@@ -15,7 +15,8 @@ def interpreter_race(quern: Path, workload: Workload) -> Race:
     project, tree = workload.project, workload.project.tree()
     sources = [str(tree / name) for name in project.sources() + workload.main_sources()]
     inputs = ["-w", *project.options.split(), *sources, "-lm"]
-    built = stored(f"{project.name}-gcc-O0", inputs, lambda path: execute(["gcc", *inputs, "-o", str(path)], tree))
+    built = stored(f"{project.name}-gcc-O0", inputs,
+                   lambda path: execute([gcc(project), *inputs, "-o", str(path)], tree))
     native = workload.command(built)
     interpreted = [str(quern), "run", "--interpret", *inputs, "--", *native[1:]]
     outputs = [[line for line in execute(command, tree).stdout.splitlines() if workload.checked.encode() in line]

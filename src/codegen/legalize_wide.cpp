@@ -128,8 +128,10 @@ Legalizer::Halves Legalizer::wide_result(const Inst& inst) {
   case Op::Mul: {
     const Value first = binary(Op::Mul, a.low, b.high);
     const Value cross = binary(Op::Add, first, binary(Op::Mul, a.high, b.low));
-    const Value high = binary(Op::Add, binary(Op::UMulHigh, a.low, b.low), cross);
-    return {binary(Op::Mul, a.low, b.low), high};
+    // Side by side, since one instruction may give both.
+    const Value high = binary(Op::UMulHigh, a.low, b.low);
+    const Value low = binary(Op::Mul, a.low, b.low);
+    return {low, binary(Op::Add, high, cross)};
   }
   case Op::And:
   case Op::Or:

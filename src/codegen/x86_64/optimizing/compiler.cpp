@@ -14,6 +14,7 @@ using enum Mnemonic;
 void Compiler::emit_inst(InstId id, const Inst& inst, const Node& node) {
   const Op op = inst.op;
   had_zero_flag_ = std::exchange(sets_zero_flag_, {});
+  left_product_ = std::exchange(leaves_product_, {});
   if ((op >= Op::FAdd && op <= Op::FSqrt) || (is_vector(inst.type) && op >= Op::Add && op <= Op::FCmp))
     return emit_float_operation(id, inst, node);
   if (op >= Op::Add && op <= Op::Xor) return emit_arithmetic(id, inst, node);

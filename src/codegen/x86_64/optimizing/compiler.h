@@ -26,6 +26,7 @@ class Compiler final : public codegen::optimizing::Compiler {
                         std::optional<u8> immediate = {});
   void emit_arithmetic(InstId id, const Inst& inst, const Node& node);
   bool emit_as_three_address(InstId id, const Inst& inst, const Place& a, const Place& b);
+  bool is_product_in_rax(const Inst& inst) const;
   void emit_shift(InstId id, const Inst& inst, const Node& node);
   void emit_wide_arithmetic(InstId id, const Inst& inst, const Node& node);
   void emit_unary(InstId id, const Inst& inst, const Node& node);
@@ -53,6 +54,8 @@ class Compiler final : public codegen::optimizing::Compiler {
   FloatCondition branch_condition_{};
   InstId sets_zero_flag_;  // the instruction just emitted, if the flag tells whether its value is zero
   InstId had_zero_flag_;   // the same, of the one before
+  InstId leaves_product_;  // the instruction just emitted, if it left the low half of its product in rax
+  InstId left_product_;    // the same, of the one before
 };
 
 }  // namespace quern::codegen::x86_64::optimizing

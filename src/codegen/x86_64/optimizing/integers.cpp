@@ -65,7 +65,14 @@ bool Compiler::emit_as_three_address(InstId id, const Inst& inst, const Place& a
   return true;
 }
 
+bool Compiler::is_product_in_rax(const Inst& inst) const {
+  if (!left_product_ || inst.op != Op::Mul || !allocator_.caches_starting_at(position_).empty()) return false;
+  const Inst& high = (*function_)[left_product_];
+  return high.args[0] == inst.args[0] && high.args[1] == inst.args[1];
+}
+
 void Compiler::emit_arithmetic(InstId id, const Inst& inst, const Node& node) {
+  if (is_product_in_rax(inst)) return define(id, Reg::Rax);
   if (node.form == kLea) {
     const Memory sum = address(node.address);
     temporaries_ = 0;
@@ -126,6 +133,7 @@ void Compiler::emit_wide_arithmetic(InstId id, const Inst& inst, const Node& nod
   target_.wide_arithmetic(op, node.type, right.is_register() ? Operand(Reg(right.reg)) : Operand(Mem(right.memory)));
   if (op == Op::UMulOverflow) return emit_truth(id, {Condition::O});
   define(id, op <= Op::UDiv ? Reg::Rax : Reg::Rdx);
+  if (op == Op::UMulHigh && node.type == Type::I64 && !result_place(id).reads(Reg::Rax)) leaves_product_ = id;
 }
 
 void Compiler::emit_unary(InstId id, const Inst& inst, const Node& node) {
