@@ -4,7 +4,7 @@ PRESET ?= release
 PREFIX ?= /usr/local
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 
-.PHONY: all demo test golden test-world bootstrap bench lint format install package clean
+.PHONY: all demo test golden test-world campaign bootstrap bench lint format install package clean
 
 all: $(BUILD)/build.ninja
 	cmake --build --preset $(PRESET)
@@ -28,6 +28,10 @@ golden: all
 
 test-world: all
 	tests/world/run --build $(BUILD) $(ARGS)
+
+campaign: all
+	tools/install-packages test
+	tools/campaign --build $(BUILD) $(ARGS)
 
 bootstrap: all
 	tools/install-packages test

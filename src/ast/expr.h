@@ -177,6 +177,7 @@ enum class Conversion : u8 {
 
 struct ConvertExpr : UnaryExpr {
   Conversion conversion;
+  u8 narrow_width = 0;  // see front/sema/wide_bit_fields.h
 };
 
 inline bool is_conversion(const Expr& expr, Conversion conversion) {

@@ -34,14 +34,16 @@ void FunctionLowering::push_destructor(Value address, QualType type, u8 when) {
   push_cleanup({.kind = Cleanup::Kind::Destroy, .when = when, .address = address, .type = type});
 }
 
-// If the cleanup throws, `finished` destroys the object that was made just before: a variable, or the result.
-void FunctionLowering::run_exit_cleanup(const Cleanup& cleanup, const Cleanup* finished) {
-  const u32 depth = finished ? push_cleanup(*finished) : 0;
+// If the cleanup throws, `finished` destroys, from first to last, the objects that were made after it and would
+// outlive it: a variable, the result, or temporaries that a reference keeps alive.
+void FunctionLowering::run_exit_cleanup(const Cleanup& cleanup, std::span<const Cleanup> finished) {
+  const u32 depth = cleanups_.size();
+  for (std::size_t index = finished.size(); index-- > 0;) push_cleanup(finished[index]);
   run_cleanup(cleanup, false);
-  if (finished) cancel_cleanup(depth);
+  while (cleanups_.size() > depth) cancel_cleanup(cleanups_.size());
 }
 
-void FunctionLowering::pop_cleanups(u32 depth, const Cleanup* finished) {
+void FunctionLowering::pop_cleanups(u32 depth, std::span<const Cleanup> finished) {
   while (cleanups_.size() > depth) {
     const Cleanup cleanup = cleanups_.pop_back();
     if (reachable_ && (cleanup.when & Cleanup::kOnExit)) run_exit_cleanup(cleanup, finished);
@@ -59,7 +61,7 @@ void FunctionLowering::pop_cleanups(u32 depth, const Cleanup* finished) {
           exit.target == &return_target_ && !has_named_result_ ? function_->signature().result : size_type_;
       const Cleanup returned{
           .kind = Cleanup::Kind::Destroy, .when = Cleanup::kOnUnwind, .address = b_.result_address(), .type = result};
-      run_exit_cleanup(cleanup, destructible_class(result) ? &returned : nullptr);
+      run_exit_cleanup(cleanup, {&returned, destructible_class(result) ? 1u : 0u});
       jump_through_cleanups(*exit.target);
     }
   }
@@ -67,13 +69,21 @@ void FunctionLowering::pop_cleanups(u32 depth, const Cleanup* finished) {
 
 // Destroys the temporaries of a full expression, apart from those that a reference keeps alive.
 void FunctionLowering::end_full_expression(u32 depth, const Cleanup* finished) {
-  for (u32 index = depth; index < cleanups_.size(); ++index) {
-    Cleanup& cleanup = cleanups_[index];
-    if (!cleanup.is_extended) continue;
-    extended_.push_back({.kind = cleanup.kind, .address = cleanup.address, .flag = cleanup.flag, .type = cleanup.type});
-    cleanup.when &= ~Cleanup::kOnExit;
+  const u32 first_kept = extended_.size();
+  SmallVector<Cleanup, 2> outliving;
+  if (finished) outliving.push_back(*finished);
+  while (cleanups_.size() > depth) {
+    Cleanup& top = cleanups_.back();
+    if (top.is_extended) {
+      Cleanup kept{.kind = top.kind, .address = top.address, .flag = top.flag, .type = top.type};
+      extended_.push_back(kept);
+      kept.when = Cleanup::kOnUnwind;
+      outliving.push_back(kept);
+      top.when &= ~Cleanup::kOnExit;
+    }
+    pop_cleanups(cleanups_.size() - 1, outliving);
   }
-  pop_cleanups(depth, finished);
+  std::reverse(extended_.begin() + first_kept, extended_.end());
 }
 
 // Retires the entry that push_cleanup put at `depth`, which runs only on unwinding. Temporaries may lie above it.

@@ -326,8 +326,8 @@ class FunctionLowering {
   u32 push_cleanup(Cleanup cleanup);
   void push_conditional_cleanup(Cleanup cleanup);
   void push_destructor(Value address, QualType type, u8 when = Cleanup::kAlways);
-  void pop_cleanups(u32 depth, const Cleanup* finished = nullptr);
-  void run_exit_cleanup(const Cleanup& cleanup, const Cleanup* finished);
+  void pop_cleanups(u32 depth, std::span<const Cleanup> finished = {});
+  void run_exit_cleanup(const Cleanup& cleanup, std::span<const Cleanup> finished);
   void end_full_expression(u32 depth, const Cleanup* finished = nullptr);
   void cancel_cleanup(u32 depth);
   u32 exit_depth(u32 floor) const;

@@ -1,102 +1,12 @@
 #!/usr/bin/env python3
-"""Writes C programs whose output must be the same from Quern and from gcc.
+"""Writes operations.c, whose output must be the same from Quern and from gcc: every operator and conversion on edge
+values of every scalar and vector type."""
 
-calls SEED COUNT   random signatures, in callers.c and callees.c: compile each with either compiler
-operations         every operator and conversion on edge values of every scalar and vector type, in operations.c
-"""
-
-import random
-import sys
-from dataclasses import dataclass, field
 from pathlib import Path
 
 INTEGERS = ["signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long", "unsigned long",
             "__int128", "unsigned __int128"]
 FLOATS = ["_Float16", "float", "double", "long double", "_Float128"]
-COMPLEX = ["_Complex float", "_Complex double", "_Complex long double"]
-VECTORS = {"V2F": ("float", 2), "V4F": ("float", 4), "V2L": ("long", 2), "V4S": ("short", 4), "V4C": ("char", 4)}
-PROMOTED = {"signed char": "int", "unsigned char": "int", "short": "int", "unsigned short": "int", "float": "double"}
-
-
-@dataclass
-class CType:
-    name: str
-    # How to reach each scalar within a value.
-    leaves: list[str] = field(default_factory=lambda: [""])
-
-
-class Calls:
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
-        self.header = ["#include <stdarg.h>", "void fail(int function, int line);"]
-        self.header += [f"typedef {lane} {name} __attribute__((vector_size({count} * sizeof({lane}))));"
-                        for name, (lane, count) in VECTORS.items()]
-        self.callers: list[str] = []
-        self.callees: list[str] = []
-
-    def scalar(self) -> CType:
-        name = self.random.choice(INTEGERS + FLOATS + COMPLEX + list(VECTORS) + ["float", "double", "signed char"] * 4)
-        return CType(name, [f"[{lane}]" for lane in range(VECTORS[name][1])]) if name in VECTORS else CType(name)
-
-    def aggregate(self, depth: int) -> CType:
-        is_union = self.random.random() < 0.2
-        members = []
-        leaves: list[str] = []
-        for index in range(self.random.choice([0, 1, 1, 2, 2, 2, 3, 4])):
-            member = self.aggregate(depth + 1) if depth < 2 and self.random.random() < 0.2 else self.scalar()
-            length = self.random.choice([0, 0, 0, 0, 1, 2, 3, 7])
-            suffix = f"[{length}]" if length else ""
-            if not length and member.name in ("int", "unsigned", "long") and self.random.random() < 0.4:
-                suffix = f" : {self.random.randint(8, 32)}"
-            members.append(f"{member.name} m{index}{suffix};")
-            elements = [f"[{element}]" for element in range(length)] or [""]
-            if not (is_union and leaves):
-                leaves += [f".m{index}{element}{leaf}" for element in elements for leaf in member.leaves]
-        attribute = self.random.choice([""] * 12 + ["packed", "aligned(16)", "aligned(32)"])
-        name = f"T{len(self.header)}"
-        keyword = "union" if is_union else "struct"
-        self.header.append(f"typedef {keyword} __attribute__(({attribute})) {{ {' '.join(members)} }} {name};")
-        return CType(name, leaves)
-
-    def any_type(self) -> CType:
-        return self.aggregate(0) if self.random.random() < 0.5 else self.scalar()
-
-    def fill_and_check(self, number: int, name: str, kind: CType) -> tuple[str, str]:
-        values = [(name + leaf, self.random.randint(1, 127)) for leaf in kind.leaves]
-        return ("".join(f"{place} = {value}; " for place, value in values),
-                "".join(f"if ({place} != {value}) fail({number}, __LINE__); " for place, value in values))
-
-    def add_function(self, number: int) -> None:
-        result = self.any_type()
-        params = [self.any_type() for _ in range(self.random.randint(1, 12))]
-        fixed = self.random.randint(1, len(params)) if self.random.random() < 0.4 else len(params)
-        listed = ", ".join(f"{kind.name} p{index}" for index, kind in enumerate(params[:fixed]))
-        prototype = f"{result.name} f{number}({listed}{', ...' if fixed < len(params) else ''})"
-        self.header.append(prototype + ";")
-        self.callers.append(f"static void call{number}(void) {{")
-        self.callees.append(prototype + " {")
-        if fixed < len(params):
-            self.callees.append(f"  va_list list; va_start(list, p{fixed - 1});")
-        for index, kind in enumerate(params):
-            fill, check = self.fill_and_check(number, f"p{index}", kind)
-            self.callers.append(f"  {kind.name} p{index}; {fill}")
-            if index >= fixed:
-                self.callees.append(f"  {kind.name} p{index} = va_arg(list, {PROMOTED.get(kind.name, kind.name)});")
-            self.callees.append(f"  {check}")
-        fill, check = self.fill_and_check(number, "r", result)
-        arguments = ", ".join(f"p{index}" for index in range(len(params)))
-        self.callers.append(f"  {result.name} r = f{number}({arguments}); {check}\n}}")
-        self.callees.append(f"  {result.name} r; {fill}return r;\n}}")
-
-    def write(self, count: int) -> None:
-        for number in range(count):
-            self.add_function(number)
-        self.callers += ["int printf(const char*, ...);", "static int failed;",
-                         'void fail(int function, int line) { failed = printf("f%d, line %d\\n", function, line); }',
-                         "int main(void) {", *(f"  call{number}();" for number in range(count)), "return failed;}"]
-        Path("callers.c").write_text("\n".join(self.header + self.callers) + "\n")
-        Path("callees.c").write_text("\n".join(self.header + self.callees) + "\n")
-
 
 OPERATIONS_HEADER = r"""
 #include <stdio.h>
@@ -178,10 +88,4 @@ def write_operations() -> None:
     Path("operations.c").write_text("\n".join(lines) + "\n")
 
 
-if __name__ == "__main__":
-    if sys.argv[1:] == ["operations"]:
-        write_operations()
-    elif len(sys.argv) == 4 and sys.argv[1] == "calls":
-        Calls(int(sys.argv[2])).write(int(sys.argv[3]))
-    else:
-        sys.exit(__doc__)
+write_operations()

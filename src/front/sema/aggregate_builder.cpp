@@ -1,20 +1,11 @@
 #include "front/sema/aggregate_builder.h"
 
-#include "diag/front_diags.h"
 #include "front/eval/evaluator.h"
+#include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
 
 namespace quern {
-
-namespace {
-
-bool has_effects(const Aggregate::Entry& entry) {
-  if (!entry.parts) return entry.value && has_side_effects(*entry.value);
-  return std::any_of(entry.parts->entries, entry.parts->entries + entry.parts->size, has_effects);
-}
-
-}  // namespace
 
 QualType part_type(QualType aggregate, u64 index) {
   const Record* record = aggregate.record();
@@ -51,14 +42,22 @@ Aggregate& AggregateBuilder::clone(const Aggregate& aggregate) {
   return copy;
 }
 
+// A range's value is computed once, even if later designators cut the range in pieces.
+void AggregateBuilder::evaluate_once(Entry& entry) {
+  if (entry.parts) {
+    for (Entry& part : std::span(entry.parts->entries, entry.parts->size)) evaluate_once(part);
+  } else if (!entry.value->is_error() && has_side_effects(*entry.value)) {
+    const QualType type = entry.value->type;
+    Variable& saved = make_hidden_variable(s_, type, entry.value, entry.value->loc);
+    shared_values_.push_back(&saved);
+    entry.value = s_.make_convert(Conversion::Load, refer_to_variable(s_, saved, saved.loc), type);
+  }
+}
+
 AggregateBuilder::Entry AggregateBuilder::slice(const Entry& entry, u64 index, u64 count) {
   Entry piece = entry;
   piece.index = index;
   piece.count = count;
-  if (count != entry.count && index == entry.index && has_effects(entry)) {
-    s_.report(entry.parts ? entry.parts->loc : entry.value->loc, Diag::NotImplemented,
-              "overriding part of a range whose initializer has side effects");
-  }
   if (entry.is_run && count != entry.count) {
     const QualType element = entry.value->type.element();
     const std::string_view bytes = entry.value->as<BytesExpr>().bytes;
@@ -88,7 +87,7 @@ void AggregateBuilder::override_with(Entry& slot, const Entry& later, QualType e
 
 // Cuts the indices at every entry's ends, and applies the entries to those pieces in the order written.
 void AggregateBuilder::resolve_overlaps(Aggregate& aggregate) {
-  const std::span<const Entry> written(aggregate.entries, aggregate.size);
+  const std::span<Entry> written(aggregate.entries, aggregate.size);
   FlatVector<u64> cuts;
   for (const Entry& entry : written) {
     cuts.push_back(entry.index);
@@ -97,9 +96,11 @@ void AggregateBuilder::resolve_overlaps(Aggregate& aggregate) {
   sort_unique(cuts);
 
   const std::span<Entry> pieces = s_.nodes.make_array<Entry>(cuts.size() - 1);
-  for (const Entry& entry : written) {
-    for (u64 i = std::lower_bound(cuts.begin(), cuts.end(), entry.index) - cuts.begin();
-         cuts[i] < entry.index + entry.count; ++i) {
+  for (Entry& entry : written) {
+    const u64 end = entry.index + entry.count;
+    u64 i = std::lower_bound(cuts.begin(), cuts.end(), entry.index) - cuts.begin();
+    if (cuts[i] < end && cuts[i + 1] < end) evaluate_once(entry);
+    for (; cuts[i] < end; ++i) {
       pieces[i].index = cuts[i];
       pieces[i].count = cuts[i + 1] - cuts[i];
       override_with(pieces[i], entry, part_type(aggregate.type, entry.index));
@@ -112,6 +113,12 @@ void AggregateBuilder::resolve_overlaps(Aggregate& aggregate) {
 }
 
 Expr* AggregateBuilder::finish(Aggregate& aggregate) {
+  Expr* value = finish_list(aggregate);
+  while (!shared_values_.empty()) value = build_let(s_, *shared_values_.pop_back(), value);
+  return value;
+}
+
+Expr* AggregateBuilder::finish_list(Aggregate& aggregate) {
   s_.check_stack(aggregate.loc);
   if (!aggregate.is_ordered) resolve_overlaps(aggregate);
   QualType type = aggregate.type;
@@ -122,7 +129,7 @@ Expr* AggregateBuilder::finish(Aggregate& aggregate) {
   const std::span<InitListExpr::Element> elements = s_.nodes.make_array<InitListExpr::Element>(aggregate.size);
   for (u32 i = 0; i < aggregate.size; ++i) {
     const Entry& entry = aggregate.entries[i];
-    elements[i] = {entry.index, entry.count, entry.parts ? finish(*entry.parts) : entry.value};
+    elements[i] = {entry.index, entry.count, entry.parts ? finish_list(*entry.parts) : entry.value};
     is_valid &= !elements[i].value->is_error();
   }
   if (!is_valid) return s_.make_error(aggregate.loc);

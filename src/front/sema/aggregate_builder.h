@@ -2,6 +2,7 @@
 // allow, and turns them into one InitListExpr.
 #pragma once
 
+#include "base/small_vector.h"
 #include "front/sema/sema.h"
 
 namespace quern {
@@ -41,9 +42,12 @@ class AggregateBuilder {
   void resolve_overlaps(Aggregate& aggregate);
   void override_with(Entry& slot, const Entry& later, QualType element);
   Aggregate& clone(const Aggregate& aggregate);
+  void evaluate_once(Entry& entry);
+  Expr* finish_list(Aggregate& aggregate);
   Entry slice(const Entry& entry, u64 index, u64 count);
 
   Sema& s_;
+  SmallVector<Variable*, 1> shared_values_;
 };
 
 // The type of the base, field or element at this position.

@@ -6,6 +6,7 @@
 #include "front/sema/initializers.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/sema/wide_bit_fields.h"
 #include "front/warn/extensions.h"
 
 namespace quern {
@@ -49,7 +50,7 @@ Expr* cast_scalar(Sema& s, QualType type, Expr* value, SourceLoc loc) {
     note_feature(s, loc, "a cast between pointers to code and to data", kNever);
   }
   // A cast hides a bit-field from the promotions, and ends excess precision.
-  if (from == type && (bit_field_of(value) || has_excess_precision(s, type)))
+  if (from == type && (bit_field_of(value) || narrow_width(value) || has_excess_precision(s, type)))
     return s.make_convert(Conversion::NoOp, value, type);
   Expr* converted = convert_scalar(s, value, type);
   if (converted != value && converted->kind == ExprKind::Convert) converted->is_explicit = true;

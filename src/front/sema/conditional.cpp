@@ -4,6 +4,7 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/sema/wide_bit_fields.h"
 
 namespace quern {
 
@@ -31,9 +32,10 @@ QualType common_pointer_type(Sema& s, const Expr* a, const Expr* b, SourceLoc lo
 Expr* build_c_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_false, SourceLoc loc) {
   if_true = promote(s, if_true);
   if_false = promote(s, if_false);
+  const u32 width = unify_if_narrow(s, if_true, if_false);
   const QualType a = if_true->type, b = if_false->type;
-  if (a->is_real() && b->is_real() && has_excess_precision(s, common_arithmetic_type(s, a, b))) {
-    const QualType precise = s.types.basic(TypeKind::Float);
+  if (a->is_arithmetic() && b->is_arithmetic() && has_excess_precision(s, common_arithmetic_type(s, a, b))) {
+    const QualType precise = precise_type(s, common_arithmetic_type(s, a, b));
     Expr* choice = build_c_conditional(s, condition, convert_scalar(s, if_true, precise),
                                        convert_scalar(s, if_false, precise), loc);
     return convert_scalar(s, choice, common_arithmetic_type(s, a, b));
@@ -54,8 +56,9 @@ Expr* build_c_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_fals
     if_false = convert_scalar(s, if_false, type);
   }
   if (type->is_error()) return s.make_error(loc);
-  return s.make_expr<ConditionalExpr>(ExprKind::Conditional, Category::PRValue, type, loc, condition, if_true,
-                                      if_false);
+  Expr* choice =
+      s.make_expr<ConditionalExpr>(ExprKind::Conditional, Category::PRValue, type, loc, condition, if_true, if_false);
+  return wrap_at(s, choice, width);
 }
 
 }  // namespace
@@ -66,10 +69,11 @@ Expr* build_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_false,
   if (!if_true) {
     Expr* value = rvalue(s, condition);
     if (value->is_error() || integer_constant(s, value)) return build_conditional(s, value, value, if_false, loc);
+    value = promote(s, value);
     Variable& saved = make_hidden_variable(s, value->type, value, loc);
-    Expr* choice =
-        build_conditional(s, refer_to_variable(s, saved, loc), refer_to_variable(s, saved, loc), if_false, loc);
-    return build_let(s, saved, choice);
+    if_true = keep_narrow(s, rvalue(s, refer_to_variable(s, saved, loc)), value);
+    Expr* choice = build_conditional(s, refer_to_variable(s, saved, loc), if_true, if_false, loc);
+    return keep_narrow(s, build_let(s, saved, choice), choice);
   }
   condition = convert_to_condition(s, condition);
   return condition->is_error() ? condition : build_c_conditional(s, condition, if_true, if_false, loc);

@@ -6,6 +6,7 @@
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
+#include "front/sema/wide_bit_fields.h"
 #include "front/warn/extensions.h"
 #include "front/warn/warnings.h"
 
@@ -146,7 +147,8 @@ Expr* build_statement_expression(Sema& s, u32 first, Expr* last, SourceLoc loc, 
   BlockStmt* block = finish_block(s, first, loc, end);
   if (result && result->is_error()) return result;
   const QualType type = result ? result->type : s.types.void_type();
-  return s.make_expr<StatementsExpr>(ExprKind::Statements, Category::PRValue, type, loc, block, result);
+  Expr* whole = s.make_expr<StatementsExpr>(ExprKind::Statements, Category::PRValue, type, loc, block, result);
+  return result ? keep_narrow(s, whole, result) : whole;
 }
 
 void check_for_declaration(Sema& s, const Scope& scope, SourceLoc loc) {

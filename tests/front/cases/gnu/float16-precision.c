@@ -10,6 +10,8 @@ int main(void) {
   _Float16 stored = big + one;
   const float wide = big + one;
   assert(stored == 2048 && wide == 2049 && (stored += one + one / 2) == 2050);
+  const _Complex _Float16 pair = __builtin_complex(big, one);
+  assert(__real__(_Complex float)(pair + one) == 2049 && pair + one != pair && (_Complex _Float16)(pair + one) == pair);
   stored = 0.1f16;
   assert(0.1f16 == 0.1f && stored != 0.1f16);
 }

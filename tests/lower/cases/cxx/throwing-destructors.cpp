@@ -14,7 +14,15 @@ static Noisy returns() {
   return Noisy('r');
 }
 
+struct Holder {
+  const Noisy &first, &second;
+};
+
 int main() {
+  FAILS_AT('!', const Noisy& kept = Noisy(Bomb().payload.name + 1));
+  CHECK(traced("pqPQ"));
+  FAILS_AT('!', { Holder holder{Noisy('a'), Noisy(Bomb().payload.name + 1)}; });
+  CHECK(traced("apqPQA"));
   FAILS_AT('!', returns());
   CHECK(traced("prPR"));
   FAILS_AT('!', Noisy variable(Bomb().payload.name + 1));
