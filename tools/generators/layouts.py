@@ -21,11 +21,17 @@ class Record:
     lines: list[str] = field(default_factory=list)
     members: list[str] = field(default_factory=list)  # those whose address can be taken
     numbers: list[str] = field(default_factory=list)  # those that a number initializes
+    bit_fields: int = 0
     weight: int = 1  # roughly, the number of subobjects
 
     def virtual_bases(self) -> set["Record"]:
         direct = {base for base, virtual in self.bases if virtual}
         return direct.union(*(base.virtual_bases() for base, _ in self.bases))
+
+    def may_be_shared(self) -> bool:
+        """g++ lets the next member overlap a last bit-field that starts within a byte. Whether it keeps that member off
+        an empty virtual base depends on the largest empty class so far in the file."""
+        return self.bit_fields < 2 and all(base.numbers for base in self.virtual_bases())
 
     def non_virtual_parts(self) -> Counter["Record"]:
         return sum((base.non_virtual_parts() for base, virtual in self.bases if not virtual), Counter([self]))
@@ -55,13 +61,15 @@ class Layouts(Generator):
             width = self.dice.randint(1, kind.bits) if named or self.dice.chance(50) else 0
             record.lines.append(f"{kind.name} {name if named else ''} : {width}{self.attributes()};")
             record.numbers += [name] if named else []
+            record.bit_fields += 1
             return
         record.members.append(name)
         if self.light_records() and self.dice.chance(self.sharing) and not (self.is_cxx and record.key == "union"):
             inner = self.dice.choice(self.light_records())
             record.weight += inner.weight
             bound = f"[{self.dice.randint(1, 3)}]" if self.dice.chance(15) else ""
-            shared = "[[no_unique_address]] " if self.is_cxx and not bound and self.dice.chance(self.sharing) else ""
+            may_share = self.is_cxx and not bound and inner.may_be_shared()
+            shared = self.dice.maybe(self.sharing, "[[no_unique_address]] ") if may_share else ""
             record.lines.append(f"{shared}{inner.name} {name}{bound}{self.attributes()};")
         elif self.dice.chance(15):
             record.lines.append(f"{self.dice.choice(INTEGERS).name} {name}[{self.dice.randint(0, 5)}];")

@@ -36,3 +36,13 @@ struct HoldsEmptyTail : Interface { [[no_unique_address]] EmptyTail a; };
 static_assert(sizeof(EmptyTail) == 16 && sizeof(HoldsEmptyTail) == 16);
 struct AfterBits : Empty, Interface { char bits : 7; [[no_unique_address]] Empty a; };
 static_assert(__builtin_offsetof(AfterBits, a) == 8);
+
+// What would share an address with another of its type moves by its own alignment, even under #pragma pack.
+struct Stepped : Empty { [[no_unique_address]] alignas(8) Empty a; };
+static_assert(__builtin_offsetof(Stepped, a) == 8 && sizeof(Stepped) == 16);
+struct StartsEmpty : Empty { long n; };
+#pragma pack(push, 1)
+struct PackedClash : Empty, StartsEmpty {};
+struct PackedEmpty : Empty { char c; [[no_unique_address]] alignas(8) Empty a; };
+#pragma pack(pop)
+static_assert(sizeof(PackedClash) == 16 && alignof(PackedEmpty) == 8);
