@@ -290,7 +290,7 @@ void Layout::place_bases() {
 void Layout::place_base(Base& base) {
   const Record& record = base.record();
   const u32 alignment = record.is_empty ? record.non_virtual_alignment : capped(record.non_virtual_alignment, record_);
-  set_offset(base, find_room(record.is_empty, bytes_for(data_bits_), alignment, alignment,
+  set_offset(base, find_room(record.is_empty, bytes_for(data_bits_), alignment, record.non_virtual_alignment,
                              [&](EmptyCollector& empties, u64 offset) { collect_empties(empties, base, offset); }));
   alignment_ = std::max(alignment_, alignment);
   record.is_empty ? extend_to(base.offset + base.type->size) : occupy(base.offset, record.non_virtual_size);
@@ -327,7 +327,8 @@ u64 Layout::find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Co
   };
   u64 offset = 0;
   if (!is_empty || conflicts(0)) {
-    for (offset = after_data; conflicts(offset);) offset = align_up(offset + step, alignment);
+    for (offset = after_data; conflicts(offset);)
+      offset = is_empty ? offset + step : align_up(offset + step, alignment);
   }
   EmptyCollector placed{is_empty ? kNoLimit : largest_empty_};
   collect(placed, offset);
@@ -338,13 +339,15 @@ u64 Layout::find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Co
 
 void Layout::place_field(Field& field) {
   const bool is_empty = takes_no_storage(field);
-  // g++ places an empty member as it would a base, whatever the member's own attributes ask for.
+  // g++ places an empty member as it would a base. Its own attributes say only how far it moves from a conflict.
   const u32 alignment = is_empty ? field.type->alignment : field_alignment(field);
+  const u32 requested = is_empty ? field.attr_values->own_alignment : 0;
+  const u32 step = !requested ? align_of(field.type) : is_packed(field) ? requested : align_of(field, field.type);
   // It may also share the byte in which a bit-field ends.
   const u64 first_free = is_empty ? data_bits_ / 8 : bytes_for(data_bits_);
-  field.offset = find_room(is_empty, first_free, alignment, align_of(field.type),
+  field.offset = find_room(is_empty, first_free, alignment, step,
                            [&](EmptyCollector& empties, u64 offset) { empties.add_object(field.type, offset); });
-  alignment_ = std::max({alignment_, alignment, field_alignment(field)});
+  alignment_ = std::max({alignment_, alignment, requested, field_alignment(field)});
   if (is_empty) return extend_to(field.offset + field.type->size);
   const Record* overlapping = overlapping_class(field);
   occupy(field.offset, overlapping ? occupied_size(*overlapping) : size_of(field.type));
