@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "base/activity.h"
 #include "base/format.h"
 #include "base/hash.h"
 #include "run/interpreter/activation.h"
@@ -131,7 +132,9 @@ u32 Session::thread_local_index(GlobalRef global) const {
 
 void run(pipeline::BuildOptions& build, const RunOptions& options) {
   build.is_interpreted = build.lower.debug_info = build.lower.checks_shifts = true;
+  report_crashes();
   std::optional<pipeline::Program> program = pipeline::compile_to_modules(build);
+  stop_reporting_crashes();
   if (program) Session(*program).run(options.arguments);
 }
 
