@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "base/build_paths.h"
 #include "base/format.h"
 #include "base/parse_number.h"
 #include "base/response_file.h"
@@ -190,12 +191,7 @@ class OptionReader {
     build_.dependencies_as_side_effect = !stops;
   }
 
-  void add_prefix_map(std::string_view value, std::vector<std::pair<std::string, std::string>>& map) {
-    const std::size_t equals = value.find('=');
-    if (check_value(equals != std::string_view::npos, value)) {
-      map.emplace_back(value.substr(0, equals), value.substr(equals + 1));
-    }
-  }
+  void add_prefix_map(std::string_view value, PrefixMap& map) { check_value(add_mapping(map, value), value); }
 
   // Here -MD and -MMD take the name of the file, as they do for gcc's preprocessor.
   void read_preprocessor_words() {
@@ -360,6 +356,7 @@ class OptionReader {
 
   void read_assembler_words() {
     build_.assembler.include_folders = preprocessor_.include_dirs;
+    for (const auto& [from, to] : build_.lower.prefix_map) build_.assembler.prefix_maps.push_back(from + "=" + to);
     const std::string error = mc::read_assembler_options(assembler_words_, build_.assembler);
     if (!error.empty()) diagnostics_.report(Diag::BadAssemblerOption, error);
   }

@@ -3,6 +3,7 @@
 #include "link/options.h"
 
 #include "base/parse_number.h"
+#include "base/pieces.h"
 #include "base/response_file.h"
 #include "link/linker.h"
 #include "link/script.h"
@@ -17,12 +18,6 @@ using Kind = InputArgument::Kind;
 constexpr u64 kMostThreads = 1024;
 
 bool has_hex_prefix(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
-
-constexpr std::string_view take_until(std::string_view& text, std::string_view separators) {
-  const std::string_view first = text.substr(0, text.find_first_of(separators));
-  text.remove_prefix(std::min(first.size() + 1, text.size()));
-  return first;
-}
 
 void split_names(std::string_view list, Options::Names& names) {
   while (!list.empty()) names.push_back(take_until(list, ",:"));

@@ -7,6 +7,7 @@
 
 #include "base/file_line.h"
 #include "base/format.h"
+#include "base/printable.h"
 #include "debug/records.h"
 #include "object/demangle.h"
 #include "run/interpreter/activation.h"
@@ -22,14 +23,6 @@ struct SourcePlace {
   std::string_view file;
   u32 line = 0;
 };
-
-// A source's text must not drive the terminal.
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, ' ');
-  return shown;
-}
 
 std::string text_of(SourcePlace place) { return format("{}:{}", printable(place.file), place.line); }
 std::string bytes(u64 count) { return format("{} byte{}", count, count == 1 ? "" : "s"); }
