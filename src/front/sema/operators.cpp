@@ -5,6 +5,7 @@
 #include "front/sema/expressions.h"
 #include "front/sema/overload/operations.h"
 #include "front/sema/types.h"
+#include "front/sema/wide_bit_fields.h"
 #include "front/warn/extensions.h"
 #include "front/warn/warnings.h"
 
@@ -48,7 +49,7 @@ Expr* build_pointer_difference(Sema& s, Expr* left, Expr* right, SourceLoc loc) 
 // The type in which an operation on two numbers is done.
 QualType evaluation_type(Sema& s, QualType a, QualType b) {
   const QualType common = common_arithmetic_type(s, a, b);
-  return has_excess_precision(s, common) ? s.types.basic(TypeKind::Float) : common;
+  return has_excess_precision(s, common) ? precise_type(s, common) : common;
 }
 
 // Converts promoted operands for Mul to BitOr, except the left one if it is not a vector, and returns the type of the
@@ -73,6 +74,7 @@ QualType prepare_arithmetic(Sema& s, Operator op, Expr*& left, Expr*& right) {
 Expr* build_arithmetic(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
   left = promote(s, left);
   right = promote(s, right);
+  const u32 width = is_shift(op) ? narrow_width(left) : unify_if_narrow(s, left, right);
   const QualType a = left->type, b = right->type;
   if ((op == Operator::Add || op == Operator::Sub) && (a->is_pointer() || b->is_pointer())) {
     if (is_integral(b)) return build_pointer_offset(s, op, left, right, loc);
@@ -86,7 +88,10 @@ Expr* build_arithmetic(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
   Expr* result = s.make_binary(ExprKind::Arithmetic, op, type, loc, left, right);
   if (left->kind != ExprKind::Convert || left->as<ConvertExpr>().conversion != Conversion::Load)
     s.has_overflow |= overflows(*result);
-  return type->kind == TypeKind::Float ? convert_scalar(s, result, common_arithmetic_type(s, a, b)) : result;
+  if (width && type->is_integer()) return wrap_at(s, result, width);
+  return type->kind == TypeKind::Float || type->is_complex()
+             ? convert_scalar(s, result, common_arithmetic_type(s, a, b))
+             : result;
 }
 
 // The type in which C compares two operands of which one is a pointer. Null if it does not.
@@ -125,6 +130,7 @@ QualType cxx_comparison_type(Sema& s, Operator op, const Expr* left, const Expr*
 Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
   left = promote(s, left);
   right = promote(s, right);
+  unify_if_narrow(s, left, right);
   const QualType a = left->type, b = right->type;
   QualType common;
   if (is_arithmetic(a) && is_arithmetic(b)) {
@@ -198,6 +204,28 @@ Expr* build_assignment(Sema& s, Expr* left, Expr* right, SourceLoc loc) {
   return yield_target(s, s.make_binary(ExprKind::Assign, Operator::Assign, left->type.unqualified(), loc, left, right));
 }
 
+// `left = left op right`, with `left` evaluated once.
+Expr* build_update_in_steps(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc loc) {
+  const bool is_member = left->kind == ExprKind::Member;  // no reference binds to a bit-field
+  Expr* object = is_member ? left->as<MemberExpr>().object : left;
+  Variable& place = make_hidden_variable(s, s.types.lvalue_reference_to(object->type), object, loc);
+  const auto target = [&]() -> Expr* {
+    Expr* saved = refer_to_variable(s, place, loc);
+    return is_member ? s.make_expr<MemberExpr>(ExprKind::Member, Category::LValue, left->type, loc, saved,
+                                               left->as<MemberExpr>().field)
+                     : saved;
+  };
+  Expr* result = build_arithmetic(s, op, target(), right, loc);
+  return build_let(s, place, build_assignment(s, target(), result, loc));
+}
+
+// Storing the result of any other update cuts off the bits in which narrow arithmetic differs.
+bool shows_narrow_arithmetic(Sema& s, Operator op, Expr* left, Expr* right) {
+  const bool shows_high_bits = op == Operator::Div || op == Operator::Rem || left->type->is_bool();
+  if (!shows_high_bits || left->type.is_atomic()) return false;
+  return narrow_width(right) || (bit_field_of(left) && narrow_width(promote(s, left)));
+}
+
 // `written` is the operator as the user wrote it, and `op` the arithmetic that it does.
 Expr* build_update(Sema& s, Operator written, Operator op, Expr* left, Expr* right, SourceLoc loc) {
   if (!require_modifiable(s, left, "modify", loc)) return s.make_error(loc);
@@ -210,11 +238,10 @@ Expr* build_update(Sema& s, Operator written, Operator op, Expr* left, Expr* rig
       if (!check_pointer_arithmetic(s, target, loc)) return s.make_error(loc);
       operation = target;
     }
-  } else if (!s.cxx && target->is_integer() && right_type->is_pointer() && op == Operator::Add) {
+  } else if (!s.cxx && target->is_integer() &&
+             (right_type->is_pointer() ? op == Operator::Add : shows_narrow_arithmetic(s, op, left, right))) {
     // gcc takes `integer += pointer`, with the warning for assigning the sum.
-    Variable& place = make_hidden_variable(s, s.types.lvalue_reference_to(left->type), left, loc);
-    Expr* sum = build_arithmetic(s, op, refer_to_variable(s, place, loc), right, loc);
-    return build_let(s, place, build_assignment(s, refer_to_variable(s, place, loc), sum, loc));
+    return build_update_in_steps(s, op, left, right, loc);
   } else if ((target->is_vector() || !right_type->is_vector()) &&
              !(s.cxx && (target->is_enum() || (right_type->is_complex() && !target->is_complex())))) {
     Expr old_value{
@@ -240,7 +267,7 @@ Expr* build_comma(Sema& s, Expr* left, Expr* right, SourceLoc loc) {
   if (left->is_error() || right->is_error()) return s.make_error(loc);
   Expr* comma = s.make_binary(ExprKind::Comma, Operator::Comma, right->type, loc, left, right);
   comma->category = right->category;
-  return comma;
+  return keep_narrow(s, comma, right);
 }
 
 Expr* build_address(Sema& s, Expr* operand, SourceLoc loc) {
@@ -279,15 +306,15 @@ Expr* build_sign_or_complement(Sema& s, Operator op, Expr* operand, SourceLoc lo
   if (!fits) return s.error(loc, Diag::InvalidOperand, spelling(op), type);
   if (op == Operator::BitNot && scalar->is_complex() && !s.cxx) note_extension(s, loc, "'~' of a complex number");
   if (has_excess_precision(s, type)) {
-    Expr* precise = convert_scalar(s, operand, s.types.basic(TypeKind::Float));
+    Expr* precise = convert_scalar(s, operand, precise_type(s, type));
     return convert_scalar(s, build_sign_or_complement(s, op, precise, loc), type);
   }
-  if (op == Operator::Plus) return s.make_convert(Conversion::NoOp, operand, type);
+  if (op == Operator::Plus) return keep_narrow(s, s.make_convert(Conversion::NoOp, operand, type), operand);
   if (op == Operator::Negate && operand->kind == ExprKind::Integer) {
     const IntegerResult negated = integer_format(type).negate(operand->as<IntegerExpr>().value());
     if (!negated.overflow) return s.make_integer(type, negated.value, loc);
   }
-  return make_unary_operation(s, op, type, operand, loc);
+  return wrap_at(s, make_unary_operation(s, op, type, operand, loc), narrow_width(operand));
 }
 
 }  // namespace
