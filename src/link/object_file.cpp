@@ -133,7 +133,7 @@ void SectionReader::read_section(u32 index, std::string_view name, InputSection&
   const ElfSection& header = headers_[index];
   const bool is_known_type = header.type <= SHT_PREINIT_ARRAY || header.type == SHT_X86_64_UNWIND ||
                              (header.type >= SHT_LOOS && !(header.flags & SHF_OS_NONCONFORMING));
-  if (!is_known_type) throw_format_error(format("section {} has the unsupported type {:#x}", name, header.type));
+  if (!is_known_type) throw_format_error(format("section {} has the unsupported type {:#x}", name, u32{header.type}));
 
   u64 alignment = header.alignment;
   section.size = header.size;

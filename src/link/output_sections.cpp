@@ -107,7 +107,7 @@ OutputSection& OtherSections::output_for(const InputSection& section) {
 OutputSection& OtherSections::create(std::string_view name, const ElfSection& header) {
   const bool is_relocatable = linker_.options.is_relocatable();
   const u64 kept = is_relocatable ? ~u64{SHF_COMPRESSED} : kPermissions | kMergeFlags | SHF_TLS | kLargeSectionFlag;
-  OutputSection& output = linker_.output_sections.emplace_back(name, header.type, header.flags & kept);
+  OutputSection& output = linker_.output_sections.emplace_back(name, u32{header.type}, header.flags & kept);
   output.entry_size = header.entry_size;
   output.order = static_cast<u8>(Standard::Others);
   output.is_relro = output.is_thread_local();

@@ -75,7 +75,7 @@ void Scanner::scan(const ElfRelocation& relocation, const RelocationInfo& info) 
   if (info.formula == RelocationFormula::None) return;
   if (info.formula == RelocationFormula::Unknown || info.formula == RelocationFormula::Dynamic) {
     object::throw_format_error(
-        format("unsupported relocation type {} in {}", relocation.type, file.section_name(*section)));
+        format("unsupported relocation type {} in {}", u32{relocation.type}, file.section_name(*section)));
   }
   if (info.formula == RelocationFormula::Absolute) return scan_absolute(relocation, info);
 

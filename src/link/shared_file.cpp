@@ -48,7 +48,7 @@ void SharedFile::read_hash_table(const ElfSection& section) {
   chains_ = words.subspan(bloom_end + buckets_.size());
   // A table that holds nothing does not tell where the undefined symbols end.
   if (chains_.empty()) return;
-  first_hashed_ = std::min<u32>(words[1].value, table.entries.size());
+  first_hashed_ = std::min<u32>(u32{words[1].value}, table.entries.size());
   chains_ = chains_.first(std::min(chains_.size(), table.entries.size() - first_hashed_));
 }
 

@@ -79,7 +79,8 @@ void copy_variables(Linker& linker, SharedFile& file, std::span<Symbol* const> s
     const ElfSymbol& entry = file.table.entries[symbol->file_index];
     InputSection*& copy = copies[u64{entry.value}];
     if (!copy) {
-      const u64 alignment = entry.is_in_section() ? std::max<u64>(file.elf.section(entry.section).alignment, 1) : 1;
+      const u64 alignment =
+          entry.is_in_section() ? std::max<u64>(u64{file.elf.section(entry.section).alignment}, 1) : 1;
       const bool is_constant = linker.options.relro && is_read_only(file, entry.value);
       OutputSection& output = linker.section(is_constant ? Standard::RelocatedRodata : Standard::Bss);
       copy = &add_zeroed_member(linker, output, entry.size, alignment | entry.value);

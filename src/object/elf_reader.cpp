@@ -23,7 +23,7 @@ ElfFile::ElfFile(std::span<const u8> bytes) : bytes_(bytes) {
 
   // Counts that do not fit the header are kept in the first section.
   const auto first = load_checked<ElfSection>(bytes, header.e_shoff, "the section table");
-  const u64 count = header.e_shnum ? header.e_shnum : std::min<u64>(first.size, ~u32{0});
+  const u64 count = header.e_shnum ? header.e_shnum : std::min<u64>(u64{first.size}, ~u32{0});
   const u8* table = slice(bytes, header.e_shoff, count * sizeof(ElfSection), "the section table").data();
   sections_ = {reinterpret_cast<const ElfSection*>(table), count};
   const u32 names = header.e_shstrndx == SHN_XINDEX ? first.link : header.e_shstrndx;

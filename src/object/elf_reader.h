@@ -8,6 +8,7 @@
 namespace quern::object {
 
 // The records that come in tables. They are packed because an archive aligns its members to two bytes only.
+// So a field must be copied, as in u64{entry.size}, for a function that takes a reference.
 #pragma pack(push, 1)
 struct ElfSection {
   u32 name;

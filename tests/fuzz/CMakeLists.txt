@@ -11,6 +11,7 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   target_link_libraries(quern_fuzz PRIVATE quern_fuzz_targets)
   # See sandbox.cpp.
   target_link_options(quern_fuzz PRIVATE -fsanitize=fuzzer
-                      LINKER:--wrap=open,--wrap=opendir,--wrap=unlink,--wrap=rename,--wrap=renameat2,--wrap=linkat)
+                      LINKER:--wrap=open,--wrap=opendir,--wrap=unlink,--wrap=rename,--wrap=renameat2,--wrap=linkat
+                      LINKER:--wrap=abort)
   set_target_properties(quern_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -119,6 +119,9 @@ int __wrap_linkat(int from_folder, const char* from, int to_folder, const char* 
   return allows(to, Access::Change) ? __real_linkat(from_folder, from, to_folder, to, flags) : -1;
 }
 
+// An internal error takes libFuzzer's handler away before it aborts.
+[[noreturn]] void __wrap_abort() { __builtin_trap(); }
+
 // A few bytes of any of the languages can rightly ask for gigabytes. Here that is running out of memory.
 const char* __asan_default_options() {
   return "detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=32:quarantine_size_mb=32:"

@@ -21,15 +21,15 @@ std::string_view pick(const std::string_view (&choices)[kCount], u32 choice) {
 
 void compile(const char* file, std::string_view text, std::string_view options) {
   put_file(file, text);
-  run_command(
-      format("cc -isystem {}/runtime/include -fconstexpr-ops-limit=100000 {} {}", QUERN_SOURCE_DIR, options, file));
+  run_command(format("cc -isystem {}/runtime/include -fconstexpr-ops-limit=100000 -ftemplate-work-limit=1000000 {} {}",
+                     QUERN_SOURCE_DIR, options, file));
 }
 
 void fuzz_preprocessor(std::string_view text, u8 choice) {
   static constexpr std::string_view kOptions[] = {"-E",
                                                   "-E -xc++ -std=c++20",
                                                   "-E -std=c89 -pedantic -Wall -Wextra -Wundef -Wunused-macros",
-                                                  "-E -std=gnu2x -CC -dD",
+                                                  "-E -std=gnu2x -C -dD",
                                                   "-E -P -C -xc++ -std=c++11 -trigraphs",
                                                   "-E -xassembler-with-cpp",
                                                   "-E -dM -std=c2x",

@@ -321,7 +321,7 @@ Fit OperandEncoder::encode() {
 
 // A pattern repeats an element of 2 to 64 bits, which is a rotated run of ones.
 std::optional<u32> logical_immediate(u64 value, Size size) {
-  if (size != Size::B64) value = static_cast<u32>(value) * 0x100000001;
+  if (size != Size::B64) value = static_cast<u32>(value) * u64{0x100000001};
   if (value == 0 || ~value == 0) return std::nullopt;
   // Rotate so that a run starts at the bottom. Then the zeros at the top are the rest of the element.
   const int rotation = std::countr_zero(value & (value + 1)) & 63;
