@@ -269,6 +269,7 @@ bool Interpreter::initialize_range(const Expr& value, Value start, u64 count, u6
   // A C++ constructor may do something different for each.
   const bool can_copy =
       (language_.is_c() || value.kind == ExprKind::Integer) && label_differences_.size() == differences;
+  if (!can_copy && stride > 0 && count > limits::kConstantBytes / stride) return too_large(value.loc);
   // The last one first, to learn at once whether there is room.
   if (can_copy && count > 2 && !memory_.copy(start.at((count - 1) * stride), start, stride))
     return too_large(value.loc);

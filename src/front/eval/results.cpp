@@ -6,15 +6,33 @@ namespace quern::eval {
 
 namespace {
 
-// The bytes of an array that one run of integers initializes. Large tables are like that, and need no evaluation.
-std::optional<std::string_view> as_table(QualType type, const Expr& initializer) {
+// The bytes of an array that is given as runs of integers and a few single ones. Large tables and #embed are like that,
+// and need no evaluation.
+std::optional<std::string_view> as_table(Arena& arena, QualType type, const Expr& initializer) {
   if (!type->is_array() || !type.element()->is_integer() || initializer.kind != ExprKind::InitList) return {};
   const auto& list = initializer.as<InitListExpr>();
-  if (list.filler || list.elements.size() != 1) return {};
-  const InitListExpr::Element& run = list.elements[0];
-  if (run.index != 0 || run.value->kind != ExprKind::Bytes) return {};
-  const std::string_view bytes = run.value->as<BytesExpr>().bytes;
-  return bytes.size() <= std::min(size_of(type), limits::kConstantBytes) ? std::optional(bytes) : std::nullopt;
+  const u64 stride = type.element()->size;
+  const auto is_run = [](const InitListExpr::Element& given) { return given.value->kind == ExprKind::Bytes; };
+  if (list.filler || stride > sizeof(u64) || std::ranges::none_of(list.elements, is_run)) return {};
+  u64 count = 0;
+  for (const InitListExpr::Element& given : list.elements) {
+    if (given.index != count || !(is_run(given) || (given.value->kind == ExprKind::Integer && given.count == 1)))
+      return {};
+    count += given.count;
+  }
+  if (count * stride > std::min(size_of(type), limits::kConstantBytes)) return {};
+  char* const table = static_cast<char*>(arena.allocate(count * stride, 1));
+  for (const InitListExpr::Element& given : list.elements) {
+    char* const place = table + given.index * stride;
+    if (is_run(given)) {
+      const u64 size = given.count * stride;
+      std::fill(place + given.value->as<BytesExpr>().bytes.copy(place, size), place + size, 0);
+    } else {
+      std::memcpy(place, &given.value->as<IntegerExpr>().low, stride);
+    }
+  }
+  const std::string_view bytes(table, count * stride);
+  return bytes.substr(0, bytes.find_last_not_of('\0') + 1);
 }
 
 }  // namespace
@@ -61,9 +79,8 @@ const Constant* Interpreter::initial_value(Variable& variable, const Expr& initi
     fail(initializer.loc, Diag::EvalVariableLength);
     return nullptr;
   }
-  if (const std::optional<std::string_view> bytes = as_table(variable.type, initializer))
-    return arena_.make<Constant>(arena_.copy_string(bytes->substr(0, bytes->find_last_not_of('\0') + 1)),
-                                 size_of(variable.type));
+  if (const std::optional<std::string_view> bytes = as_table(arena_, variable.type, initializer))
+    return arena_.make<Constant>(*bytes, size_of(variable.type));
   defined_ = &variable;
   const Value address = memory_.define(variable);
   Constant constant;
