@@ -50,7 +50,7 @@ class Loops(Generator):
                          (f"for ({counter} left = {count}, i = 0; left; --left, ++i) {{", "}"),
                          (f"for (__auto_type end = b + {count}; b {dice.pick('<', '!=')} end; "
                           "++a, ++b, ++c) { int i = 0;", "}"),
-                         (f"for (unsigned w = -9u, i = 0; w != {count} - 9u; ++w, ++i) {{ s += w;", "}"))
+                         (f"for (unsigned w = -9u, i = 0; w + 9 != {count}; ++w, ++i) {{ s += w;", "}"))
 
     def element(self, pointers: str) -> str:
         dice = self.dice
