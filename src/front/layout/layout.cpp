@@ -56,6 +56,18 @@ u64 occupied_size(const Record& record) {
   return end;
 }
 
+// g++ passes on an empty class's alignment only if an attribute asked for it. Where unnamed bit-fields align, one of
+// width 0 may be all that did.
+bool asks_for_alignment(const Record& empty) {
+  const auto base_asks = [](const Base& base) { return asks_for_alignment(base.record()); };
+  const auto field_asks = [](const Field* field) {
+    return field->attr_values->own_alignment || (field->type.record() && asks_for_alignment(*field->type.record()));
+  };
+  return empty.type->alignment > 1 &&
+         (empty.attr_values->alignment || std::any_of(empty.bases.begin(), empty.bases.end(), base_asks) ||
+          std::any_of(empty.fields.begin(), empty.fields.end(), field_asks));
+}
+
 bool takes_no_storage(const Field& field) {
   if (field.is_bit_field) return field.bit_width == 0;
   const Record* overlapping = overlapping_class(field);
@@ -292,7 +304,7 @@ void Layout::place_base(Base& base) {
   const u32 alignment = record.is_empty ? record.non_virtual_alignment : capped(record.non_virtual_alignment, record_);
   set_offset(base, find_room(record.is_empty, bytes_for(data_bits_), alignment, record.non_virtual_alignment,
                              [&](EmptyCollector& empties, u64 offset) { collect_empties(empties, base, offset); }));
-  alignment_ = std::max(alignment_, alignment);
+  if (!record.is_empty || asks_for_alignment(record)) alignment_ = std::max(alignment_, alignment);
   record.is_empty ? extend_to(base.offset + base.type->size) : occupy(base.offset, record.non_virtual_size);
 }
 
@@ -347,7 +359,8 @@ void Layout::place_field(Field& field) {
   const u64 first_free = is_empty ? data_bits_ / 8 : bytes_for(data_bits_);
   field.offset = find_room(is_empty, first_free, alignment, step,
                            [&](EmptyCollector& empties, u64 offset) { empties.add_object(field.type, offset); });
-  alignment_ = std::max({alignment_, alignment, requested, field_alignment(field)});
+  if (!is_empty || requested || asks_for_alignment(*field.type.record()))
+    alignment_ = std::max({alignment_, alignment, requested, field_alignment(field)});
   if (is_empty) return extend_to(field.offset + field.type->size);
   const Record* overlapping = overlapping_class(field);
   occupy(field.offset, overlapping ? occupied_size(*overlapping) : size_of(field.type));
