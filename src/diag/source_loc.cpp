@@ -151,8 +151,10 @@ std::string_view SourceManager::line_text(SourceLoc loc) const {
   if (!(loc = expansion_loc(loc))) return {};
   const SourceSegment& found = segment(loc);
   const std::span<const u32> starts = line_starts(*found.file);
-  std::string_view line = found.file->text.substr(starts[physical_line(found, loc) - 1]);
-  line = line.substr(0, line.find('\n'));
+  const u32 number = physical_line(found, loc);
+  std::string_view line = found.file->text;
+  line = line.substr(0, number < starts.size() ? starts[number] : line.size()).substr(starts[number - 1]);
+  if (line.ends_with('\n')) line.remove_suffix(1);
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }
