@@ -1,6 +1,7 @@
 // GNU's asm statements and declarations.
 #include "front/parse/parser.h"
 #include "front/sema/definitions.h"
+#include "front/sema/expressions.h"
 #include "front/sema/statements.h"
 
 namespace quern {
@@ -59,7 +60,7 @@ std::span<AsmStmt::Operand> Parser::parse_asm_operands() {
     }
     operand.constraint = parse_text();
     if (!expect(TokenKind::LParen)) break;
-    operand.expr = parse_expression();
+    operand.expr = s.cxx ? require_expanded(s, parse_expression()) : parse_expression();
     expect_closing(TokenKind::RParen);
     operands.push_back(operand);
   } while (accept(TokenKind::Comma));

@@ -6,6 +6,7 @@
 #include "front/sema/conversions.h"
 #include "front/sema/expressions.h"
 #include "front/sema/library.h"
+#include "front/sema/overload/overloads.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 #include "front/warn/extensions.h"
@@ -40,9 +41,7 @@ Expr* Parser::parse_builtin(Builtin builtin) {
   case Builtin::ConvertVector: {
     Expr* operand = parse_assignment();
     const QualType type = next_type();
-    result = operand->is_dependent() || type->is_dependent()
-                 ? make_opaque(where)
-                 : (builtin == Builtin::ConvertVector ? build_convert_vector : build_va_arg)(s, operand, type, where);
+    result = build_dependent_builtin(s, builtin, {&type, 1}, {&operand, 1}, where);
     break;
   }
   case Builtin::TypesCompatibleP: {
@@ -62,11 +61,13 @@ Expr* Parser::parse_builtin(Builtin builtin) {
 Expr* Parser::parse_offsetof(SourceLoc where) {
   const QualType type = parse_type_name().type;
   if (!expect(TokenKind::Comma)) return s.make_error(where);
-  if (type->is_dependent()) {
-    while (!is(TokenKind::RParen) && !is(TokenKind::Eof)) skip_group();
-    return make_opaque(where);
-  }
-  Expr* member = build_builtin_unary(s, Operator::Deref, s.make_integer(s.types.pointer_to(type), 0, where), where);
+  if (type->is_reference()) return s.error(where, Diag::InvalidOperand, "offsetof", type);
+  const QualType pointer = s.types.pointer_to(type);
+  Expr* member = type->is_dependent()
+                     ? build_cxx_cast(s, Form::StaticCast, pointer,
+                                      s.make_integer(s.types.basic(TypeKind::NullPtr), 0, where), where)
+                     : s.make_integer(pointer, 0, where);
+  member = build_unary(s, Operator::Deref, member, where);
   do {
     const SourceLoc member_loc = loc();
     Name* name = expect_identifier();
@@ -74,13 +75,13 @@ Expr* Parser::parse_offsetof(SourceLoc where) {
     member = s.cxx ? build_member_access(s, member, false, {.name = name, .loc = member_loc}, NameUse::Value)
                    : build_c_member(s, member, false, name, member_loc);
     while (accept(TokenKind::LBracket)) {
-      member = build_builtin_binary(s, Operator::Subscript, member, parse_expression(), member_loc);
+      Expr* index = parse_expression();
+      const bool is_dependent = member->is_dependent() || index->is_dependent();
+      member = (is_dependent ? build_binary : build_builtin_binary)(s, Operator::Subscript, member, index, member_loc);
       expect_closing(TokenKind::RBracket);
     }
   } while (accept(TokenKind::Period));
-  Expr* offset = convert_scalar(s, build_builtin_unary(s, Operator::AddressOf, member, where), s.types.size_type());
-  const std::optional<i128> constant = offset->is_error() ? std::nullopt : fold_integer(s, offset);
-  return constant ? s.make_integer(offset->type, *constant, where) : offset;
+  return build_dependent_builtin(s, Builtin::Offsetof, {}, {&member, 1}, where);
 }
 
 Expr* Parser::parse_choose_expr() {

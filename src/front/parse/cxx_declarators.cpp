@@ -259,7 +259,7 @@ void Parser::parse_cxx_function_part(Declarator& declarator, DeclSpec* lambda_sp
   while (starts_attribute() && (is(TokenKind::LBracket) || lambda_spec)) parse_attribute_list(declarator.attributes);
   // `T()->member` is an expression.
   const bool may_be_call = spec && spec->has_type && !(spec->type && (spec->type->traits & kHasAuto)) && s.trap;
-  if (!may_be_call && accept(TokenKind::Arrow)) part.type = parse_type_name().type;
+  if (!may_be_call && accept(TokenKind::Arrow)) part.type = parse_type_or_placeholder().type;
   declarator.parts.push_back(part);
 }
 

@@ -130,7 +130,7 @@ Expr* Parser::parse_id_expression(NameUse use) {
   const QualifiedName& name = parsed.name;
   // A declaration of a builtin does not hide it.
   if ((parsed.lookup.empty() || (parsed.lookup.has_functions() && name.name->text().starts_with("__builtin_"))) &&
-      name.name && !parsed.type && !name.qualifier.type && name.kind == FunctionKind::Ordinary) {
+      name.name && !name.args && !parsed.type && !name.qualifier.type && name.kind == FunctionKind::Ordinary) {
     if (const Builtin builtin = builtin_named(s, name.name); builtin != Builtin::None) {
       at_ = parsed.end - 1;
       return parse_builtin(builtin);

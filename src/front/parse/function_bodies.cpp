@@ -199,7 +199,8 @@ void Parser::parse_captures(CaptureDefault& by_default, SmallVector<CaptureSynta
 Expr* Parser::parse_lambda() {
   const ScopedValue nested(greater_is_operator_, true);
   // A function's body is parsed again as a whole.
-  Deferred* text = s.in_template() && !s.function ? defer_in_place(at_) : nullptr;
+  Deferred* text =
+      s.in_template() && (!s.function || !s.function->function->is_templated) ? defer_in_place(at_) : nullptr;
   const SourceLoc where = advance();
   CaptureDefault by_default = CaptureDefault::None;
   SmallVector<CaptureSyntax, 4> captures;

@@ -54,7 +54,7 @@ bool Parser::starts_type_id(const Token& token, bool is_cast) {
   const Token* after = end_of_simple_type();
   if (!after || !after->is(TokenKind::LParen)) return !after || !after->is(TokenKind::LBrace);
   return would_parse([&] {
-    const bool is_function = parse_type_name().type->is_function();
+    const bool is_function = parse_type_or_placeholder().type->is_function();
     const bool has_ended = is(TokenKind::RParen) || is(TokenKind::Comma) || is(TokenKind::Greater) ||
                            is(TokenKind::GreaterGreater) || is(TokenKind::Ellipsis);
     return is_cast ? is(TokenKind::RParen) && !is_function : has_ended;

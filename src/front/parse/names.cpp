@@ -341,12 +341,11 @@ TemplateArg Parser::parse_template_argument() {
   }
   if (is(TokenKind::LBrace)) return argument_from_expression(s, parse_braces());
   if (!starts_type_id(*at_)) return argument_from_expression(s, parse_conditional());
-  const SourceLoc where = loc();
   const QualType type = parse_type_name().type;
   FlatVector<bool>& injected = s.cxx_state->injected_names;
   if (is_injected && injected.size() <= type->id) injected.resize(type->id + 1);
   if (type->id < injected.size()) injected[type->id] = is_injected;
-  return type->traits & kHasAuto ? s.type_error(where, Diag::AutoNotAllowed) : type;
+  return type;
 }
 
 }  // namespace quern

@@ -133,6 +133,8 @@ class Parser {
   void parse_typeof(DeclSpec& spec, TypeKeywords& keywords);
   Qualifiers parse_qualifiers(Attributes& attributes);
   TypeName parse_type_name();
+  // The same, but it may hold `auto`, or a class template without arguments.
+  TypeName parse_type_or_placeholder();
 
   // tags.cpp
 

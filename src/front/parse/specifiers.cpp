@@ -238,6 +238,12 @@ Qualifiers Parser::parse_qualifiers(Attributes& attributes) {
 }
 
 TypeName Parser::parse_type_name() {
+  const SourceLoc where = loc();
+  const TypeName name = parse_type_or_placeholder();
+  return name.type->traits & kHasAuto ? TypeName{s.type_error(where, Diag::AutoNotAllowed)} : name;
+}
+
+TypeName Parser::parse_type_or_placeholder() {
   DeclSpec spec;
   parse_specifiers(spec, Specifiers::TypeName);
   if (spec.is_empty) return report_expected("a type"), TypeName{s.types.error()};
@@ -245,7 +251,7 @@ TypeName Parser::parse_type_name() {
   declarator.spec = &spec;
   parse_declarator(declarator);
   if (s.cxx && !spec.has_type) report_expected("a type");
-  if ((spec.type->traits & kHasAuto) && !s.cxx) return {s.type_error(spec.loc, Diag::AutoNotAllowed)};
+  if ((spec.type->traits & kHasAuto) && !s.cxx) return {spec.type};
   return type_of_name(s, spec, declarator);
 }
 

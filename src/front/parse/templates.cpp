@@ -15,6 +15,7 @@ void Parser::parse_template_declaration() {
   const ScopedValue depth(s.template_depth, s.template_depth);
   if (outer->is_local()) return refuse_declaration(Diag::TemplateNotHere);
   if (accept(TokenKind::KwExtern) || !peek().is(TokenKind::Less)) {
+    if (outer->kind != ScopeKind::Namespace) return refuse_declaration(Diag::Expected, "'<'", "a declaration");
     heads.instantiation =
         at_[-1].is(TokenKind::KwExtern) ? InstanceKind::ExternTemplate : InstanceKind::ExplicitInstantiation;
     advance();

@@ -5,6 +5,7 @@
 #include "front/sema/builtin_call.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/library.h"
+#include "front/sema/overload/overloads.h"
 #include "front/sema/types.h"
 
 namespace quern {
@@ -215,6 +216,11 @@ bool is_literal(const Expr* expr) {
 
 Expr* check_builtin_call(Sema& s, Builtin builtin, SourceLoc loc, std::span<Expr*> args) {
   BuiltinCall call(s, builtin, loc, args);
+  // Without a parameter's type, nothing else gives an overload set or a braced list a meaning.
+  for (Expr*& arg : s.cxx && !*call.info.signature ? args : std::span<Expr*>()) {
+    if (arg->type->kind == TypeKind::Overloads)
+      arg = arg->kind == ExprKind::Overloads ? resolve_lone_function(s, arg) : rvalue(s, arg);
+  }
   if (std::any_of(args.begin(), args.end(), [](const Expr* arg) { return arg->type->is_error(); }))
     return call.failed();
   if (*call.info.signature && !call.convert_to_signature()) return call.failed();

@@ -35,7 +35,7 @@ std::optional<i128> integer_constant(Sema& s, const Expr* expr) {
 std::optional<i128> fold_integer(Sema& s, const Expr* expr) { return s.evaluator->fold_integer(*expr); }
 
 Expr* require_expanded(Sema& s, Expr* expr) {
-  return check_packs_expanded(s, expr->traits, expr->loc) ? expr : s.make_error(expr->loc);
+  return check_substituted(s, expr->traits, expr->loc) ? expr : s.make_error(expr->loc);
 }
 
 void check_static_assertion(Sema& s, Expr* condition, std::optional<std::string_view> message, SourceLoc loc) {

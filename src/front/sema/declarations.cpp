@@ -95,6 +95,8 @@ bool merge_function_type(Sema& s, Function& function, QualType type, const Decla
   if (is_old_style && old_type.flags.has_prototype && are_compatible(s, old_type.result, new_type.result)) return true;
   if (!check_same_type(s, function, function.type, type, declarator.loc)) return false;
   function.type = composite_type(s, type, function.type);
+  if (function.body && !old_type.flags.has_prototype && new_type.flags.has_prototype && sequel != Sequel::Body)
+    check_against_prototype(s, function);
   return true;
 }
 
@@ -330,7 +332,11 @@ void check_cleanup(Sema& s, Variable& variable) {
   }
   Expr* address =
       build_builtin_unary(s, Operator::AddressOf, refer_to_variable(s, variable, variable.loc), variable.loc);
-  build_call(s, refer_to_function(s, cleanup, variable.loc), {&address, 1}, variable.loc);
+  if (build_call(s, refer_to_function(s, cleanup, variable.loc), {&address, 1}, variable.loc)->is_error()) return;
+  // Lowering passes the address as it is, and nothing else.
+  const std::span<const QualType> params = cleanup.signature().params;
+  if (params.size() > 1 || (params.size() == 1 && !params[0]->is_pointer()))
+    s.report(variable.loc, Diag::NotImplemented, "a cleanup function that takes anything but one pointer");
 }
 
 Decl* declare(Sema& s, const DeclSpec& spec, const Declarator& declarator, Sequel sequel) {

@@ -73,7 +73,7 @@ Expr* require_expanded(Sema& s, Expr* expr);
 
 // Ends a full expression.
 inline Expr* finish_full_expression(Sema& s, Expr* expr) {
-  if (expr->traits & kUnexpandedPack) [[unlikely]]
+  if (expr->is_dependent()) [[unlikely]]
     expr = require_expanded(s, expr);
   if (!std::exchange(s.needs_cleanups, false) || expr->is_error() || expr->is_dependent()) return expr;
   return s.make_unary(ExprKind::FullExpression, expr->category, expr->type, expr->loc, expr);

@@ -203,6 +203,13 @@ Expr* build_va_arg(Sema& s, Expr* list, QualType type, SourceLoc loc) {
   return convert_scalar(s, value, type);
 }
 
+Expr* build_offsetof(Sema& s, Expr* member, SourceLoc loc) {
+  if (member->kind == ExprKind::Overloads) return s.error(loc, Diag::InvalidOperand, "offsetof", member->type);
+  Expr* offset = convert_scalar(s, build_builtin_unary(s, Operator::AddressOf, member, loc), s.types.size_type());
+  const std::optional<i128> constant = offset->is_error() ? std::nullopt : fold_integer(s, offset);
+  return constant ? s.make_integer(offset->type, *constant, loc) : offset;
+}
+
 Expr* build_convert_vector(Sema& s, Expr* vector, QualType type, SourceLoc loc) {
   vector = rvalue(s, vector);
   if (!vector->type->is_vector() || !type->is_vector() ||

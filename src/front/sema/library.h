@@ -26,6 +26,8 @@ void recognize_library_function(Sema& s, Function& function);
 Function& declare_function_implicitly(Sema& s, Name* name, SourceLoc loc);
 
 Expr* build_va_arg(Sema& s, Expr* list, QualType type, SourceLoc loc);
+// `member` is part of an object at address 0.
+Expr* build_offsetof(Sema& s, Expr* member, SourceLoc loc);
 Expr* build_convert_vector(Sema& s, Expr* vector, QualType type, SourceLoc loc);
 
 }  // namespace quern

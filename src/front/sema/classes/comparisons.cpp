@@ -179,6 +179,7 @@ std::string_view comparison_defaulting_obstacle(const Sema& s, const Function& f
   if (!s.language.cxx_at_least(2020)) return "comparisons can be defaulted only from C++20";
   if (function.info->described_template) return "it is a template";
   const FunctionType& signature = function.signature();
+  if (signature.params.size() + function.has_this != 2) return "it must have two operands";
   if (function.op != Operator::Spaceship && !signature.result->is_bool()) return "it must return bool";
   if (function.has_this &&
       (signature.flags.this_qualifiers != kConst || signature.flags.ref_qualifier == RefQualifier::RValue))
@@ -224,7 +225,8 @@ void declare_implied_equality(Sema& s, Record& record) {
     Decl* declared = member->is<Friend>() ? member->as<Friend>().decl : member;
     has_equality |= member->name == operator_name(s, Operator::Equal) && !member->is<Using>();
     const Function* function = declared ? declared->try_as<Function>() : nullptr;
-    if (function && function->op == Operator::Spaceship && function->is_defaulted) sources.push_back(member);
+    if (function && function->op == Operator::Spaceship && function->is_defaulted && !function->is_invalid)
+      sources.push_back(member);
   };
   for (Decl* member : record.info->members) note(member);
   for (Friend* declaration = record.info->friends; declaration; declaration = declaration->next) note(declaration);

@@ -1,5 +1,6 @@
 // `new` and `delete` ([expr.new], [expr.delete]), and the choice of their allocation and deallocation functions.
 #include "ast/destroying_delete.h"
+#include "diag/cxx_diags.h"
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/expression_state.h"
@@ -184,6 +185,9 @@ bool choose_allocator(Sema& s, NewExpr& expr, const NewSyntax& syntax) {
   expr.allocator = call->as<CallExpr>().callee->as<FunctionExpr>().function;
   expr.placement = call->as<CallExpr>().args.subspan(1 + expr.passes_alignment);
   const std::span<const QualType> params = expr.allocator->signature().params;
+  // A template's signature is not known where it is declared.
+  if (call->type != s.types.void_pointer() || params.empty() || params[0] != s.types.size_type())
+    return s.report(loc, Diag::BadSignature, expr.allocator->name, expr.allocator->type), false;
   const bool is_in_place = !lookup.naming_class && params.size() == 2 && params[1] == s.types.void_pointer();
   expr.may_return_null = !is_in_place && is_noexcept(s, *expr.allocator);
   expr.has_cookie = expr.count && !is_in_place && needs_cookie(s, expr.allocated, syntax.is_global, loc);

@@ -343,7 +343,7 @@ bool is_in_unnamed_namespace(const Context& context) {
 
 Decl* declare_cxx(Sema& s, const Declaration& d) {
   const SourceLoc loc = d.declarator.loc;
-  if (!check_packs_expanded(s, d.type->traits, loc)) return nullptr;
+  if (!check_substituted(s, d.type->traits, loc)) return nullptr;
   if (!(d.spec.is_friend && d.is_qualified()) && !check_heads(s, d.spec.heads, d.declarator.entered, loc))
     return nullptr;
   // Only a bit-field needs no name.

@@ -91,6 +91,9 @@ void EnteredText::collect_levels(const Decl& owner) {
   for (const Decl* at = &owner; at && levels_.size() < text_.template_depth;) {
     const Instance* origin = origin_of(*at);
     if (!origin && at->parent->is<Record>()) origin = origin_of(*owner.parent);
+    // A friend that is only declared has its text in the class.
+    const Function* function = origin ? nullptr : at->try_as<Function>();
+    if (function && function->info->friend_of) origin = origin_of(*function->info->friend_of);
     if (!origin) break;
     for (auto level = origin->levels.rbegin(); level != origin->levels.rend(); ++level) levels_.insert(0, *level);
     at = pattern_of(*origin);
@@ -198,6 +201,10 @@ Expr* parse_once(Sema& s, Expr*& slot, bool& needs_cleanups, SourceLoc point, Pa
 }
 
 Expr* convert_initializer(Sema& s, QualType type, const Initializer& init, const InitTarget& target) {
+  for (const Expr* arg : init.args) {
+    if (!check_substituted(s, arg->traits, arg->loc)) return s.make_error(arg->loc);
+  }
+  if (!check_substituted(s, type->traits & ~kUnexpandedPack, init.loc)) return s.make_error(init.loc);
   if (type->is_dependent() || init.is_dependent())
     return s.make_expr<Expr>(ExprKind::Zero, Category::PRValue, s.types.void_type(), init.loc);
   return finish_full_expression(s, initialize_cxx(s, type, init, target));

@@ -124,7 +124,7 @@ TemplateArg class_template_argument(Sema& s, const Expr& value) {
   Variable& made = make_constant(s, type, value);
   if (!made.value) return {};
   for (const Relocation& address : made.value->relocations) {
-    if (address.kind == Relocation::Kind::String || address.kind == Relocation::Kind::Temporary)
+    if (address.kind >= Relocation::Kind::String && address.kind <= Relocation::Kind::TypeInfo)
       return s.type_error(value.loc, Diag::TemplateArgumentPointsToTemporary, type);
   }
   PairTable& table = template_state(s).derived;

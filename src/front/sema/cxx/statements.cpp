@@ -42,6 +42,7 @@ void deduce_result(Sema& s, Function& function, Expr* value, SourceLoc loc) {
   } else if (declared->kind != TypeKind::Auto) {
     result = s.type_error(loc, Diag::ResultDeducedAsVoid, declared);
   }
+  if (result->traits & kVariablyModified) result = s.type_error(loc, Diag::BadResultType, result);
   set_deduced_result(s, function, result, loc);
 }
 

@@ -312,6 +312,7 @@ bool use_function(Sema& s, Function& function, SourceLoc loc) {
     return false;
   }
   if (s.in_template()) return true;
+  if (function.type->is_dependent()) return check_substituted(s, kDependent, loc);
   if (!s.is_unevaluated) s.definitions->settle_linkage(function);
   if (!counts_as_use(s)) return true;
   for (Function* named = &function; named; named = named->inherited_constructor) {

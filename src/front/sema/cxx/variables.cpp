@@ -232,7 +232,9 @@ void finish_cxx_variable(Sema& s, Variable& variable, const Initializer& init) {
   const ScopedValue initialized(s.initialized_decl, &variable);
   const Record* record = variable.type.base_element().record();
   if (variable.type->is_dependent() || init.is_dependent() || (record && record->is_templated)) {
-    for (const Expr* arg : init.args) check_packs_expanded(s, arg->traits, arg->loc);
+    Traits traits = variable.type->traits & ~kUnexpandedPack;
+    for (const Expr* arg : init.args) traits |= arg->traits;
+    if (!check_substituted(s, traits, init.loc ? init.loc : variable.loc)) invalidate(s, variable);
     const bool lacks_bound = has_unknown_bound(variable.type);
     if (is_local(variable) && (lacks_bound || (variable.type->traits & kHasAuto)) &&
         variable.type->kind != TypeKind::Expansion) {

@@ -8,6 +8,7 @@
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/expressions.h"
+#include "front/sema/library.h"
 #include "front/sema/templates/substituter.h"
 #include "front/sema/types.h"
 
@@ -191,6 +192,9 @@ Expr* build_dependent_builtin(Sema& s, Builtin builtin, std::span<const Template
     return make_dependent(s, node, operands);
   }
   if (builtin == Builtin::BitCast) return build_bit_cast(s, types[0], operands[0], loc);
+  if (builtin == Builtin::VaArgSyntax) return build_va_arg(s, operands[0], types[0], loc);
+  if (builtin == Builtin::ConvertVector) return build_convert_vector(s, operands[0], types[0], loc);
+  if (builtin == Builtin::Offsetof) return build_offsetof(s, operands[0], loc);
   if (builtin_info(builtin).kind == BuiltinKind::Trait) return evaluate_trait(s, builtin, types, loc);
   return check_builtin_call(s, builtin, loc, operands);
 }
@@ -200,6 +204,14 @@ bool check_packs_expanded(Sema& s, Traits traits, SourceLoc loc) {
   if (s.in_template() && s.function && s.function->lambda) return true;
   if (traits & kUnexpandedPack) s.report(loc, Diag::PackIsNotExpanded);
   return !(traits & kUnexpandedPack);
+}
+
+bool check_substituted(Sema& s, Traits traits, SourceLoc loc) {
+  if (!(traits & kDependent)) return true;
+  if (s.in_template() || (traits & kUnexpandedPack)) return check_packs_expanded(s, traits, loc);
+  // Some expressions keep no tree that could be substituted.
+  s.report(loc, Diag::NotImplemented, "this form of expression in the declaration of a template");
+  return false;
 }
 
 }  // namespace quern
