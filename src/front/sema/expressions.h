@@ -70,6 +70,8 @@ void check_static_assertion(Sema& s, Expr* condition, std::optional<std::string_
 
 // The expression, or an error if it has a pack that nothing expands.
 Expr* require_expanded(Sema& s, Expr* expr);
+// Reports a pack that is not expanded, and outside a template anything dependent. Whatever is lowered has passed this.
+bool check_substituted(Sema& s, Traits traits, SourceLoc loc);
 
 // Ends a full expression.
 inline Expr* finish_full_expression(Sema& s, Expr* expr) {

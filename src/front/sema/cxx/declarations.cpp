@@ -6,6 +6,7 @@
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/overload_index.h"
 #include "front/sema/cxx/statements.h"
+#include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 
