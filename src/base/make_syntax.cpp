@@ -14,7 +14,11 @@ std::string quote_for_make(std::string_view path, MakeRole role) {
     if (c == '$') text += '$';
     backslashes = c == '\\' ? backslashes + 1 : 0;
     // No backslash keeps an equals sign from making the line an assignment.
-    is_target&& c == '=' ? text += "$(strip =)" : text += c;
+    if (is_target && c == '=') {
+      text += "$(strip =)";
+    } else {
+      text += c;
+    }
   }
   return text;
 }

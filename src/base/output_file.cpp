@@ -16,6 +16,8 @@
 #include "base/file_ledger.h"
 #include "base/format.h"
 #include "base/pages.h"
+#include "base/parse_number.h"
+#include "base/text.h"
 
 namespace quern {
 namespace {
@@ -48,11 +50,23 @@ int follow_links(std::string& path, struct stat& status) {
   return ELOOP;
 }
 
+// The descriptor that `path` stands for, if it is a stream to go on with. Opening it anew would lose what it holds.
+std::optional<int> stream_named_by(std::string_view path) {
+  if (path == "-") return STDOUT_FILENO;
+  int descriptor = -1;
+  if (!remove_prefix(path, "/proc/self/fd/") && !remove_prefix(path, "/dev/fd/")) return std::nullopt;
+  if (!parse_number(path, descriptor)) return std::nullopt;
+  const bool is_standard = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
+  return is_standard || (fcntl(descriptor, F_GETFL) & O_APPEND) ? std::optional(descriptor) : std::nullopt;
+}
+
 // In a process that was started with a standard stream closed, messages for that stream must not end up in the file.
+int duplicate(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); }
+
 int open_for_writing(const std::string& path, int flags, OutputFile::Mode mode) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, mode == OutputFile::Mode::Executable ? 0777 : 0666);
   if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
-  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int moved = duplicate(descriptor);
   close(descriptor);
   return moved;
 }
@@ -67,10 +81,7 @@ OutputFile::~OutputFile() {
 int OutputFile::open(std::string_view path, Mode mode) {
   path_ = path;
   mode_ = mode;
-  if (path == "-") {
-    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    return error_ = descriptor_ < 0 ? errno : 0;
-  }
+  if (path == "-") return error_ = open_direct();
   struct stat status;
   const int missing = follow_links(path_, status);
   if (missing) return error_ = missing == ENOENT && !path.empty() ? open_hidden() : missing;
@@ -91,7 +102,8 @@ int OutputFile::check_replaceable(FileIdentity file) const {
 }
 
 int OutputFile::open_direct() {
-  descriptor_ = open_for_writing(path_, O_WRONLY | O_TRUNC, mode_);
+  const std::optional<int> stream = stream_named_by(path_);
+  descriptor_ = stream ? duplicate(*stream) : open_for_writing(path_, O_WRONLY | O_TRUNC, mode_);
   return descriptor_ < 0 ? errno : 0;
 }
 

@@ -222,7 +222,7 @@ void Diagnostics::finish_unit(std::string_view input, std::string_view output) {
   const std::string path = format("{}{}.sarif", folder_of(output), file_name_of(input));
   if (const int error = write_file(path, log)) {
     const ScopedValue as_text(sources_, nullptr);
-    report(Diag::CannotWriteLog, path, std::strerror(error));
+    report(Diag::CannotWriteLog, path, describe_errno(error));
   }
 }
 

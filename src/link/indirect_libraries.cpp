@@ -8,6 +8,8 @@ namespace quern::link {
 namespace {
 
 std::unique_ptr<SharedFile> open_library(Linker& linker, const std::string& path) {
+  // Where libraries depend on each other, this may be what an earlier link left under the output's name.
+  if (identify_file(path.c_str()) == identify_file(std::string(linker.options.output).c_str())) return nullptr;
   if (open_file(linker, path) != 0) return nullptr;
   auto file = std::make_unique<SharedFile>();
   file->path = linker.opened_paths.back();

@@ -125,7 +125,13 @@ class Planner {
       job.dependency_file = output.empty() ? "-" : output;
     } else if (options_.dependencies_as_side_effect) {
       job.dependency_file = format("{}.d", output.empty() ? stem_of(input) : without_suffix(output));
-      if (options_.goal != Product::Preprocessed) job.dependency_target = output;
+      if (options_.goal != Product::Preprocessed) {
+        job.dependency_target = output;
+      } else if (job.dependency_file == output && options_.dependency_file.empty()) {
+        // As with gcc, `-E -MD -o NAME.d` asks for the rule alone.
+        job.steps.back().product = Product::Dependencies;
+        job.steps.back().output.clear();
+      }
     } else {
       return;
     }

@@ -76,6 +76,21 @@ test ! -e one/target
 quern cc -c f.c -o dangling
 test -L dangling -a -s one/target
 
+# A stream keeps what it holds, by whatever name.
+quern cc -M f.c >rule
+{ echo first; quern cc -M f.c -o /dev/stdout; } >log
+quern cc -M f.c -o /dev/stdout >>log
+quern cc -M f.c -o /dev/fd/5 5>>log
+echo first | cat - rule rule rule | diff - log
+
+# With -E, the output may be the dependency file itself.
+quern cc -E -MD f.c -o f.d
+diff rule f.d
+
+mkdir logs
+cp f.c logs/x.c
+fails 'same file' quern cc -c -fdiagnostics-format=sarif-file logs/x.c -o x.c.sarif
+
 # Text that is lost on its way to standard output is a failure.
 for command in 'cc -E main.c' 'cc -M main.c' 'cc -c f.c -o -' 'cc --help' 'cc --version' 'as --help' 'ld --help' \
   'ld -shared f.o -M -o mapped' 'nm f.o' 'dump f.o' 'ar t libf.a' 'explain --json f.c -c' 'run --help' --help; do

@@ -13,3 +13,7 @@ LD_LIBRARY_PATH=.:deep ./program
 readelf -d program | lacks 'libinner|deep'
 cc -shared outer.o gap.o -Ldeep -linner -o libouter.so
 fails 'undefined symbol: nowhere' cc main.o -L. -louter -Wl,-rpath-link,deep
+
+# Libraries that depend on each other can be linked again, though the old output is then one of the dependencies.
+cc -shared inner.o -Wl,--no-as-needed -L. -louter -Wl,-rpath,deep -o deep/libinner.so
+readelf -d deep/libinner.so | has 'NEEDED.*libouter'
