@@ -391,6 +391,9 @@ class OptionReader {
     }
     warn_of_unused_standard(Language::C, Language::Cxx, "C++");
     warn_of_unused_standard(Language::Cxx, Language::C, "C");
+    for (LanguageOptions& language : build_.languages) {
+      language.asm_keywords &= language.is_cxx() ? gnu_keywords_.value_or(language.gnu) : language.gnu;
+    }
     check_pass_names();
     if (optimize_fast_ && !fast_math_given_) set_fast_math(true);
     diagnostic_options_.color = color_ ? *color_ : standard_error_shows_color();
@@ -458,6 +461,7 @@ class OptionReader {
   X86Features& features_ = build_.lower.x86_features;
   AArch64Options aarch64_;
   std::optional<bool> color_;
+  std::optional<bool> gnu_keywords_;
   std::optional<bool> omit_frame_pointer_;
   int control_flow_protection_ = 0;  // the value of __CET__
   u32 smallest_guarded_buffer_ = kUsualGuardedBuffer;

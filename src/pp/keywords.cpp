@@ -37,7 +37,7 @@ u16 modes_of(const LanguageOptions& language) {
   const auto when = [](bool condition, u16 mode) -> u16 { return condition ? mode : 0; };
   return when(language.is_c(), kC) | when(language.c_at_least(1999), kC99) | when(language.c_at_least(2023), kC23) |
          when(language.is_cxx(), kCxx) | when(language.cxx_at_least(2011), kCxx11) |
-         when(language.cxx_at_least(2020), kCxx20) | when(language.gnu && language.asm_keywords, kGnu) |
+         when(language.cxx_at_least(2020), kCxx20) | when(language.asm_keywords, kGnu) |
          when(language.is_cxx() && language.char8, kChar8) |
          when(language.is_cxx() && language.operator_names, kOperatorNames);
 }
