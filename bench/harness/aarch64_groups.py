@@ -6,13 +6,14 @@ Programs are run under qemu only to check them. Their times there say nothing ab
 from functools import partial
 from pathlib import Path
 
+from oracle.target import Target
+
 from .groups import Bench, Group, build_objects, gcc, text_size
 from .projects import LUA, SQLITE, WORKLOADS, ZLIB, Project, Workload
 from .race import Race
 from .store import Command, Failure, execute, stored
 
 TRIPLE = "aarch64-linux-gnu"
-EMULATOR = ["qemu-aarch64", "-L", f"/usr/{TRIPLE}"]
 
 
 def compile_race(bench: Bench, level: str, project: Project) -> Race:
@@ -34,7 +35,7 @@ def checked_race(bench: Bench, workload: Workload) -> Race:
     theirs = stored(f"{project.name}-aarch64", (project, peer, sources), partial(linked, peer, workload)) / "program"
 
     def output_of(program: Path) -> bytes:
-        lines = execute([*EMULATOR, *workload.command(program)], bench.scratch).stdout.splitlines()
+        lines = execute([*Target(TRIPLE).emulator, *workload.command(program)], bench.scratch).stdout.splitlines()
         return b"\n".join(line for line in lines if workload.checked.encode() in line)
 
     expected = stored(f"{workload.name}-aarch64-output", (theirs, workload),
