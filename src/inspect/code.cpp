@@ -180,7 +180,7 @@ void CodeViewer::show(const ElfSection& section, std::string_view function) {
     if (symbol.section != &section) continue;
     const std::string name = object::demangle(symbol.name);
     if (symbol.name == function || name == function || name.starts_with(std::string(function) + '('))
-      wanted.push_back(symbol.entry.value);
+      wanted.push_back(u64{symbol.entry.value});
   }
   if (end <= section.address || (!function.empty() && wanted.empty())) return;
 

@@ -109,7 +109,7 @@ void show_header(std::string& out, const ElfFile& file) {
 void show_sections(std::string& out, const ElfFile& file) {
   out += "\nSections:\n   No.  Address           Offset    Size      Align  Type           Flags  Name\n";
   for (std::size_t index = 1; index < file.sections().size(); ++index) {
-    const ElfSection section = file.sections()[index];
+    alignas(u64) const ElfSection section = file.sections()[index];
     append_row_start(out, index, section.address);
     for (const u64 number : {u64{section.offset}, u64{section.size}}) append_number<16>(out += "  ", number, 8);
     append_number<10>(out += "  ", section.alignment, 5, ' ');
@@ -122,7 +122,7 @@ void show_sections(std::string& out, const ElfFile& file) {
 void show_segments(std::string& out, const ElfFile& file) {
   if (file.segments().empty()) return;
   out += "\nSegments:\n  Type          Address           Offset    In file   In memory  Flags  Sections\n";
-  for (const object::ElfSegment segment : file.segments()) {
+  for (alignas(u64) const object::ElfSegment segment : file.segments()) {
     append_format(out, "  {:13} {:016x}  {:08x}  {:08x}  {:08x}   {:5} ", name_of(kSegmentTypes, segment.type),
                   segment.address, segment.offset, segment.file_size, segment.memory_size,
                   flags_of(kSegmentFlags, segment.flags));
@@ -188,7 +188,7 @@ void show_relocations(std::string& out, const ElfFile& file, const ViewOptions& 
       show_packed_relocations(out, file.contents(section));
       continue;
     }
-    if (section.link && std::exchange(listed_table, section.link) != section.link)
+    if (section.link && std::exchange(listed_table, u32{section.link}) != section.link)
       symbols = list_symbols(file, &file.section(section.link));
     for (const object::ElfRelocation relocation : file.table<object::ElfRelocation>(section)) {
       append_number<16>(out += "  ", relocation.offset, 16);
@@ -205,7 +205,7 @@ void show_dynamic_entries(std::string& out, const ElfFile& file) {
   for (const object::ElfDynamic entry : file.table<object::ElfDynamic>(*section)) {
     if (entry.tag == DT_NULL) break;
     const Named* text_tag = find_name(kTextTags, entry.tag);
-    std::string value = text_tag ? file.linked_strings(*section).at(entry.value) : format("{:#x}", entry.value);
+    std::string value = text_tag ? file.linked_strings(*section).at(entry.value) : format("{:#x}", u64{entry.value});
     if (entry.tag == DT_FLAGS) value = flags_of(kDynamicFlags, entry.value);
     if (entry.tag == DT_FLAGS_1) value = flags_of(kDynamicFlags1, entry.value);
     append_format(out, "  {:16} {}\n", text_tag ? text_tag->name : name_of(kNumberTags, entry.tag), value);
