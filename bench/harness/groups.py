@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from oracle.cache import CACHE
+
 from .projects import CXX_PROJECTS, GOOGLETEST, LUA, OWN, SQLITE, WORKLOADS, ZLIB, Project, Workload
 from .race import Race
-from .store import CACHE, Command, Failure, execute, stored
+from .store import Command, Failure, execute, stored
 
 LLVM_LIBRARIES = Path("/usr/lib/llvm-14/lib")
 
