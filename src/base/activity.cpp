@@ -68,9 +68,10 @@ void take_turn_to_report() {
 
 void handle_crash(int signal) {
   take_turn_to_report();
-  std::signal(signal, SIG_DFL);
   Activity::report(sigdescr_np(signal));
   print_stack(3);  // with the kernel's frame for the signal
+  // Any sooner, the same fault on another thread would cut the report short.
+  std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
