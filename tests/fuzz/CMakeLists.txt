@@ -12,6 +12,6 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   # See sandbox.cpp.
   target_link_options(quern_fuzz PRIVATE -fsanitize=fuzzer
                       LINKER:--wrap=open,--wrap=opendir,--wrap=unlink,--wrap=rename,--wrap=renameat2,--wrap=linkat
-                      LINKER:--wrap=abort)
+                      LINKER:--wrap=malloc,--wrap=realloc,--wrap=mmap,--wrap=abort)
   set_target_properties(quern_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -1,9 +1,10 @@
 // An input can name any path: in #include, .incbin, a linker script, a thin archive or a response file. So the linker
-// sends every call that opens or changes a file here (see CMakeLists.txt).
+// sends every call that opens or changes a file here, and those for memory (see CMakeLists.txt).
 #include "fuzz/sandbox.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -20,7 +21,9 @@ namespace {
 
 // Processor time, so that a busy machine changes no verdict.
 constexpr int kMostSeconds = 10;
-constexpr rlim_t kLargestFile = rlim_t{64} << 20;
+// A few bytes of any of the languages can rightly ask for gigabytes. Here that is a lack of memory or of disk.
+constexpr std::size_t kLargestBlock = 4 << 20;
+constexpr rlim_t kLargestFile = 16 << 20;
 
 enum class Access : u8 { Read, Change };
 
@@ -42,6 +45,12 @@ bool allows(std::string_view path, Access access) {
   if (place.starts_with(scratch_folder)) return true;
   if (access == Access::Read && (place.starts_with(own_headers) || place.starts_with("/usr/include/"))) return true;
   errno = ENOENT;
+  return false;
+}
+
+bool allows(std::size_t block_size) {
+  if (!is_confined || block_size <= kLargestBlock) return true;
+  errno = ENOMEM;
   return false;
 }
 
@@ -86,11 +95,22 @@ void put_file(const char* name, std::string_view contents) {
 
 extern "C" {
 
+void* __real_malloc(std::size_t size);
+void* __real_realloc(void* block, std::size_t size);
+void* __real_mmap(void* place, std::size_t size, int protection, int flags, int file, off_t offset);
 int __real_open(const char* path, int flags, ...);
 DIR* __real_opendir(const char* path);
 int __real_unlink(const char* path);
 int __real_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags);
 int __real_linkat(int from_folder, const char* from, int to_folder, const char* to, int flags);
+
+void* __wrap_malloc(std::size_t size) { return allows(size) ? __real_malloc(size) : nullptr; }
+
+void* __wrap_realloc(void* block, std::size_t size) { return allows(size) ? __real_realloc(block, size) : nullptr; }
+
+void* __wrap_mmap(void* place, std::size_t size, int protection, int flags, int file, off_t offset) {
+  return allows(size) ? __real_mmap(place, size, protection, flags, file, offset) : MAP_FAILED;
+}
 
 int __wrap_open(const char* path, int flags, ...) {
   mode_t mode = 0;
@@ -122,18 +142,14 @@ int __wrap_linkat(int from_folder, const char* from, int to_folder, const char* 
 // An internal error takes libFuzzer's handler away before it aborts.
 [[noreturn]] void __wrap_abort() { __builtin_trap(); }
 
-// A few bytes of any of the languages can rightly ask for gigabytes. Here that is running out of memory.
-const char* __asan_default_options() {
-  return "detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=32:quarantine_size_mb=32:"
-         "malloc_context_size=8:handle_abort=1";
-}
+const char* __asan_default_options() { return "detect_leaks=0:quarantine_size_mb=32:malloc_context_size=8"; }
 
 const char* __ubsan_default_options() { return "halt_on_error=1:print_stacktrace=1"; }
 }
 
 }  // namespace quern::fuzz
 
-// The sanitizer's own would abort instead of throwing.
+// The sanitizer's own would not call malloc.
 void* operator new(std::size_t size) {
   if (void* block = std::malloc(size)) return block;
   throw std::bad_alloc();
