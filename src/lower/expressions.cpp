@@ -145,7 +145,11 @@ Value FunctionLowering::size_value(QualType type) {
 }
 
 Value FunctionLowering::element_count(const ArrayType& array) {
-  return array.count_variable ? load(locate_variable(*array.count_variable), size_type_).first : word(array.count);
+  const Variable* count = array.count_variable;
+  if (!count) return word(array.count);
+  if (count->parent == function_ && count->lowered) return load(locate_variable(*count), size_type_).first;
+  unit_.refuse(count->loc, "using this variable bound outside its function");
+  return word(0);
 }
 
 Value FunctionLowering::pointer_offset(Operator op, Value pointer, QualType type, Value index, QualType index_type) {

@@ -1,5 +1,6 @@
 // The contents of variables with static storage, of string literals and of other constant objects.
 #include "base/bytes.h"
+#include "base/limits.h"
 #include "lower/function_lowering.h"
 
 namespace quern::lower {
@@ -98,6 +99,8 @@ void Unit::define_storage(const Variable& variable, GlobalId id) {
   }
   if (variable.value) return define_data(id, *variable.value);
   std::string zeroed;
+  if (language.is_cxx() && size_of(variable.type) > limits::kConstantBytes && has_data_member_pointer(variable.type))
+    return refuse(variable.loc, "a static object of over 1 GiB with pointers to members");
   if (language.is_cxx()) set_null_member_pointers(variable.type, 0, true, zeroed);
   define_data(id, {zeroed});
 }

@@ -273,6 +273,8 @@ bool Interpreter::initialize_range(const Expr& value, Value start, u64 count, u6
   // The last one first, to learn at once whether there is room.
   if (can_copy && count > 2 && !memory_.copy(start.at((count - 1) * stride), start, stride))
     return too_large(value.loc);
+  // This loop's work is limited like that of a call.
+  const ScopedValue counted(call_depth_, std::max<u32>(call_depth_, !can_copy));
   for (u64 done = 1; done < count && stride > 0; done += can_copy ? done : 1) {
     if (!can_copy && !initialize_at(done)) return false;
     if (can_copy && !memory_.copy(start.at(done * stride), start, std::min(done, count - done) * stride)) {

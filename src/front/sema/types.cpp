@@ -133,7 +133,10 @@ QualType apply_cxx_array(Sema& s, QualType element, const DeclaratorPart& part, 
 QualType apply_cxx_function(Sema& s, QualType result, const DeclaratorPart& part) {
   if (part.type && result != s.types.auto_type()) return s.type_error(part.loc, Diag::TrailingResultNeedsAuto);
   SmallVector<QualType, 8> params;
-  for (const Variable* param : part.params) params.push_back(param->type);
+  for (const Variable* param : part.params) {
+    if (params.push_back(param->type)->traits & kVariablyModified)
+      return s.type_error(param->loc, Diag::BadParameterType, param->type);
+  }
   return build_function_type(s, part.type ? part.type : result, params, part.flags, part.noexcept_argument, part.loc);
 }
 

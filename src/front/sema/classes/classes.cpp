@@ -7,12 +7,18 @@
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/statements.h"
+#include "front/sema/expressions.h"
 #include "front/sema/templates/templates.h"
 #include "front/sema/types.h"
 #include "front/warn/extensions.h"
 
 namespace quern {
 namespace {
+
+bool may_be_dependent(Sema& s, const Record& record, SourceLoc loc) {
+  const ScopedValue depth(s.template_depth, record.is_templated);
+  return check_substituted(s, kDependent, loc);
+}
 
 bool check_base(Sema& s, const Record& record, const Base& base, std::span<const Base> earlier) {
   if (base.type->is_error()) return false;
@@ -22,7 +28,7 @@ bool check_base(Sema& s, const Record& record, const Base& base, std::span<const
              std::any_of(earlier.begin(), earlier.end(), [&](const Base& other) { return other.type == base.type; })) {
     s.report(base.loc, Diag::BaseIsRepeated, base.type);
   } else if (base.type->is_dependent()) {
-    return true;
+    return may_be_dependent(s, record, base.loc);
   } else if (!base.type->is_record() || base.record().is_union()) {
     s.report(base.loc, Diag::BaseIsNotClass, base.type);
   } else if (require_complete(s, base.type, base.loc, "the base")) {
@@ -71,7 +77,8 @@ void expose_anonymous_members(Sema& s, Record& record, Field& outer) {
 
 bool check_field(Sema& s, const Record& record, const Field& field) {
   const QualType type = field.type;
-  if (type->is_dependent() || type->is_error()) return true;
+  if (type->is_dependent()) return may_be_dependent(s, record, field.loc);
+  if (type->is_error()) return true;
   if (type->is_function()) {
     s.report(field.loc, Diag::MemberIsFunction, field.name);
   } else if (type->traits & kVariablyModified) {

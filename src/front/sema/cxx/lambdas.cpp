@@ -142,7 +142,8 @@ void capture_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& s
   Expr* source = nullptr;
   if (syntax.initializer.is_dependent()) {
     variable.type = s.types.basic(TypeKind::Unknown);
-    source = make_dependent(s, dependent_node(Form::Opaque, loc));
+    const bool is_valid = s.in_template() || check_substituted(s, kDependent | syntax.initializer.args[0]->traits, loc);
+    source = is_valid ? make_dependent(s, dependent_node(Form::Opaque, loc)) : s.make_error(loc);
   } else {
     variable.type = deduce_placeholder(s, syntax.by_reference ? s.types.lvalue_reference_to(placeholder) : placeholder,
                                        syntax.initializer, loc);
@@ -342,8 +343,8 @@ Expr* finish_lambda(Sema& s, Record& closure, Deferred* text, SourceLoc loc) {
     opaque.decl = &closure;
     if ((lambda.text = text)) {
       opaque.template_args = own_arguments(s, parameters_in_scope(*text));
-      if (const Record* owner = closure.parent->try_as<Record>(); owner && owner->is_templated)
-        opaque.operand_type = owner->type;
+      const Context* home = closure.parent->is<Enum>() ? closure.parent->parent : closure.parent;
+      if (const Record* owner = home->try_as<Record>(); owner && owner->is_templated) opaque.operand_type = owner->type;
     }
     return make_dependent(s, opaque);
   }

@@ -220,7 +220,9 @@ QualType initializer_list_element(Sema& /*s*/, QualType type) {
   }
   const bool matches =
       templ && templ->name->text() == kInitializerList && args->elements.size() == 1 && is_in_std(*templ);
-  return matches ? args->elements[0] : QualType();
+  const QualType element = matches ? args->elements[0] : QualType();
+  const bool is_object = element && !element->is_void() && !element->between(TypeKind::Function, TypeKind::Pack);
+  return is_object ? element : QualType();
 }
 
 QualType initializer_list_of(Sema& s, QualType element, SourceLoc loc) {
