@@ -88,7 +88,10 @@ bool suggest_include(Sema& s, const Name* unknown, bool is_in_std, SourceLoc loc
 // Each search reads every name, so in a large file only the first few messages get one.
 bool can_afford_search(Sema& s) {
   constexpr u64 kMostNamesSearched = 2'000'000;
-  return std::exchange(s.names_searched, s.names_searched + s.names.size()) <= kMostNamesSearched;
+  if (s.names_searched > kMostNamesSearched) return false;
+  // The preprocessor may be adding names on another thread, and size() takes no lock.
+  s.names_searched += s.names.all().size();
+  return true;
 }
 
 }  // namespace
