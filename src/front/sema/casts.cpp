@@ -93,6 +93,8 @@ Expr* build_sizeof(Sema& s, TypeName name, SourceLoc loc) {
   if (!check_measurable(s, type, "sizeof", loc)) return s.make_error(loc);
   if (!is_variable_length(type)) return make_size(s, size_of(type), loc);
   const ArrayType& array = type->as<ArrayType>();
+  if (s.cxx && array.count_variable && array.count_variable->parent != s.current_function())
+    return s.error(loc, Diag::NotImplemented, "using a variable bound outside its function");
   if (array.bound == ArrayBound::Variable && !array.count_variable) {
     return s.make_expr<Expr>(ExprKind::Uninitialized, Category::PRValue, s.types.size_type(), loc);
   }
