@@ -67,6 +67,7 @@ class Initializers(Generator):
     languages = ("c", "c", "c++")
     usual_cases = 150
     prelude = PRELUDE
+    open_unions = 0  # g++ ignores the default member initializers inside a union that is left out
     definitions: list[str]
     active: dict[Path, int]  # the member that each union holds, if not its first
 
@@ -98,6 +99,7 @@ class Initializers(Generator):
         if may_have_class_features and depth > 1 and dice.chance(15):
             made.parts, made.has_bases = [Part("", self.record(depth - 1, may_be_union=False))], True
         lines = []
+        self.open_unions += made.kind == "union"
         for _ in dice.times(1, 4):
             name = self.fresh("m")
             if dice.chance(25):
@@ -111,8 +113,10 @@ class Initializers(Generator):
             else:
                 member = self.any_type(depth - 1)
                 has_default = may_have_class_features and member.kind == "integer" and dice.chance(25)
+                has_default &= not self.open_unions
                 lines.append(f"{member.declare(name)}{f' = {dice.randrange(99)}' if has_default else ''};")
                 made.parts.append(Part(f".{name}", member))
+        self.open_unions -= made.kind == "union"
         body = f"{{ {' '.join(lines)}{tail} }}"
         if is_anonymous:
             made.name = f"{made.kind} {body}"
