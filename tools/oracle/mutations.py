@@ -40,7 +40,6 @@ def is_name(token: str) -> bool:
 
 @dataclass
 class Program:
-    name: str
     options: list[str]
     tokens: list[str]
     start: int  # where the library ends

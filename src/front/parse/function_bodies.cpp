@@ -1,6 +1,7 @@
 // C++ function bodies and lambdas, and the text that waits to be parsed.
 #include "base/activity.h"
 #include "diag/cxx_diags.h"
+#include "diag/templates_diags.h"
 #include "front/parse/parser.h"
 #include "front/sema/attributes.h"
 #include "front/sema/classes/classes.h"
@@ -241,6 +242,8 @@ Expr* Parser::parse_lambda() {
     DeclaratorPart& part = declarator.parts[0];
     part.flags.this_qualifiers = std::exchange(spec.storage, StorageClass::None) == StorageClass::Mutable ? 0 : kConst;
     QualType type = type_of_declarator(s, spec, declarator);
+    // In a template, the lambda may stand in an expansion.
+    if (head.depth == 0 && (type->traits & kUnexpandedPack)) type = s.type_error(where, Diag::PackIsNotExpanded);
     if (!is(TokenKind::LBrace) || type->is_error()) {
       is(TokenKind::LBrace) ? skip_braces() : void(report_missing(TokenKind::LBrace));
       return s.make_error(where);

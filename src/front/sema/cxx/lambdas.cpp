@@ -45,7 +45,7 @@ Capture& capture_variable(Sema& s, LambdaState& lambda, Variable& variable, Expr
   QualType type = variable.type.non_reference();
   if (type->traits & kVariablyModified) {
     // The bound stays behind in the enclosing function.
-    const bool is_simple = by_reference && type->is_array() && !(type.element()->traits & kVariablyModified);
+    const bool is_simple = by_reference && source->type->is_array() && !(type.element()->traits & kVariablyModified);
     if (!is_simple) source = s.error(loc, Diag::NotImplemented, "capturing a variably modified type in this way");
     if (is_simple) type = s.types.lvalue_reference_to(s.types.unbounded_array_of(source->type.element()));
   } else if (by_reference || type->is_function()) {

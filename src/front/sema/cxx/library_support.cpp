@@ -17,7 +17,13 @@ Record* source_location_record(Sema& s) {
   Lookup lookup;
   if (outer && outer->is<Record>()) lookup_qualified(s, outer->as<Record>(), s.names.intern("__impl"), lookup);
   Record* record = lookup.single() ? lookup.single()->try_as<Record>() : nullptr;
-  return record && record->fields.size() == 4 ? record : nullptr;
+  if (!record || record->fields.size() != 4 || !record->bases.empty() || record->is_union()) return nullptr;
+  const auto fits = [](const Field* field) {
+    return !field->is_bit_field &&
+           (field->index < 2 ? field->type->is_pointer()
+                             : field->type == field->record().fields[2]->type && field->type->is_integer());
+  };
+  return std::all_of(record->fields.begin(), record->fields.end(), fits) ? record : nullptr;
 }
 
 Expr* describe_location(BuiltinCall& call) {
