@@ -17,6 +17,8 @@ from oracle.process import Outcome, run
 from .program import Form, Generator
 
 BUILDS = (["-O0"], ["-O2"], [JIT, "--jit-threshold=1", "--jit-wait"])
+# An error in the prelude is the fault of the case that a note leads to.
+BLAMED_LINE = re.compile(r"^[\w-]+\.c(?:pp)?:(\d+):.* (?:error:|required from here|in expansion of macro)", re.M)
 MAX_REDUCED = 3  # for each program
 Results = dict[int, list[str]]
 
@@ -77,7 +79,7 @@ class Comparison:
                 if outcome.status == 0:
                     return json.dumps([output, [base64.b64encode(path.read_bytes()).decode() for path in halves]])
                 owners = self.program.case_of_each_line(left)
-                lines = re.findall(rf"^{self.source.name}:(\d+):.* (?:error:|required from here)", outcome.stderr, re.M)
+                lines = BLAMED_LINE.findall(outcome.stderr)
                 blamed = {owners[int(line) - 1]
                           for line in lines} - {None} or set(list(self.program.results(output))[-1:])
                 if not blamed:
