@@ -26,7 +26,7 @@ inline constexpr u64 kMacroListTokens = u64{1} << 23;
 
 // Templates.
 inline constexpr u32 kTemplateDepth = 900;     // -ftemplate-depth
-inline constexpr u32 kTemplateWork = 1 << 27;  // -ftemplate-work-limit, for one use in code that is no template
+inline constexpr u32 kTemplateWork = 1 << 26;  // -ftemplate-work-limit, for one use in code that is no template
 inline constexpr u32 kPackLength = 1 << 20;
 
 // Constant expressions.

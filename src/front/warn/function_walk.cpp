@@ -3,6 +3,7 @@
 #include "ast/builtins.h"
 #include "ast/operands.h"
 #include "ast/template_decl.h"
+#include "base/limits.h"
 #include "front/eval/evaluator.h"
 #include "front/warn/checks.h"
 
@@ -171,7 +172,9 @@ void Walk::enter_choice() {
 // The order within one expression is not followed: any mention of a variable that is not a read counts as coming first.
 void Walk::inspect(const Expr& root) {
   SmallVector<const Expr*> reads;
-  for (ExprStack stack{&root}; !stack.empty();) {
+  // Default arguments can make a tree of any size, which lowering then refuses.
+  u32 budget = limits::kFunctionInstructions;
+  for (ExprStack stack{&root}; !stack.empty() && --budget != 0;) {
     const Expr& expr = *stack.pop_back();
     check_node(s_, expr);
     if (is_choice(expr)) enter_choice();

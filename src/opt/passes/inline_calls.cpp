@@ -28,6 +28,7 @@ Allowance allowance_for(Level level, bool in_loop) {
 constexpr u32 kLargeFunction = 6000;
 // Even always_inline stops here, or a few lines of source could ask for a function of any size.
 constexpr u32 kHugeFunction = 2'000'000;
+constexpr u32 kHugeCallee = 100'000;
 constexpr u32 kMaxOnlyCallSize = 1200;
 // The innermost of a chain of such calls is optimized again at each level.
 constexpr u32 kMaxOnlyCallDepth = 16;
@@ -80,7 +81,8 @@ class Chooser {
     const GlobalId target = call.args[0].global();
     const Global& global = body_.module[target];
     const Inlinable& callee = callee_of(call);
-    if (global.has(kAttrAlwaysInline)) return target != function_.global && size_ + callee.size < kHugeFunction;
+    if (global.has(kAttrAlwaysInline))
+      return target != function_.global && callee.size < kHugeCallee && size_ + callee.size < kHugeFunction;
     if (body_.level < Level::O1 || !body_.options.inline_functions || callee.needs_force) return false;
     if (callee.function->target_features & ~function_.target_features) return false;
     if (body_.module[function_.global].has(kAttrFlatten) && target != function_.global)

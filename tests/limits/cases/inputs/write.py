@@ -55,6 +55,9 @@ def growing() -> dict[str, tuple[str, str]]:
         "bodies.cpp": (pair + "template <int N, class T> void f() { if constexpr (N > 0) {"
                        "f<N - 1, P<T, int>>(); f<N - 1, P<T, char>>(); } } void g() { f<40, int>(); }",
                        "-ftemplate-work-limit"),
+        "aliases.cpp": (pair + "template <class T> using A0 = P<T, T>;"
+                        + each(40, lambda i: f"template <class T> using A{i + 1} = A{i}<A{i}<T>>;"),
+                        "-ftemplate-work-limit"),
         "pack.cpp": ("template <class... T> struct R : R<T..., T...> {}; R<int> r;", "1048576 elements"),
         "bases.cpp": (diamonds(""), "the limit is 65536"),
         "virtual-bases.cpp": (diamonds("virtual"), ""),
@@ -62,6 +65,8 @@ def growing() -> dict[str, tuple[str, str]]:
                         + "S26 zero{}; const void* p = &zero;", ""),
         "member-chain.c": ("struct S0 { int x; };" + each(66000, lambda i: f"struct S{i + 1} {{ struct S{i} m; }};"),
                            "the limit is 65536"),
+        "inlining.c": ("#define F static inline __attribute__((always_inline)) void\nvoid f0(void);\n"
+                       + each(40, lambda i: f"F f{i + 1}(void) {{ f{i}(); f{i}(); }}") + "void g(void) { f40(); }", ""),
         "namespaces.cpp": ("namespace n {" * 1100, "the limit is 1024"),
         "chain.c": ("struct S { struct S* p; }* p;" + function(f"p{'->p' * 140000};"), "the limit is 131072"),
         "range.c": ("char v[] = {[0 ... 1L << 40] = 1};", "at most 1 GiB"),
