@@ -101,7 +101,7 @@ QualType specialize_class(Sema& s, Template& templ, TemplateArgs args, SourceLoc
   const ScopedValue concrete(s.template_depth, 0);
   const Record& pattern = templ.pattern->as<Record>();
   // In template steps, going by its memory.
-  constexpr u32 kInstanceWork = 64;
+  constexpr u32 kInstanceWork = 128;
   if (!template_state(s).frames.empty()) s.template_work += kInstanceWork;
   Record& record = make_record(s, pattern.key, templ.name, *templ.parent, templ.loc);
   record.access = templ.access;
