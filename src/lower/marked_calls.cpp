@@ -16,8 +16,7 @@ void MarkedCalls::report_calls(const ir::Function& function) {
     const bool is_direct_call = inst.block && ir::is_call(inst.op) && inst.args[0].is_global();
     if (is_direct_call && marks_.contains(inst.args[0].global().index)) callees.push_back(inst.args[0].global().index);
   }
-  std::ranges::sort(callees);
-  callees.truncate(std::unique(callees.begin(), callees.end()) - callees.begin());
+  sort_unique(callees);
   for (const u32 callee : callees) {
     const Mark& mark = marks_.at(callee);
     // The C library's checks are inlined from its headers, where a warning would be hidden.

@@ -117,7 +117,11 @@ std::optional<Real> fold_math(Builtin function, std::span<const Real> args) {
   RealStatus status;
   const std::optional<Real> rounded = Real::parse(format, text, &status);
   if (!rounded || status.overflow || status.underflow) return std::nullopt;
-  return rounded->with_sign(is_negative);
+  const Real value = rounded->with_sign(is_negative);
+  // MPFR has no subnormal numbers, so among those its step is too short to leave the start.
+  if (function == Builtin::Nextafter && value.is_identical(args[0]) && !value.is_identical(args[1]))
+    return std::nullopt;
+  return value;
 }
 
 }  // namespace quern::eval
