@@ -5,6 +5,9 @@
 #if __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
 #endif
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define QUERN_SANITIZED
+#endif
 #endif
 
 namespace quern {
@@ -17,6 +20,12 @@ inline void unpoison(const char* begin, const char* end) { __asan_unpoison_memor
 inline constexpr bool kChecksAddresses = false;
 inline void poison(const char* /*begin*/, const char* /*end*/) {}
 inline void unpoison(const char* /*begin*/, const char* /*end*/) {}
+#endif
+
+#ifdef QUERN_SANITIZED
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
 #endif
 
 }  // namespace quern

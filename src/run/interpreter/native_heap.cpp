@@ -8,6 +8,7 @@
 
 #include <cerrno>
 
+#include "base/sanitizer.h"
 #include "run/image_file.h"
 #include "run/interpreter/library.h"
 #include "run/interpreter/report.h"
@@ -103,8 +104,10 @@ void* reallocate_any(u64 address, u64 size, bool is_for_native_code) {
 }
 
 void take_over_native_heap() {
-  const auto original = [](const char* name, auto& function) {
-    function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(dlsym(RTLD_NEXT, name));
+  // A sanitizer's allocator is in the executable.
+  const auto find = [](const char* name) { return dlsym(kIsSanitized ? RTLD_DEFAULT : RTLD_NEXT, name); };
+  const auto original = [&](const char* name, auto& function) {
+    function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(find(name));
   };
   original("free", originals.free);
   original("realloc", originals.realloc);
@@ -123,7 +126,7 @@ void take_over_native_heap() {
   QUERN_CHECK(dladdr1(to(originals.free), &symbol, &allocator, RTLD_DL_LINKMAP) != 0);
   const link_map& map = *static_cast<const link_map*>(allocator);
   // Quern's own blocks stay out of the arena, but it may free those that a library gives it.
-  const auto unchanged = [](const char* name) { return Redirection{name, dlsym(RTLD_NEXT, name)}; };
+  const auto unchanged = [&](const char* name) { return Redirection{name, find(name)}; };
   const Redirection own[] = {{"free", to(native_free)},
                              {"realloc", to(own_realloc)},
                              {"malloc_usable_size", to(native_usable_size)},
