@@ -64,7 +64,7 @@ void fuzz_objects(std::string_view bytes, u8 choice) {
   constexpr char kAArch64 = '\xb7';
   static constexpr std::string_view kCommands[] = {
       "ld --unresolved-symbols=ignore-all --eh-frame-hdr --build-id {} input",
-      "ld -pie --gc-sections --print-gc-sections --warn-unresolved-symbols -z pack-relative-relocs {} input",
+      "ld -pie --gc-sections --icf=all -rpath-link . --warn-unresolved-symbols -z pack-relative-relocs {} input",
       "ld -shared --eh-frame-hdr --hash-style=both --whole-archive input {} -M --cref",
       "ld -r --whole-archive input {}",
       "ld -static -q --fix-cortex-a53-843419 --noinhibit-exec --compress-debug-sections=zlib {} input",

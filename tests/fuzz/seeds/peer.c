@@ -1,6 +1,6 @@
 // A little of everything that the linker treats in a way of its own.
 int variable = 1, tentative;
-const char *pointer = "merged";
+const char* pointer = "merged";
 _Thread_local int per_thread = 2;
 extern _Thread_local int elsewhere __attribute__((weak));
 int absent(void) __attribute__((weak));
