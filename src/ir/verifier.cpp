@@ -31,6 +31,8 @@ class Verifier {
   BlockFacts& facts(BlockId id) { return blocks_[id.index]; }
   Type type_of(Value value) const { return function_.type_of(value); }
 
+  void check_type(Type type) const;
+  void check_signature(SignatureId id) const;
   void check_links(BlockId id);
   void check_edges(BlockId id);
   void check_available(Value value, BlockId block, u32 position);
@@ -57,6 +59,16 @@ void Verifier::require(bool condition, std::string_view rule) const {
   if (block_) append_format(place, ", block {}", blocks_[block_.index].position);
   if (inst_) append_format(place, ", instruction {} ({})", positions_[inst_.index], op_name(function_[inst_].op));
   throw Fault{format("{}: {}", place, rule)};
+}
+
+void Verifier::check_type(Type type) const {
+  require(type != Type::F80 || module_.arch == Arch::X86_64, "only x86-64 has the type f80");
+}
+
+void Verifier::check_signature(SignatureId id) const {
+  for (const std::span<const AbiValue> values : {module_[id].operands, module_[id].results}) {
+    for (const AbiValue& value : values) check_type(value.type);
+  }
 }
 
 void Verifier::check_links(BlockId id) {
@@ -101,6 +113,7 @@ void Verifier::check_available(Value value, BlockId block, u32 position) {
   const u32 limits[] = {function_.insts.size(), function_.constants.size(), module_.global_count(),
                         function_.slots.size()};
   require(value.index() < limits[static_cast<u8>(value.kind())], "an operand is out of range");
+  check_type(type_of(value));
   if (value.is_global()) {
     require((module_[value.global()].kind == GlobalKind::ThreadLocal) == (function_[inst_].op == Op::ThreadAddress),
             "thread-local variables, and only they, are reached through thread_address");
@@ -282,6 +295,7 @@ bool Verifier::has_valid_types(const Inst& inst) {
   case Call:
   case Invoke: {
     const Signature& signature = module_[inst.signature()];
+    check_signature(inst.signature());
     check_list(inst, signature.operands);
     return a == kPointer && type == (signature.results.empty() ? Type::Void : signature.results[0].type);
   }
@@ -308,6 +322,7 @@ bool Verifier::has_valid_types(const Inst& inst) {
 
 void Verifier::run() {
   require(!function_.layout.empty(), "a function needs a block");
+  check_signature(function_.signature);
   blocks_.resize(function_.blocks.size());
   positions_.assign(function_.insts.size(), 0);
   for (u32 position = 0; position < function_.layout.size(); ++position) {
@@ -326,6 +341,7 @@ void Verifier::run() {
     for (const InstId id : function_.insts_of(block)) {
       inst_ = id;
       const Inst& inst = function_[id];
+      check_type(inst.type);
       check_position(inst);
       if (inst.op == Op::Phi) {
         check_phi(inst);

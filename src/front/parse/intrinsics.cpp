@@ -73,8 +73,10 @@ class Expander {
     const SourceLoc start = free_loc_.advanced(1);
     free_loc_ = start.advanced(set.text.size());
     if (free_loc_.in_macro()) s_.diags.fatal({}, Diag::UnitTooLarge);
+    // The blanks at its end are the padding that follows every file.
+    const std::string_view text = set.text.substr(0, set.text.size() - kSourcePadding);
     sources_.add_segment({.start = start,
-                          .file = arena.make<SourceFile>(path, set.text, true),
+                          .file = arena.make<SourceFile>(path, text, true),
                           .presumed_path = path,
                           .included_from = included_from,
                           .header_kind = HeaderKind::System});

@@ -6,7 +6,7 @@ fails '512 deep (see -fconstexpr-depth)' quern c++ -fsyntax-only deep.cpp
 quern c++ -fsyntax-only -fconstexpr-depth=601 deep.cpp
 fails '100 operations (see -fconstexpr-ops-limit)' quern c++ -fsyntax-only -fconstexpr-ops-limit=100 deep.cpp
 
-ulimit -v 4000000
+is_sanitized || ulimit -v 4000000
 printf '#include "self.c"\n#include "self.c"\n' >self.c
 fails 'nested more than 200 deep' quern cc -c self.c
 {

@@ -1,7 +1,7 @@
 # Text that breaks a rule of the syntax or of the verifier is refused with the reason.
 refused() {
   printf 'function @f(i32) -> i32 {\nentry:\n  %%x = param i32 0\n%b\n}\n' "$2" >broken.ir
-  if quern cc -c broken.ir 2>errors; then exit 1; fi
+  if quern cc "${@:3}" -c broken.ir 2>errors; then exit 1; fi
   grep -F "$1" errors
 }
 refused "unknown operation 'frob'" '  frob'
@@ -16,3 +16,4 @@ refused 'must have no predecessor' '  jump entry'
 refused 'does not dominate' '  branch %x to a, b\na:\n  %y = neg i32 %x\n  jump b\nb:\n  return %y'
 refused 'one input for each predecessor' '  branch %x to a, b\na:\n  jump b\nb:\n  %y = phi i32 [a: 1]\n  return %y'
 refused 'sorted and disjoint' '  switch %x to a [2: a] [1: a]\na:\n  return %x'
+refused 'only x86-64 has the type f80' '  %y = sitof f80 %x\n  return %x' --target=aarch64-linux-gnu

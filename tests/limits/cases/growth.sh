@@ -2,7 +2,7 @@
 source "$ROOT/tests/support/script.sh"
 
 python3 "$CASES/inputs/write.py" growth >cases
-ulimit -v 4000000
+is_sanitized || ulimit -v 4000000
 while read -r file refusal; do
   command=(quern cc -c "$file")
   if [[ $refusal == -ftemplate-work-limit ]]; then command+=("$refusal=2000000"); fi
