@@ -56,8 +56,8 @@ def growing() -> dict[str, tuple[str, str]]:
                        "f<N - 1, P<T, int>>(); f<N - 1, P<T, char>>(); } } void g() { f<40, int>(); }",
                        "-ftemplate-work-limit"),
         "aliases.cpp": (pair + "template <class T> using A0 = P<T, T>;"
-                        + each(40, lambda i: f"template <class T> using A{i + 1} = A{i}<A{i}<T>>;"),
-                        "-ftemplate-work-limit"),
+                        + each(40, lambda i: f"template <class T> using A{i + 1} = A{i}<A{i}<T>>;")
+                        + "A40<int> a;", "-ftemplate-work-limit"),
         "pack.cpp": ("template <class... T> struct R : R<T..., T...> {}; R<int> r;", "1048576 elements"),
         "bases.cpp": (diamonds(""), "the limit is 65536"),
         "virtual-bases.cpp": (diamonds("virtual"), ""),
