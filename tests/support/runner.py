@@ -66,6 +66,23 @@ def run_unit_tests(build: Path) -> tuple[int, int]:
     return int(passed[1]) if passed else 0, max(failed, int(result.returncode != 0))
 
 
+def prepare_sanitizers(build: Path) -> str:
+    """Returns those that Quern was built with, and tells the scripts."""
+    cache = build / "CMakeCache.txt"
+    found = re.search(r"^CMAKE_CXX_FLAGS:.*-fsanitize=(\S+)", cache.read_text() if cache.exists() else "", re.MULTILINE)
+    if not found:
+        return ""
+    # A report must not pass for one of Quern's own errors. Quern leaves its memory to the kernel.
+    for sanitizer in "ASAN", "UBSAN", "TSAN":
+        os.environ.setdefault(f"{sanitizer}_OPTIONS", SANITIZER_OPTIONS)
+    os.environ["QUERN_SANITIZERS"] = found[1]
+    return found[1]
+
+
+def needs_interpreter(path: Path) -> bool:
+    return path.is_relative_to(TESTS / "interpreter") or b"--interpret" in path.read_bytes()
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Runs Quern's tests.")
     parser.add_argument("filters", nargs="*", metavar="FILTER",
@@ -87,15 +104,16 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    # A sanitizer's report must not pass for one of Quern's own errors. Quern leaves its memory to the kernel.
-    for sanitizer in "ASAN", "UBSAN", "TSAN":
-        os.environ.setdefault(f"{sanitizer}_OPTIONS", SANITIZER_OPTIONS)
+    # The interpreter's memory has fixed addresses, which ThreadSanitizer keeps for itself.
+    can_interpret = "thread" not in prepare_sanitizers(arguments.build)
+    engines = [engine for engine in arguments.engine or DEFAULT_ENGINES if can_interpret or engine != "interpreter"]
     settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
                         [f"-O{level}" for level in arguments.level], shlex.split(arguments.options),
-                        arguments.engine or DEFAULT_ENGINES, arguments.target)
+                        engines, arguments.target)
     if not (settings.build / "bin" / "quern").exists():
         sys.exit(f"{settings.build} holds no bin/quern: build it, or name another folder with --build")
     cases = find_cases([text for text in arguments.filters if text != "unit"]) if arguments.filters != ["unit"] else []
+    cases = [path for path in cases if can_interpret or not needs_interpreter(path)]
     if arguments.engine:
         cases = [path for path in cases if path.suffix != ".sh" and Case.read(path).is_program]
     cases = [path for path in cases if settings.target.is_host or is_for(path, settings.target)][::arguments.sample]

@@ -20,4 +20,4 @@ lacks() {
 has() { grep -E -- "$@" >/dev/null; }
 
 # is_sanitized: Quern was built with a sanitizer, which cannot start under a limit on memory.
-is_sanitized() { grep -q '^CMAKE_CXX_FLAGS:.*-fsanitize=' "$BUILD/CMakeCache.txt"; }
+is_sanitized() { [[ -v QUERN_SANITIZERS ]]; }

@@ -8,7 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-MEMORY_LIMIT = 8 << 30
+# A sanitizer reserves terabytes.
+MEMORY_LIMIT = "unlimited" if "QUERN_SANITIZERS" in os.environ else str(8 << 30)
 OUTPUT_LIMIT = 1 << 30
 TIMED_OUT = -1000
 # A limit counts processor time, so that a busy machine changes no verdict. This much more may be spent waiting.
