@@ -23,7 +23,10 @@ void Parser::parse_template_declaration() {
   while (!heads.instantiation && is(TokenKind::KwTemplate)) heads.list.push_back(parse_template_head());
   while (accept(TokenKind::KwExtension)) continue;
   const ScopedValue open(s.cxx_state->open_heads, &heads);
-  if (is(TokenKind::KwConcept)) {
+  const auto specializes = [](const TemplateHead& head) { return head.params.empty() && head.depth != 0; };
+  if (std::any_of(heads.list.begin(), heads.list.end(), specializes)) {
+    refuse_declaration(Diag::NotImplemented, "an explicit specialization inside a template");
+  } else if (is(TokenKind::KwConcept)) {
     parse_concept(heads);
   } else {
     is(TokenKind::KwUsing) ? parse_using(&heads) : parse_simple_declaration(&heads);
