@@ -60,10 +60,13 @@ class Case:
     def words(self, keyword: str) -> list[str]:
         return shlex.split(" ".join(self.lines(keyword)))
 
+    @property
+    def skipped(self) -> set[str]:
+        """A line names an engine, `run` for all those of `quern run`, or `sanitized`, and then gives the reason."""
+        return {line.split()[0] for line in self.lines("SKIP-ENGINE")}
+
     def skips(self, engine: str) -> bool:
-        """A line names an engine, or `run` for all those of `quern run`, and then gives the reason."""
-        names = {line.split()[0] for line in self.lines("SKIP-ENGINE")}
-        return engine.removeprefix("hot-") in names or ("run" in names and engine != "built")
+        return engine.removeprefix("hot-") in self.skipped or ("run" in self.skipped and engine != "built")
 
     @property
     def expects_errors(self) -> bool:

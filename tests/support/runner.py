@@ -104,8 +104,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    sanitizers = prepare_sanitizers(arguments.build)
     # The interpreter's memory has fixed addresses, which ThreadSanitizer keeps for itself.
-    can_interpret = "thread" not in prepare_sanitizers(arguments.build)
+    can_interpret = "thread" not in sanitizers
     engines = [engine for engine in arguments.engine or DEFAULT_ENGINES if can_interpret or engine != "interpreter"]
     settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
                         [f"-O{level}" for level in arguments.level], shlex.split(arguments.options),
@@ -113,7 +114,9 @@ def main() -> int:
     if not (settings.build / "bin" / "quern").exists():
         sys.exit(f"{settings.build} holds no bin/quern: build it, or name another folder with --build")
     cases = find_cases([text for text in arguments.filters if text != "unit"]) if arguments.filters != ["unit"] else []
-    cases = [path for path in cases if can_interpret or not needs_interpreter(path)]
+    if sanitizers:
+        cases = [path for path in cases if can_interpret or not needs_interpreter(path)]
+        cases = [path for path in cases if path.suffix == ".sh" or "sanitized" not in Case.read(path).skipped]
     if arguments.engine:
         cases = [path for path in cases if path.suffix != ".sh" and Case.read(path).is_program]
     cases = [path for path in cases if settings.target.is_host or is_for(path, settings.target)][::arguments.sample]

@@ -13,3 +13,4 @@ int main(int argc, char **argv) {
   free(duplicate);
   if (BUG(5)) duplicate = realloc(duplicate, 9);
 }
+// SKIP-ENGINE: sanitized the sanitizer allocates for new and strdup, and would stop the program first

@@ -21,3 +21,4 @@ int main(int argc, char **argv) {
   char *duplicate = strdup("ab");
   return order + duplicate[BUG(12) ? 3 : 2] + (strncmp(unterminated, "b", 100) >= 0);
 }
+// SKIP-ENGINE: sanitized the sanitizer allocates for new and strdup, and would stop the program first

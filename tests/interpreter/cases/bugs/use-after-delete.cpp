@@ -17,3 +17,4 @@ int main(int argc, char** argv) {
   if (BUG(3)) delete[] numbers;
   return sides;
 }
+// SKIP-ENGINE: sanitized the sanitizer allocates for new and strdup, and would stop the program first

@@ -18,3 +18,4 @@ int main(int argc, char **argv) {
   if (BUG(4)) free(huge);
   return sum + huge[1 << 20];
 }
+// SKIP-ENGINE: sanitized the sanitizer allocates for new and strdup, and would stop the program first
