@@ -151,7 +151,9 @@ void LoadedImage::prepare_overrides(const ImageFile& file) {
 }
 
 void LoadedImage::attach() {
-  if (std::exchange(is_attached_, true)) return;
+  // The program's threads all come here, so they must only read.
+  if (is_attached_) return;
+  is_attached_ = true;
   for (const dl_phdr_info& object : loaded_objects()) {
     if (object.dlpi_name == path_) base_ = object.dlpi_addr;
   }

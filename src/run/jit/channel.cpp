@@ -72,7 +72,7 @@ void* report_hot_site(Channel* channel, u32 number) {
   }
   void* entry = __atomic_load_n(&site.loop_entry, __ATOMIC_ACQUIRE);
   // Not zero, so that the compiler can still tell that the site has been reached more than once.
-  if (!entry) site.count = 2;
+  if (!entry) __atomic_store_n(&site.count, 2, __ATOMIC_RELAXED);
   return entry;
 }
 

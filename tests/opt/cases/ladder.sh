@@ -6,7 +6,7 @@
   echo 'return y; }'
 } >ladder.c
 python3 - <<'END'
-import resource, subprocess
+import os, resource, subprocess
 subprocess.run(["quern", "cc", "-O2", "-c", "ladder.c"], check=True)
-assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 400 * 1024
+assert "QUERN_SANITIZERS" in os.environ or resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 400 * 1024
 END
