@@ -19,7 +19,7 @@ from .checks import DEFAULT_ENGINES, ENGINES, Failure, Settings, Trial
 TESTS = Path(__file__).resolve().parents[1]
 CASE_SUFFIXES = {".c", ".cpp", ".s", ".S", ".ir", ".sh"}
 SANITIZER_OPTIONS = ("halt_on_error=1:exitcode=99:print_stacktrace=1:detect_leaks=0:allocator_may_return_null=1:"
-                     "handle_segv=0:handle_sigbus=0:handle_sigfpe=0")
+                     "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:report_signal_unsafe=0")
 
 
 def find_cases(filters: list[str]) -> list[Path]:

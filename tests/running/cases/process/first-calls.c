@@ -54,7 +54,8 @@ int main(void) {
 
   pthread_attr_t small;
   pthread_attr_init(&small);
-  pthread_attr_setstacksize(&small, sysconf(_SC_THREAD_STACK_MIN));
+  // A sanitizer makes the frames of the interpreter larger.
+  if (!getenv("QUERN_SANITIZERS")) pthread_attr_setstacksize(&small, sysconf(_SC_THREAD_STACK_MIN));
   pthread_barrier_init(&start, NULL, 4);
   pthread_t threads[4];
   for (long i = 0; i < 4; ++i) pthread_create(&threads[i], &small, race, (void*)i);

@@ -39,3 +39,4 @@ int main() {
   }).detach();
   pthread_exit(nullptr);
 }
+// SKIP-ENGINE: sanitized ThreadSanitizer cannot join the first thread

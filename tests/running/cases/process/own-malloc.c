@@ -17,3 +17,4 @@ int main(void) {
   fclose(fopen("/dev/null", "r"));
   assert(used > 100);
 }
+// SKIP-ENGINE: sanitized the sanitizer has the last word on malloc
