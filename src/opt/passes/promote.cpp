@@ -132,6 +132,9 @@ class Promoter {
       }
     }
     std::ranges::sort(cuts);
+    for (const Shape& shape : typed) {
+      if (shape.type == Type::F80 && !std::ranges::binary_search(cuts, shape.start)) return false;
+    }
 
     const u32 first_piece = pieces_.size();
     // Going by its alignment. Whatever it is copied to is then read 16 bytes at a time.
