@@ -101,6 +101,29 @@ class Demoter {
   FlatVector<bool> is_traced_;
 };
 
+// By block: whether it lies between a landing pad and the choice of a handler. The selector that is waiting there has a
+// meaning only in the code whose pad gave it.
+FlatVector<bool> find_pending_selectors(const Function& function, const Cfg& cfg) {
+  const auto has = [&](BlockId block, Op op) {
+    for (const InstId id : function.insts_of(block)) {
+      if (function[id].op == op) return true;
+    }
+    return false;
+  };
+  FlatVector<bool> is_pending;
+  is_pending.assign(function.blocks.size(), false);
+  SmallVector<BlockId> work;
+  for (const BlockId block : cfg.order()) {
+    if (has(block, Op::TypeSelector)) work.push_back(block);
+  }
+  while (!work.empty()) {
+    const BlockId block = work.pop_back();
+    if (!std::exchange(is_pending[block.index], true) && !has(block, Op::LandingPad))
+      work.append(cfg.predecessors(block));
+  }
+  return is_pending;
+}
+
 }  // namespace
 
 std::unique_ptr<LoopForm> make_loop_form(const Function& function) {
@@ -115,7 +138,9 @@ std::unique_ptr<LoopForm> make_loop_form(const Function& function) {
     if (cfg.is_reachable(block)) form->function.place(block);
   }
   Demoter(*form).run();
+  const FlatVector<bool> has_pending_selector = find_pending_selectors(function, cfg);
   for (const BlockId block : cfg.order()) {
+    if (has_pending_selector[block.index]) continue;
     const std::span<const BlockId> sources = cfg.predecessors(block);
     const bool closes_cycle = !sources.empty() && cfg.position(sources.back()) >= cfg.position(block);
     if (closes_cycle && !is_leading(form->function[form->function[block].first].op)) form->heads.push_back(block);

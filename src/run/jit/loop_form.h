@@ -8,7 +8,7 @@ namespace quern::run::jit {
 
 struct LoopForm {
   ir::Function function;
-  FlatVector<ir::BlockId> heads;  // every cycle passes through one, unless it passes through a landing pad
+  FlatVector<ir::BlockId> heads;  // every cycle passes through one, unless it is part of unwinding
   FlatVector<bool> is_held;       // by slot: another may hold its address even outside its lifetime
 };
 
