@@ -41,7 +41,7 @@ void classify_record(Classification& classifier, const Record& record, u64 offse
       classify_members(classifier, field->type, offset + field->offset);
     } else if (field->bit_width != 0) {
       classifier.add_bit_field((offset + field->offset) * 8 + field->bit_offset, field->bit_width);
-    } else if (record.is_union() && classifier.arch() == Arch::X86_64) {
+    } else if (record.is_union()) {
       // gcc passes over a bit-field of no width only in a struct.
       classifier.add_bit_field(offset * 8, 1);
     }

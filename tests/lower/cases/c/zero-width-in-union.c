@@ -1,4 +1,4 @@
-// On x86-64 gcc passes this union in an integer register, and the struct in a vector register.
+// gcc passes this union in an integer register, and the struct in a vector register.
 // WITH-GCC: inputs/zero-width-peer.c
 #include <assert.h>
 
