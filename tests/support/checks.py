@@ -64,7 +64,8 @@ class Trial:
         self.settings = settings
         self.target = settings.target
         self.environment = os.environ | {
-            "PATH": f"{settings.build / 'bin'}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "MAKEFLAGS": "",
+            "PATH": f"{settings.build / 'bin'}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8",
+            "MAKEFLAGS": "", "MAKELEVEL": "0",
             "CASES": str(path.parent), "BUILD": str(settings.build), "ROOT": str(Path(__file__).parents[2]),
             "SCRATCH": str(scratch)}
 

@@ -35,7 +35,7 @@ for name in 'a b' 'a$b' 'a#b' 'a:b' 'a%b' 'a\b' 'a\ b' 'é日本' "a'b" 'a"b' 'a
   quern cc -MMD -MP -MF m.d -c "$source" -o m.o
   quern ld -r "$name.o" -o r.o --dependency-file r.d
   printf 'm.o r.o:\n\ttouch $@\ninclude m.d r.d\n' >Makefile
-  state() { env -u MAKEFLAGS make -rq "$1" && echo fresh || echo "status $?"; }
+  state() { make -rq "$1" && echo fresh || echo "status $?"; }
   test "$(state m.o) $(state r.o)" = 'fresh fresh'
   touch -d tomorrow "$header" "$name.o"
   test "$(state m.o) $(state r.o)" = 'status 1 status 1'
