@@ -44,6 +44,8 @@ void ReadAhead::replay(const Event& event) {
 void ReadAhead::fill_batch(PreprocessorCore& core) {
   Batch& batch = batch_at(filled_count_);
   const ScopedValue filling(filling_, &batch);
+  const auto place = [&core] { return core.describe_position(); };
+  const Activity activity("preprocessing at", &place);
   batch.tokens.clear();
   batch.events.clear();
   try {
@@ -74,7 +76,6 @@ void ReadAhead::copy_new_segments(Batch& batch) {
 void ReadAhead::start_task(PreprocessorCore& core) {
   has_task_ = true;
   tasks_->run([this, &core] {
-    const Activity activity("preprocessing");
     while (!is_at_end_ && waiting_count() < kBatchCount - 1) {
       const Lock lock(turn_);
       if (!is_at_end_) fill_batch(core);
