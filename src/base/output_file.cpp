@@ -17,6 +17,7 @@
 #include "base/format.h"
 #include "base/pages.h"
 #include "base/parse_number.h"
+#include "base/path.h"
 #include "base/text.h"
 
 namespace quern {
@@ -26,9 +27,9 @@ constexpr std::size_t kBufferSize = 64 << 10;
 // Smaller images are built in memory and written with one call.
 constexpr std::size_t kSmallestMappedImage = 4 << 20;
 
-std::string folder_of(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
+std::string folder_or_dot(std::string_view path) {
+  const std::string_view folder = folder_of(path);
+  return std::string(folder.empty() ? "./" : folder);
 }
 
 bool is_gapless(OutputFile::Mode mode) { return mode == OutputFile::Mode::Gapless || mode == OutputFile::Mode::Edited; }
@@ -45,7 +46,7 @@ int follow_links(std::string& path, struct stat& status) {
     char target[PATH_MAX];
     const ssize_t size = readlink(path.c_str(), target, sizeof target);
     if (size < 0) return errno;
-    path = (target[0] == '/' ? "" : folder_of(path)).append(target, size);
+    path = (target[0] == '/' ? "" : folder_or_dot(path)).append(target, size);
   }
   return ELOOP;
 }
@@ -111,11 +112,11 @@ int OutputFile::open_hidden() {
   // An unnamed file is given its name through /proc.
   if (access("/proc/self/fd", X_OK) == 0) {
     target_ = Target::Unnamed;
-    descriptor_ = open_for_writing(folder_of(path_), O_RDWR | O_TMPFILE, mode_);
+    descriptor_ = open_for_writing(folder_or_dot(path_), O_RDWR | O_TMPFILE, mode_);
     if (descriptor_ >= 0) return 0;
   }
   target_ = Target::Temporary;
-  descriptor_ = open_for_writing(temporary_.choose(folder_of(path_)), O_RDWR | O_CREAT | O_EXCL, mode_);
+  descriptor_ = open_for_writing(temporary_.choose(folder_or_dot(path_)), O_RDWR | O_CREAT | O_EXCL, mode_);
   return descriptor_ < 0 ? errno : 0;
 }
 
@@ -191,7 +192,7 @@ void OutputFile::link_unnamed() {
   const auto link_as = [&](const std::string& name) {
     return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
   };
-  if (replaces_file_ && is_gapless(mode_)) return fail(link_as(temporary_.choose(folder_of(path_))));
+  if (replaces_file_ && is_gapless(mode_)) return fail(link_as(temporary_.choose(folder_or_dot(path_))));
   // Another process may make the same file meanwhile; the last to finish wins.
   for (int error = replaces_file_ ? EEXIST : link_as(path_); error; error = link_as(path_)) {
     if (error != EEXIST) return fail(error);
