@@ -89,7 +89,7 @@ class Trial:
 
     def execute(self, command: list[str], folder: Path) -> Result:
         with subprocess.Popen(command, cwd=folder, env=self.environment, stdin=subprocess.DEVNULL,
-                              stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0) as process:
             try:
                 streams = process.communicate(timeout=self.settings.timeout)
             except subprocess.TimeoutExpired:

@@ -120,7 +120,7 @@ class Comparison:
         ours = self.program.results(outcome.stdout.decode(errors="replace"))
         found = {number: self.objection(lines, [answer.results.get(number, [])]) for number, lines in ours.items()}
         doubted = [number for number, objection in found.items() if objection]
-        if doubted and self.generator.flaw:
+        if doubted and self.generator.asks_clang:
             second = self.ask(["clang++", f"--target={self.arguments.target.triple}"], doubted).results
             found |= {number: self.objection(ours[number], [answer.results[number], second[number]])
                       for number in second}

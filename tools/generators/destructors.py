@@ -80,6 +80,7 @@ class Destructors(Generator):
     languages = ("c++",)
     usual_cases = 80
     prelude = PRELUDE
+    asks_clang = True
     flaw = "unbalanced"
     classes: list[Class]
 

@@ -47,9 +47,10 @@ class Layouts(Generator):
     records: list[Record]  # those of the case being made
     sharing: int  # how likely its members are to be classes, and to be [[no_unique_address]]
 
-    def attributes(self) -> str:
+    def attributes(self, may_align: bool = True) -> str:
         packed = " __attribute__((packed))" if self.dice.chance(3 if self.is_cxx else 12) else ""
-        return packed + (f" __attribute__((aligned({1 << self.dice.randrange(6)})))" if self.dice.chance(6) else "")
+        aligned = f" __attribute__((aligned({1 << self.dice.randrange(6)})))" if self.dice.chance(6) else ""
+        return packed + aligned * may_align
 
     def light_records(self) -> list[Record]:
         return [record for record in self.records if record.weight < 25]
@@ -70,7 +71,8 @@ class Layouts(Generator):
             bound = f"[{self.dice.randint(1, 3)}]" if self.dice.chance(15) else ""
             may_share = self.is_cxx and not bound and inner.may_be_shared()
             shared = self.dice.maybe(self.sharing, "[[no_unique_address]] ") if may_share else ""
-            record.lines.append(f"{shared}{inner.name} {name}{bound}{self.attributes()};")
+            # g++ lets `aligned` lower the alignment of an empty member that may overlap.
+            record.lines.append(f"{shared}{inner.name} {name}{bound}{self.attributes(may_align=not shared)};")
         elif self.dice.chance(15):
             record.lines.append(f"{self.dice.choice(INTEGERS).name} {name}[{self.dice.randint(0, 5)}];")
         else:

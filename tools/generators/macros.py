@@ -35,6 +35,7 @@ class Macros(Generator):
     usual_cases = 600
     form = Form.TEXT
     prelude = PRELUDE
+    asks_clang = True
     macros: list[Macro]
 
     def joined(self, pieces: list[str]) -> str:

@@ -96,7 +96,9 @@ class Generator:
     form = Form.WHOLE
     options: tuple[str, ...] = ()
     prelude = ""
-    # How a line ends if the program finds it wrong. Where gcc is known to print such lines, clang is asked as well.
+    # Whether clang's answer is as good as gcc's: where gcc has known faults, or the standard leaves the answer open.
+    asks_clang = False
+    # How a line ends if the program finds it wrong.
     flaw = ""
 
     def __init__(self, seed: int, target: Target) -> None:

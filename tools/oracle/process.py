@@ -43,7 +43,7 @@ def run(command: list[str], folder: Path, timeout: float) -> Outcome:
                f"--cpu={math.ceil(timeout)}:unlimited", *command]
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         with subprocess.Popen(limited, cwd=folder, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr,
-                              start_new_session=True, env=os.environ | {"LC_ALL": "C"}) as process:
+                              process_group=0, env=os.environ | {"LC_ALL": "C"}) as process:
             try:
                 status = process.wait(timeout + WAITING_TIME)
             except subprocess.TimeoutExpired:
