@@ -142,6 +142,20 @@ class StepRunner {
     return !has_failed();
   }
 
+  // Leaves what a kept module needs. Records for debuggers borrow too much of the tree's text to do without it.
+  void release_tree() {
+    if (module_->debug) return;
+    for (u32 index = 0; index < module_->global_count(); ++index) {
+      ir::Global& global = (*module_)[ir::GlobalId(index)];
+      for (std::string_view* text : {&global.name, &global.section, &global.version}) {
+        if (!text->empty()) *text = module_->arena.copy_string(*text);
+      }
+    }
+    global_log_.reset();
+    lowering_.reset();
+    front_end_.reset();
+  }
+
  private:
   bool is_first() const { return &step_ == &job_.steps.front(); }
   bool has_failed() const { return failed_ || diagnostics_.has_errors(); }
@@ -385,6 +399,7 @@ JobResult run_job(const Job& job, const JobContext& context) {
     if (result.succeeded) {
       auto runner = std::make_unique<StepRunner>(job, step, context, clock, std::move(result.object));
       result.succeeded = runner->run(result);
+      if (result.kept.store && !context.keeps_memory) runner->release_tree();
       if (result.kept.store || (result.succeeded && context.keeps_memory)) static_cast<void>(runner.release());
     }
     if (!result.succeeded && !step.output.empty() && step.output != "-") remove_stale_output(step.output.c_str());

@@ -8,13 +8,7 @@ namespace quern {
 
 // An expression, or a declaration, which is added to the open block.
 Expr* Parser::parse_cxx_condition() {
-  if (!starts_attribute()) {
-    if (!starts_declaration()) return parse_expression();
-    // Here a declaration has an initializer, so `bool(x);` is a cast.
-    const Token* after = starts_specifiers(*at_) ? end_of_simple_type() : nullptr;
-    const Token* next = after && after->is(TokenKind::LParen) ? after_group(after) : nullptr;
-    if (next && (next->is(TokenKind::Semicolon) || next->is(TokenKind::Comma))) return parse_expression();
-  }
+  if (!starts_attribute() && !starts_cxx_declaration(true)) return parse_expression();
   DeclSpec spec;
   parse_specifiers(spec, Specifiers::Declaration);
   Declarator declarator(DeclaratorUse::Ordinary);

@@ -62,7 +62,7 @@ bool Parser::starts_type_id(const Token& token, bool is_cast) {
 }
 
 // [stmt.ambig]
-bool Parser::starts_cxx_declaration() {
+bool Parser::starts_cxx_declaration(bool is_condition) {
   if (is(TokenKind::KwUsing) || is(TokenKind::KwNamespace) || is(TokenKind::KwStaticAssert)) return true;
   if (!starts_specifiers(*at_)) return starts_unknown_type();
   const Token* after = end_of_simple_type();
@@ -73,10 +73,10 @@ bool Parser::starts_cxx_declaration() {
     Declarator declarator(DeclaratorUse::Ordinary);
     declarator.spec = &spec;
     parse_declarator(declarator);
-    const bool has_ended = is(TokenKind::Semicolon) || is(TokenKind::Equal) || is(TokenKind::Comma) ||
-                           is(TokenKind::LBrace) || is(TokenKind::KwAttribute) ||
-                           (is(TokenKind::LParen) && after_group(at_)->is(TokenKind::Semicolon));
-    return !declarator.id && has_ended;
+    if (declarator.id) return false;
+    if (is(TokenKind::Equal) || is(TokenKind::LBrace) || is(TokenKind::KwAttribute)) return true;
+    return !is_condition && (is(TokenKind::Semicolon) || is(TokenKind::Comma) ||
+                             (is(TokenKind::LParen) && after_group(at_)->is(TokenKind::Semicolon)));
   });
 }
 

@@ -244,7 +244,8 @@ class Parser {
   bool starts_unknown_type();
   // Where an expression could stand too. A cast is never to a function type.
   bool starts_type_id(const Token& token, bool is_cast = false);
-  bool starts_cxx_declaration();
+  // In a condition a declaration has an initializer, so `bool(x);` is a cast there.
+  bool starts_cxx_declaration(bool is_condition = false);
   bool starts_parameters();
   void skip_braces();
   void skip_function_body();
