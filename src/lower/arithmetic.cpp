@@ -1,5 +1,6 @@
 // Operators and conversions on real and complex numbers.
-#include "lower/function_lowering.h"
+#include "ast/builtins.h"
+#include "lower/typed_builder.h"
 
 namespace quern::lower {
 namespace {
@@ -47,7 +48,7 @@ bool overflows(const ir::Function& function, Op op, Value left, Value right) {
 
 }  // namespace
 
-RValue FunctionLowering::arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type) {
+RValue TypedBuilder::arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type) {
   if (type->is_real()) [[likely]] {
     return real_arithmetic(op, *type.type(), left.first, right.first);
   }
@@ -56,7 +57,7 @@ RValue FunctionLowering::arithmetic(Operator op, QualType type, RValue left, RVa
 }
 
 // The operands are of `type`, or are IR vectors of it.
-Value FunctionLowering::real_arithmetic(Operator op, const Type& type, Value left, Value right) {
+Value TypedBuilder::real_arithmetic(Operator op, const Type& type, Value left, Value right) {
   const Op operation = choose(kOperations, Operator::Mul, op, type);
   if (op == Operator::Shl || op == Operator::Shr) {
     if (b_.type_of(right) == IrType::I128) right = b_.resize(IrType::I32, right, false);
@@ -72,47 +73,46 @@ Value FunctionLowering::real_arithmetic(Operator op, const Type& type, Value lef
   return b_.binary(operation, left, right, flags);
 }
 
-Value FunctionLowering::real_compare(Operator op, const Type& type, Value left, Value right, IrType result) {
+Value TypedBuilder::real_compare(Operator op, const Type& type, Value left, Value right, IrType result) {
   return b_.compare(choose(kConditions, Operator::Less, op, type), left, right, result);
 }
 
-Value FunctionLowering::real_unary(Operator op, const Type& type, Value operand) {
+Value TypedBuilder::real_unary(Operator op, const Type& type, Value operand) {
   if (op == Operator::BitNot) return b_.unary(Op::Not, operand);
   if (!type.is_floating()) return b_.unary(Op::Neg, operand, type.is_signed && type.size >= 4 ? signed_flags_ : 0);
   return b_.unary(Op::FNeg, operand);
 }
 
-RValue FunctionLowering::compare(const BinaryExpr& expr, RValue left, RValue right) {
-  const QualType type = expr.left->type;
-  if (type->is_vector()) return vector_compare(expr, left, right);
-  const IrType result = scalar_type(expr.type);
-  if (!left.second) return real_compare(expr.op, *type.type(), left.first, right.first, result);
+RValue TypedBuilder::compare(Operator op, QualType type, RValue left, RValue right, QualType result_type) {
+  if (type->is_vector()) return vector_compare(op, type, left, right, result_type);
+  const IrType result = scalar_type(result_type);
+  if (!left.second) return real_compare(op, *type.type(), left.first, right.first, result);
   if (type->is_member_pointer()) {
-    const Cond cond = expr.op == Operator::Equal ? Cond::Ne : Cond::Eq;
+    const Cond cond = op == Operator::Equal ? Cond::Ne : Cond::Eq;
     return b_.compare(cond, member_pointers_equal(left, right), int32(0), result);
   }
   const Type& part = *type.pointee().type();
-  const Value real_parts = real_compare(expr.op, part, left.first, right.first, result);
-  const Value imaginary_parts = real_compare(expr.op, part, left.second, right.second, result);
-  return b_.binary(expr.op == Operator::Equal ? Op::And : Op::Or, real_parts, imaginary_parts);
+  const Value real_parts = real_compare(op, part, left.first, right.first, result);
+  const Value imaginary_parts = real_compare(op, part, left.second, right.second, result);
+  return b_.binary(op == Operator::Equal ? Op::And : Op::Or, real_parts, imaginary_parts);
 }
 
-RValue FunctionLowering::unary(const UnaryExpr& expr) {
-  const QualType type = expr.operand->type;
-  if (type->is_vector()) return vector_unary(expr, value(*expr.operand));
-  if (expr.op == Operator::LogicalNot) return truth(*expr.operand, scalar_type(expr.type), Cond::Eq);
-  const RValue operand = expr.operand->is_glvalue() ? read(*expr.operand) : value(*expr.operand);
-  if (expr.op == Operator::RealPart) return operand.first;
-  if (expr.op == Operator::ImagPart) return operand.second ? operand.second : zero_value(type).first;
-  if (expr.op == Operator::Plus) return operand;
-  if (!operand.second) return real_unary(expr.op, *type.type(), operand.first);
-  const Type& part = *type.pointee().type();
-  const Value real_part = expr.op == Operator::Negate ? real_unary(expr.op, part, operand.first) : operand.first;
-  return {real_part, real_unary(Operator::Negate, part, operand.second)};
+// 1 or 0: whether the value is not zero (Cond::Ne) or is (Cond::Eq).
+Value TypedBuilder::truth(RValue value, QualType type, IrType result, Cond cond) {
+  const Operator op = cond == Cond::Ne ? Operator::NotEqual : Operator::Equal;
+  if (type->is_complex()) {
+    const Value real_part = truth(value.first, type.pointee(), result, cond);
+    return b_.binary(cond == Cond::Ne ? Op::Or : Op::And, real_part, truth(value.second, type.pointee(), result, cond));
+  }
+  // The first virtual function has the offset zero.
+  if (value.second && has_arm_cxx_abi(b_.module()))
+    value.first = b_.binary(Op::Or, value.first, b_.binary(Op::And, value.second, word(1)));
+  if (type->is_bool() && cond == Cond::Ne) return b_.resize(result, value.first, false);
+  return real_compare(op, *type.type(), value.first, zero_value(type).first, result);
 }
 
 // Between arithmetic types, or between vectors.
-RValue FunctionLowering::convert(RValue value, QualType from, QualType to) {
+RValue TypedBuilder::convert(RValue value, QualType from, QualType to) {
   if (from.type() == to.type()) return value;
   if (to->is_bool()) return truth(value, from, IrType::I8);
   if (to->is_vector()) return vector_convert(value, from, to);
@@ -122,7 +122,7 @@ RValue FunctionLowering::convert(RValue value, QualType from, QualType to) {
   return {real_part, value.second ? convert_real(value.second, source, to.pointee()) : b_.zero(part_type(to))};
 }
 
-Value FunctionLowering::convert_real(Value value, QualType from, QualType to) {
+Value TypedBuilder::convert_real(Value value, QualType from, QualType to) {
   const IrType type = scalar_type(to);
   if (!from->is_floating() && !to->is_floating()) return b_.resize(type, value, from->is_signed);
   if (value.is_constant()) return convert_constant(b_.function().constant_bits(value), from, to);
@@ -131,7 +131,7 @@ Value FunctionLowering::convert_real(Value value, QualType from, QualType to) {
 }
 
 // The builder folds only integers. Here at least one of the types is floating.
-Value FunctionLowering::convert_constant(u128 bits, QualType from, QualType to) {
+Value TypedBuilder::convert_constant(u128 bits, QualType from, QualType to) {
   const TypeTable& types = unit_.type_table();
   const auto format_of = [](QualType type) {
     return IntegerFormat{static_cast<unsigned>(type->size * 8), type->is_signed};
@@ -143,7 +143,7 @@ Value FunctionLowering::convert_constant(u128 bits, QualType from, QualType to) 
                            : constant(scalar_type(to), number.to_integer(format_of(to)).value);
 }
 
-RValue FunctionLowering::bit_cast(RValue value, QualType from, QualType to) {
+RValue TypedBuilder::bit_cast(RValue value, QualType from, QualType to) {
   const IrType source = scalar_type(from), target = scalar_type(to);
   const auto has_bits = [](IrType type) { return type != IrType::Void && type != IrType::F80; };
   if (has_bits(source) && has_bits(target)) return b_.convert(Op::Bitcast, target, value.first);
@@ -155,7 +155,7 @@ RValue FunctionLowering::bit_cast(RValue value, QualType from, QualType to) {
 
 // An operand with no second half is real. It takes no part in the imaginary terms, so that it keeps infinities and
 // signed zeros (C11 G.5).
-RValue FunctionLowering::complex_arithmetic(Operator op, QualType part, RValue left, RValue right) {
+RValue TypedBuilder::complex_arithmetic(Operator op, QualType part, RValue left, RValue right) {
   const auto apply = [&](Operator step, Value a, Value b) { return real_arithmetic(step, *part.type(), a, b); };
   const auto [a, b] = std::pair(left.first, left.second);
   const auto [c, d] = std::pair(right.first, right.second);
@@ -184,7 +184,7 @@ RValue FunctionLowering::complex_arithmetic(Operator op, QualType part, RValue l
 }
 
 // libgcc multiplies and divides with the care for infinities and overflow that Annex G asks for.
-RValue FunctionLowering::complex_call(Operator op, QualType part, RValue left, RValue right) {
+RValue TypedBuilder::complex_call(Operator op, QualType part, RValue left, RValue right) {
   constexpr std::string_view kNames[][2] = {{"__mulhc3", "__divhc3"},
                                             {"__mulsc3", "__divsc3"},
                                             {"__muldc3", "__divdc3"},
@@ -199,6 +199,79 @@ RValue FunctionLowering::complex_call(Operator op, QualType part, RValue left, R
   for (const Value argument : {left.first, left.second, right.first, right.second}) arguments_.push_back(argument);
   return finish_call(b_.module().intern_signature(types_.result_abi(result), params), unit_.library_function(name),
                      first, result, ir::kNoUnwind, nullptr);
+}
+
+Value TypedBuilder::count_bits(Builtin builtin, Value operand) {
+  const IrType type = b_.type_of(operand);
+  const Value one = b_.integer(type, 1);
+  switch (builtin) {
+  case Builtin::Clz: return b_.unary(Op::Clz, operand);
+  case Builtin::Ctz: return b_.unary(Op::Ctz, operand);
+  case Builtin::Popcount: return b_.unary(Op::Popcount, operand);
+  case Builtin::Parity: return b_.binary(Op::And, b_.unary(Op::Popcount, operand), one);
+  case Builtin::Ffs: return b_.select(operand, b_.binary(Op::Add, b_.unary(Op::Ctz, operand), one), b_.zero(type));
+  default: {
+    const Value positive = b_.binary(Op::Xor, operand, b_.binary(Op::AShr, operand, int32(ir::bits_of(type) - 1)));
+    return b_.unary(Op::Clz, b_.binary(Op::Or, b_.binary(Op::Shl, positive, int32(1)), one));
+  }
+  }
+}
+
+// An I32 that is 1 if the integer is negative, and its magnitude as an unsigned I128.
+RValue TypedBuilder::sign_and_magnitude(Value value, QualType type) {
+  const Value wide = b_.resize(IrType::I128, value, type->is_signed);
+  if (!type->is_signed) return {int32(0), wide};
+  const Value is_negative = b_.compare(Cond::SLt, value, b_.zero(b_.type_of(value)));
+  return {is_negative, b_.select(is_negative, b_.unary(Op::Neg, wide), wide)};
+}
+
+// Whether the exact result lies outside `type`, for operands of any integer types, as signs and magnitudes.
+Value TypedBuilder::exceeds(Operator op, RValue left, RValue right, QualType type) {
+  const Value a = left.second, b = right.second;
+  Value is_negative, magnitude, is_too_wide;
+  if (op == Operator::Mul) {
+    is_negative = b_.binary(Op::Xor, left.first, right.first);
+    magnitude = b_.binary(Op::Mul, a, b);
+    is_too_wide = b_.emit(Op::UMulOverflow, IrType::I32, a, b);
+  } else {
+    const Value right_negative = op == Operator::Sub ? b_.binary(Op::Xor, right.first, int32(1)) : right.first;
+    const Value signs_agree = b_.compare(Cond::Eq, left.first, right_negative);
+    const Value right_is_larger = b_.compare(Cond::ULt, a, b);
+    const Value sum = b_.binary(Op::Add, a, b), difference = b_.binary(Op::Sub, a, b);
+    const Value distance = b_.select(right_is_larger, b_.unary(Op::Neg, difference), difference);
+    is_negative = b_.select(right_is_larger, right_negative, left.first);
+    magnitude = b_.select(signs_agree, sum, distance);
+    is_too_wide = b_.binary(Op::And, signs_agree, b_.compare(Cond::ULt, sum, a));
+  }
+  const IntegerFormat format{static_cast<unsigned>(type->size * 8), type->is_signed};
+  const Value limit = b_.select(is_negative, b_.constant(IrType::I128, format.magnitude(format.min())),
+                                b_.constant(IrType::I128, format.max()));
+  return b_.binary(Op::Or, is_too_wide, b_.compare(Cond::UGt, magnitude, limit));
+}
+
+Value TypedBuilder::sign_bit(Value value) {
+  const IrType type = b_.type_of(value);
+  Value top;
+  if (type == IrType::F32 || type == IrType::F64) {
+    top = b_.convert(Op::Bitcast, ir::integer_type(ir::size_of(type)), value);
+  } else {
+    constexpr i64 kX87Bytes = 10;
+    top = b_.load(IrType::I8, spill(value), (type == IrType::F80 ? kX87Bytes : ir::size_of(type)) - 1);
+  }
+  return b_.compare(Cond::SLt, top, b_.zero(b_.type_of(top)));
+}
+
+Value TypedBuilder::copy_sign(Value magnitude, Value sign) {
+  const IrType type = b_.type_of(magnitude);
+  const Value positive = b_.unary(Op::FAbs, magnitude);
+  if (type != IrType::F32 && type != IrType::F64) {
+    const Value is_negative = sign_bit(sign);
+    return b_.select(is_negative, b_.unary(Op::FNeg, positive), positive);
+  }
+  const IrType bits = ir::integer_type(ir::size_of(type));
+  const Value mask = b_.integer(bits, u64{1} << (ir::bits_of(bits) - 1));
+  const Value sign_only = b_.binary(Op::And, b_.convert(Op::Bitcast, bits, sign), mask);
+  return b_.convert(Op::Bitcast, type, b_.binary(Op::Or, b_.convert(Op::Bitcast, bits, positive), sign_only));
 }
 
 }  // namespace quern::lower

@@ -29,12 +29,12 @@ std::optional<ir::AtomicOp> atomic_operation(Operator op) {
 }  // namespace
 
 // What stands for the value in an atomic operation: an integer, or for libatomic the address of a copy.
-Value FunctionLowering::to_bits(RValue value, QualType type) {
+Value TypedBuilder::to_bits(RValue value, QualType type) {
   if (bits_type(type) == IrType::Void) return in_memory(value, type).base;
   return bit_cast(value, type, unit_.type_table().integer_of_size(type->size, false)).first;
 }
 
-RValue FunctionLowering::from_bits(Value bits, QualType type) {
+RValue TypedBuilder::from_bits(Value bits, QualType type) {
   if (bits_type(type) != IrType::Void) {
     return bit_cast(bits, unit_.type_table().integer_of_size(type->size, false), type);
   }
@@ -43,7 +43,7 @@ RValue FunctionLowering::from_bits(Value bits, QualType type) {
   return load(place, type);
 }
 
-Value FunctionLowering::atomic_load_bits(Value address, QualType type) {
+Value TypedBuilder::atomic_load_bits(Value address, QualType type) {
   const IrType bits = bits_type(type);
   if (bits != IrType::Void) return b_.emit(Op::AtomicLoad, bits, address, {}, {}, 0, kSequential);
   const Value result = temporary(type).base;
@@ -51,7 +51,7 @@ Value FunctionLowering::atomic_load_bits(Value address, QualType type) {
   return result;
 }
 
-void FunctionLowering::atomic_store(RValue value, Value address, QualType type) {
+void TypedBuilder::atomic_store(RValue value, Value address, QualType type) {
   const Value bits = to_bits(value, type);
   if (bits_type(type) != IrType::Void) {
     b_.emit(Op::AtomicStore, IrType::Void, address, bits, {}, 0, kSequential);
@@ -60,7 +60,7 @@ void FunctionLowering::atomic_store(RValue value, Value address, QualType type) 
   }
 }
 
-Value FunctionLowering::atomic_modify(Operator op, Value address, Value operand, u8 order, bool yields_old) {
+Value TypedBuilder::atomic_modify(Operator op, Value address, Value operand, u8 order, bool yields_old) {
   const i32 operation = static_cast<i32>(*atomic_operation(op));
   const Value old = b_.emit(Op::AtomicRmw, b_.type_of(operand), address, operand, {}, operation, order);
   if (yields_old) return old;

@@ -105,22 +105,6 @@ RValue FunctionLowering::next_argument(Value list, QualType type) {
   return load(place, type);
 }
 
-Value FunctionLowering::count_bits(Builtin builtin, Value operand) {
-  const IrType type = b_.type_of(operand);
-  const Value one = b_.integer(type, 1);
-  switch (builtin) {
-  case Builtin::Clz: return b_.unary(Op::Clz, operand);
-  case Builtin::Ctz: return b_.unary(Op::Ctz, operand);
-  case Builtin::Popcount: return b_.unary(Op::Popcount, operand);
-  case Builtin::Parity: return b_.binary(Op::And, b_.unary(Op::Popcount, operand), one);
-  case Builtin::Ffs: return b_.select(operand, b_.binary(Op::Add, b_.unary(Op::Ctz, operand), one), b_.zero(type));
-  default: {
-    const Value positive = b_.binary(Op::Xor, operand, b_.binary(Op::AShr, operand, int32(ir::bits_of(type) - 1)));
-    return b_.unary(Op::Clz, b_.binary(Op::Or, b_.binary(Op::Shl, positive, int32(1)), one));
-  }
-  }
-}
-
 Value FunctionLowering::overflow_builtin(const BuiltinExpr& expr, Operator op) {
   const QualType result_type = expr.type_operand.unqualified();
   const QualType left_type = expr.args[0]->type, right_type = expr.args[1]->type;
@@ -142,63 +126,6 @@ Value FunctionLowering::overflow_builtin(const BuiltinExpr& expr, Operator op) {
   return b_.resize(IrType::I8,
                    exceeds(op, sign_and_magnitude(left, left_type), sign_and_magnitude(right, right_type), result_type),
                    false);
-}
-
-// An I32 that is 1 if the integer is negative, and its magnitude as an unsigned I128.
-RValue FunctionLowering::sign_and_magnitude(Value value, QualType type) {
-  const Value wide = b_.resize(IrType::I128, value, type->is_signed);
-  if (!type->is_signed) return {int32(0), wide};
-  const Value is_negative = b_.compare(Cond::SLt, value, b_.zero(b_.type_of(value)));
-  return {is_negative, b_.select(is_negative, b_.unary(Op::Neg, wide), wide)};
-}
-
-// Whether the exact result lies outside `type`, for operands of any integer types, as signs and magnitudes.
-Value FunctionLowering::exceeds(Operator op, RValue left, RValue right, QualType type) {
-  const Value a = left.second, b = right.second;
-  Value is_negative, magnitude, is_too_wide;
-  if (op == Operator::Mul) {
-    is_negative = b_.binary(Op::Xor, left.first, right.first);
-    magnitude = b_.binary(Op::Mul, a, b);
-    is_too_wide = b_.emit(Op::UMulOverflow, IrType::I32, a, b);
-  } else {
-    const Value right_negative = op == Operator::Sub ? b_.binary(Op::Xor, right.first, int32(1)) : right.first;
-    const Value signs_agree = b_.compare(Cond::Eq, left.first, right_negative);
-    const Value right_is_larger = b_.compare(Cond::ULt, a, b);
-    const Value sum = b_.binary(Op::Add, a, b), difference = b_.binary(Op::Sub, a, b);
-    const Value distance = b_.select(right_is_larger, b_.unary(Op::Neg, difference), difference);
-    is_negative = b_.select(right_is_larger, right_negative, left.first);
-    magnitude = b_.select(signs_agree, sum, distance);
-    is_too_wide = b_.binary(Op::And, signs_agree, b_.compare(Cond::ULt, sum, a));
-  }
-  const IntegerFormat format{static_cast<unsigned>(type->size * 8), type->is_signed};
-  const Value limit = b_.select(is_negative, b_.constant(IrType::I128, format.magnitude(format.min())),
-                                b_.constant(IrType::I128, format.max()));
-  return b_.binary(Op::Or, is_too_wide, b_.compare(Cond::UGt, magnitude, limit));
-}
-
-Value FunctionLowering::sign_bit(Value value) {
-  const IrType type = b_.type_of(value);
-  Value top;
-  if (type == IrType::F32 || type == IrType::F64) {
-    top = b_.convert(Op::Bitcast, ir::integer_type(ir::size_of(type)), value);
-  } else {
-    constexpr i64 kX87Bytes = 10;
-    top = b_.load(IrType::I8, spill(value), (type == IrType::F80 ? kX87Bytes : ir::size_of(type)) - 1);
-  }
-  return b_.compare(Cond::SLt, top, b_.zero(b_.type_of(top)));
-}
-
-Value FunctionLowering::copy_sign(Value magnitude, Value sign) {
-  const IrType type = b_.type_of(magnitude);
-  const Value positive = b_.unary(Op::FAbs, magnitude);
-  if (type != IrType::F32 && type != IrType::F64) {
-    const Value is_negative = sign_bit(sign);
-    return b_.select(is_negative, b_.unary(Op::FNeg, positive), positive);
-  }
-  const IrType bits = ir::integer_type(ir::size_of(type));
-  const Value mask = b_.integer(bits, u64{1} << (ir::bits_of(bits) - 1));
-  const Value sign_only = b_.binary(Op::And, b_.convert(Op::Bitcast, bits, sign), mask);
-  return b_.convert(Op::Bitcast, type, b_.binary(Op::Or, b_.convert(Op::Bitcast, bits, positive), sign_only));
 }
 
 RValue FunctionLowering::shuffle_builtin(const BuiltinExpr& expr) {

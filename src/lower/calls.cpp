@@ -1,4 +1,4 @@
-// Calls: of functions in the source, and of the run-time libraries.
+// Calls of the functions in the source: their callees and arguments.
 #include "ast/builtins.h"
 #include "lower/function_lowering.h"
 #include "lower/marked_calls.h"
@@ -116,38 +116,6 @@ SignatureId FunctionLowering::call_signature(const FunctionType& type, Hidden hi
   return types_.signature(type, hidden, passed, true);
 }
 
-// Calls with the entries of `arguments_` from `first_argument` on, and pops them.
-RValue FunctionLowering::finish_call(SignatureId signature, Value callee, u32 first_argument, QualType result, u8 flags,
-                                     const Place* destination) {
-  const Shape shape = shape_of(result);
-  Place place;
-  if (shape == Shape::Pair || shape == Shape::Memory) place = destination ? *destination : temporary(result);
-  const std::span<const Value> passed = std::span(arguments_).subspan(first_argument);
-  const Value returned = emit_call(signature, callee, passed, flags, place.base ? address(place) : Value());
-  arguments_.truncate(first_argument);
-  if (!reachable_) return zero_value(result);
-  place.flags |= Place::kAliasesAll;
-  return shape == Shape::Pair ? load(place, result) : returned;
-}
-
-Value FunctionLowering::emit_call(SignatureId signature, Value callee, std::span<const Value> arguments, u8 flags,
-                                  Value result) {
-  BlockId pad;
-  SmallVector<Value, 8> kept;
-  if (has_exceptions_ && !(flags & ir::kNoUnwind) && reachable_ && (!cleanups_.empty() || is_unwinding_)) {
-    // Making the pad may emit calls, which could move the stack that the arguments lie on.
-    kept.append(arguments);
-    arguments = kept;
-    pad = landing_pad();
-  }
-  if (types_.depends_on_vector_registers(signature)) {
-    signature = types_.with_vector_registers(signature, unit_.vector_register_size(callee, vector_register_size_));
-  }
-  const Value returned = b_.call(signature, callee, arguments, result, flags, pad);
-  if (flags & ir::kNoReturn) stop();
-  return returned;
-}
-
 // Calls a function without `this` that the source does not call in so many words. Its result is dropped, unless it is a
 // scalar.
 Value FunctionLowering::call_function(const Function& function, std::span<const Value> arguments) {
@@ -160,15 +128,6 @@ Value FunctionLowering::call_function(const Function& function, std::span<const 
   arguments_.append(arguments);
   return finish_call(signature, unit_.global_of(function), first, type.result, unit_.call_flags(function), nullptr)
       .first;
-}
-
-Value FunctionLowering::call_library(std::string_view name, IrType result, std::initializer_list<Value> arguments,
-                                     u8 flags) {
-  if (!reachable_) return result == IrType::Void ? Value() : b_.zero(result);
-  SmallVector<ir::AbiType, 6> params;
-  for (const Value argument : arguments) params.push_back(ir::AbiType::scalar(b_.type_of(argument)));
-  const SignatureId signature = b_.module().intern_signature(ir::AbiType::scalar(result), params);
-  return emit_call(signature, unit_.library_function(name), {arguments.begin(), arguments.size()}, flags);
 }
 
 }  // namespace quern::lower

@@ -1,4 +1,4 @@
-// Expressions that decide: conditions as branches or as values, and the values that meet after them.
+// Expressions that decide: conditions as branches or as values.
 #include "ast/builtins.h"
 #include "lower/function_lowering.h"
 
@@ -34,13 +34,6 @@ u8 expectation(const Expr& expr) {
 }
 
 }  // namespace
-
-void FunctionLowering::branch(Value condition, BlockId& if_true, BlockId& if_false, u8 hint) {
-  if (condition.is_constant()) return jump(b_.function().integer_value(condition) != 0 ? if_true : if_false);
-  if (!std::exchange(reachable_, false)) return;
-  const BlockId taken = block_for(if_true);
-  b_.branch(condition, taken, block_for(if_false), hint);
-}
 
 void FunctionLowering::branch_on(const Expr& condition, BlockId& if_true, BlockId& if_false, u8 hint) {
   check_nesting();
@@ -80,20 +73,6 @@ void FunctionLowering::branch_on_operands(const BinaryExpr& logical, BlockId& de
   }
 }
 
-// 1 or 0: whether the value is not zero (Cond::Ne) or is (Cond::Eq).
-Value FunctionLowering::truth(RValue value, QualType type, IrType result, Cond cond) {
-  const Operator op = cond == Cond::Ne ? Operator::NotEqual : Operator::Equal;
-  if (type->is_complex()) {
-    const Value real_part = truth(value.first, type.pointee(), result, cond);
-    return b_.binary(cond == Cond::Ne ? Op::Or : Op::And, real_part, truth(value.second, type.pointee(), result, cond));
-  }
-  // The first virtual function has the offset zero.
-  if (value.second && has_arm_cxx_abi(b_.module()))
-    value.first = b_.binary(Op::Or, value.first, b_.binary(Op::And, value.second, word(1)));
-  if (type->is_bool() && cond == Cond::Ne) return b_.resize(result, value.first, false);
-  return real_compare(op, *type.type(), value.first, zero_value(type).first, result);
-}
-
 Value FunctionLowering::truth(const Expr& condition, IrType result, Cond cond) {
   const Expr& expr = strip_for_truth(condition);
   if (is_logical_not(expr)) return truth(*expr.as<UnaryExpr>().operand, result, ir::inverse(cond));
@@ -123,23 +102,11 @@ RValue FunctionLowering::conditional(const ConditionalExpr& expr, bool loads) {
   return join(merge, expr.type);
 }
 
-void FunctionLowering::arrive(Merge& merge, RValue value) {
-  if (!reachable_) return;
-  merge.sources.push_back(b_.block());
-  if (value.first) merge.firsts.push_back(value.first);
-  if (value.second) merge.seconds.push_back(value.second);
-  jump(merge.block);
-}
-
-RValue FunctionLowering::join(Merge& merge, QualType type) {
-  enter(merge.block);
-  if (merge.sources.empty()) return zero_value(type);
-  const auto meet = [&](std::span<const Value> values) {
-    if (values.size() != merge.sources.size()) return Value();
-    return values.size() == 1 ? values[0] : b_.phi(b_.type_of(values[0]), merge.sources, values);
-  };
-  const Value first = meet(merge.firsts);
-  return {first, meet(merge.seconds)};
+// Both branches are evaluated, and each lane chooses.
+RValue FunctionLowering::vector_conditional(const ConditionalExpr& expr) {
+  const RValue condition = value(*expr.condition);
+  const RValue if_true = value(*expr.if_true), if_false = value(*expr.if_false);
+  return vector_select(condition, expr.condition->type, if_true, if_false, expr.type);
 }
 
 }  // namespace quern::lower

@@ -79,7 +79,7 @@ void DebugScopes::show(debug::EntryId entry, Value address, u64 size) {
 
 // The bounds among the parameters get their slots only after the parameters have been described.
 void DebugScopes::show_bounds() {
-  for (const DebugInfo::Bound& bound : info_.bounds().subspan(shown_bounds_)) {
+  for (const DebugTypes::Bound& bound : info_.bounds().subspan(shown_bounds_)) {
     const Value address = Value::from_bits(bound.variable->lowered);
     if (!address.is_slot() || address.index() >= b_->function().slots.size()) return;
     show(bound.entry, address, size_of(bound.variable->type));

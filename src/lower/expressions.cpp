@@ -32,7 +32,7 @@ RValue FunctionLowering::value(const Expr& expr) {
   case ExprKind::Assign:
   case ExprKind::Update: return assign(expr.as<BinaryExpr>(), nullptr);
   case ExprKind::Conditional:
-    if (!is_branching(expr)) return vector_select(expr.as<ConditionalExpr>());
+    if (!is_branching(expr)) return vector_conditional(expr.as<ConditionalExpr>());
     return shape_of(expr.type) == Shape::Memory ? materialize(expr) : conditional(expr.as<ConditionalExpr>(), false);
   case ExprKind::Call:
     if (b_.function().insts.size() > limits::kFunctionInstructions) unit_.refuse_size(expr.loc);
@@ -124,7 +124,7 @@ RValue FunctionLowering::binary_chain(const BinaryExpr& expr) {
 RValue FunctionLowering::binary(const BinaryExpr& expr, RValue left, RValue right) {
   switch (expr.kind) {
   case ExprKind::Arithmetic: return arithmetic(expr.op, expr.type, left, right, expr.right->type);
-  case ExprKind::Compare: return compare(expr, left, right);
+  case ExprKind::Compare: return compare(expr.op, expr.left->type, left, right, expr.type);
   case ExprKind::PointerOffset: return pointer_offset(expr.op, left.first, expr.type, right.first, expr.right->type);
   case ExprKind::PointerDiff: {
     const Value bytes = b_.binary(Op::Sub, left.first, right.first);
@@ -136,6 +136,20 @@ RValue FunctionLowering::binary(const BinaryExpr& expr, RValue left, RValue righ
   }
   default: return {left.first, right.first};
   }
+}
+
+RValue FunctionLowering::unary(const UnaryExpr& expr) {
+  const QualType type = expr.operand->type;
+  if (type->is_vector()) return vector_unary(expr.op, type, value(*expr.operand), expr.type);
+  if (expr.op == Operator::LogicalNot) return truth(*expr.operand, scalar_type(expr.type), Cond::Eq);
+  const RValue operand = expr.operand->is_glvalue() ? read(*expr.operand) : value(*expr.operand);
+  if (expr.op == Operator::RealPart) return operand.first;
+  if (expr.op == Operator::ImagPart) return operand.second ? operand.second : zero_value(type).first;
+  if (expr.op == Operator::Plus) return operand;
+  if (!operand.second) return real_unary(expr.op, *type.type(), operand.first);
+  const Type& part = *type.pointee().type();
+  const Value real_part = expr.op == Operator::Negate ? real_unary(expr.op, part, operand.first) : operand.first;
+  return {real_part, real_unary(Operator::Negate, part, operand.second)};
 }
 
 Value FunctionLowering::size_value(QualType type) {
@@ -268,23 +282,6 @@ RValue FunctionLowering::materialize(const Expr& expr) {
   const Place place = temporary(expr.type);
   initialize(place, expr.type.unqualified(), expr);
   return place.base;
-}
-
-// The null value of a scalar or pair. For Memory it is only good for unreachable code.
-RValue FunctionLowering::zero_value(QualType type) {
-  switch (shape_of(type)) {
-  case Shape::Void: return {};
-  case Shape::Scalar: return type->is_member_pointer() ? word(-1) : b_.zero(scalar_type(type));
-  case Shape::Pair: return {b_.zero(part_type(type)), b_.zero(part_type(type))};
-  default: return word(0);
-  }
-}
-
-Value FunctionLowering::real(IrType type, const Real& value) {
-  constexpr FloatFormat kFormats[] = {FloatFormat::Half, FloatFormat::Single, FloatFormat::Double, FloatFormat::X87,
-                                      FloatFormat::Quad};
-  const FloatFormat format = kFormats[static_cast<u8>(type) - static_cast<u8>(IrType::F16)];
-  return b_.constant(type, (value.format() == format ? value : value.convert(format)).bits());
 }
 
 }  // namespace quern::lower

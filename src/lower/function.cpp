@@ -19,16 +19,10 @@ bool is_main(const Function& function) {
 }  // namespace
 
 FunctionLowering::FunctionLowering(Unit& unit)
-    : unit_(unit),
-      types_(unit.types),
-      b_(unit.module),
-      is_cxx_(unit.language.is_cxx()),
-      has_exceptions_(unit.language.exceptions),
-      is_optimizing_(unit.language.optimize != 0),
+    : TypedBuilder(unit),
       marks_lifetimes_(is_optimizing_),
       lines_(unit.debug.get()),
-      debug_(unit.options.lines_only ? nullptr : lines_),
-      size_type_(unit.type_table().size_type()) {}
+      debug_(unit.options.lines_only ? nullptr : lines_) {}
 
 void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc loc, const Function* source,
                              const Function* like) {

@@ -1,54 +1,14 @@
-// Translates one function at a time. The class is spread over files by subject; each section below names its file.
+// Translates one function at a time: walks its tree, and keeps its scopes and cleanups. What is done with the values is
+// TypedBuilder's part. The class is spread over files by subject; each section below names its file.
 //
-// Lowering knows whether the point that it has got to can be reached. Jumps from unreachable code are not made, a block
-// is created by the first jump to it, and statements that nothing reaches are only searched for labels. That is how
-// `if (0) missing();` comes to ask for no symbol.
+// Statements that nothing reaches are only searched for labels. That is how `if (0) missing();` comes to ask for no
+// symbol.
 #pragma once
 
 #include "ast/stmt.h"
-#include "ir/builder.h"
-#include "lower/unit.h"
+#include "lower/typed_builder.h"
 
 namespace quern::lower {
-
-// The value of a prvalue, by its Shape. For Memory, `first` is the address of naturally aligned bytes that may belong
-// to another object, and must be copied before anything changes that.
-struct RValue {
-  Value first;
-  Value second;
-
-  RValue() = default;
-  RValue(Value only) : first(only) {}
-  RValue(ir::InstId only) : first(only) {}
-  RValue(Value low, Value high) : first(low), second(high) {}
-};
-
-// Where an object lies. The object's type is kept by whoever holds the place.
-struct Place {
-  enum Flag : u8 {
-    kAliasesAll = 1,  // reached through a union or a may_alias type
-    kOverlaps = 2,    // another object may lie in its tail padding
-    kBaseObject = 4,  // a base class subobject, without the virtual bases
-    kZeroed = 8,      // while it is being initialized: its bytes are already zero
-  };
-
-  Value base;
-  i32 offset = 0;
-  u8 log_alignment = 0;
-  u8 flags = 0;
-  u8 unit_size = 0;  // of a bit-field; see BitFieldUnit
-  u8 bit_shift = 0;
-  u8 bit_width = 0;
-  u16 member = 0;  // in a struct's scalar member or array of scalars: one more than the member's offset
-
-  Place() = default;
-  Place(Value address, u32 alignment) : base(address), log_alignment(std::countr_zero(std::max(alignment, 1u))) {}
-
-  u32 alignment() const { return u32{1} << log_alignment; }
-  bool is_bit_field() const { return unit_size != 0; }
-  // The place has moved by a multiple of `stride` bytes.
-  void limit_alignment(u64 stride) { log_alignment = std::min<int>(log_alignment, std::countr_zero(stride)); }
-};
 
 // A point that jumps lead to, after the cleanups above `depth`.
 struct JumpTarget {
@@ -94,7 +54,7 @@ struct Cleanup {
   BlockId pad;
 };
 
-class FunctionLowering {
+class FunctionLowering final : TypedBuilder {
  public:
   explicit FunctionLowering(Unit& unit);
 
@@ -112,14 +72,6 @@ class FunctionLowering {
   void define_thread_initializer(GlobalId global, std::span<const GlobalId> parts);
 
  private:
-  // The values that flow into the block after a conditional.
-  struct Merge {
-    BlockId block;
-    SmallVector<BlockId, 4> sources;
-    SmallVector<Value, 4> firsts;
-    SmallVector<Value, 4> seconds;
-  };
-
   // A jump that waits for a cleanup to be emitted.
   struct PendingExit {
     JumpTarget* target;
@@ -146,24 +98,6 @@ class FunctionLowering {
 
    private:
     ScopedValue<BlockId> outermost_;
-  };
-
-  // Sets the open block aside while other blocks are filled.
-  class Detour {
-   public:
-    explicit Detour(FunctionLowering& self)
-        : self_(self), resume_(self.b_.suspend_block()), reachable_(self.reachable_, false) {}
-    Detour(const Detour&) = delete;
-    Detour& operator=(const Detour&) = delete;
-    ~Detour() {
-      if (self_.b_.block()) self_.b_.unreachable();
-      if (resume_) self_.b_.start_block(resume_);
-    }
-
-   private:
-    FunctionLowering& self_;
-    BlockId resume_;
-    ScopedValue<bool> reachable_;
   };
 
   // While it lives, an exception destroys the elements of an array that lie before the one last reached.
@@ -210,59 +144,14 @@ class FunctionLowering {
   void record_variable(const Variable& variable);
   void record_parameters(const Function& function);
 
-  // Control flow.
-  BlockId block_for(BlockId& block) { return block ? block : block = b_.add_block(); }
-  void jump(BlockId& target) {
-    if (std::exchange(reachable_, false)) b_.jump(block_for(target));
-  }
-  // Goes on at `block`, if any jump has made it. Reachable code falls through.
-  void enter(BlockId block) {
-    if (!block) return;
-    if (!reachable_ && b_.block()) b_.unreachable();
-    b_.start_block(block);
-    reachable_ = true;
-  }
-  // Starts a block that later jumps may come back to.
-  BlockId enter_new_block() {
-    const BlockId block = b_.add_block();
-    enter(block);
-    return block;
-  }
-  void stop() {
-    if (std::exchange(reachable_, false)) b_.unreachable();
-  }
-  template <class Body>
-  void when(Value condition, Body body, u8 hint = 0) {
-    BlockId yes, done;
-    branch(condition, yes, done, hint);
-    enter(yes);
-    if (reachable_) body();
-    enter(done);
-  }
-  // Calls body(address) for each multiple of `stride` from `first` up to `last`.
-  template <class Body>
-  void for_each_address(Value first, Value last, u64 stride, Body body) {
-    if (!reachable_) return;
-    const Value cursor = spill(first);
-    BlockId head = enter_new_block();
-    const Value current = b_.load(kPointer, cursor);
-    when(b_.compare(Cond::Ne, current, last), [&] {
-      body(current);
-      b_.store(b_.offset(current, stride), cursor);
-      jump(head);
-    });
-  }
-
   // conditions.cpp
-  void branch(Value condition, BlockId& if_true, BlockId& if_false, u8 hint = 0);
   void branch_on(const Expr& condition, BlockId& if_true, BlockId& if_false, u8 hint = 0);
   void branch_on_operands(const BinaryExpr& logical, BlockId& decided, u8 hint);
-  Value truth(RValue value, QualType type, IrType result, Cond cond = Cond::Ne);
+  using TypedBuilder::truth;
   Value truth(const Expr& expr, IrType result, Cond cond = Cond::Ne);
   Value logical(const BinaryExpr& expr);
   RValue conditional(const ConditionalExpr& expr, bool loads);
-  void arrive(Merge& merge, RValue value);
-  RValue join(Merge& merge, QualType type);
+  RValue vector_conditional(const ConditionalExpr& expr);
   // Calls arm(branch) for each branch of a chain of conditionals, with that branch reached.
   template <class Arm>
   void for_each_arm(const ConditionalExpr& first, Arm arm) {
@@ -281,18 +170,6 @@ class FunctionLowering {
   }
   static bool is_branching(const Expr& expr) {
     return expr.kind == ExprKind::Conditional && !expr.as<ConditionalExpr>().condition->type->is_vector();
-  }
-  // `transform(pointer)`, or null if the pointer is.
-  template <class Transform>
-  Value unless_null(Value pointer, Transform transform) {
-    Merge merge;
-    BlockId valid, null;
-    branch(pointer, valid, null);
-    enter(valid);
-    if (reachable_) arrive(merge, transform());
-    enter(null);
-    arrive(merge, word(0));
-    return join(merge, size_type_).first;
   }
 
   // statements.cpp
@@ -341,6 +218,7 @@ class FunctionLowering {
   const Expr& skip_commas(const Expr& expr);
   RValue binary_chain(const BinaryExpr& expr);
   RValue binary(const BinaryExpr& expr, RValue left, RValue right);
+  RValue unary(const UnaryExpr& expr);
   RValue conversion(const ConvertExpr& expr);
   RValue read(const Expr& glvalue);
   RValue assign(const BinaryExpr& expr, Place* target);
@@ -348,99 +226,20 @@ class FunctionLowering {
   RValue updated(const UpdateExpr& expr, RValue old, RValue right);
   RValue statements_value(const StatementsExpr& expr, const Place* destination);
   RValue materialize(const Expr& expr);
-  RValue zero_value(QualType type);
-  Value word(i64 value) { return b_.integer(IrType::I64, value); }
-  Value int32(i64 value) { return b_.integer(IrType::I32, value); }
-  Value constant(IrType type, u128 bits) {
-    return ir::is_word(type) ? b_.integer(type, static_cast<i64>(bits)) : b_.constant(type, bits);
-  }
   Value element_count(const ArrayType& array);
-  Value real(IrType type, const Real& value);
   Value size_value(QualType type);
-  Value index_value(Value index, QualType type) { return b_.resize(IrType::I64, index, type->is_signed); }
   Value pointer_offset(Operator op, Value pointer, QualType type, Value index, QualType index_type);
 
   // places.cpp
   Place locate(const Expr& expr);
+  using TypedBuilder::address;
   Value address(const Expr& expr) { return address(locate(expr)); }
-  Value address(Place place) { return b_.offset(place.base, place.offset); }
   Place locate_variable(const Variable& variable);
   Place locate_pointee(const Expr& pointer, QualType type);
   Place locate_field(Place object, const Field& field);
-  Place locate_element(Place array, QualType element, Value index);
   Place locate_temporary(const TemporaryExpr& expr);
-  static Place pointee_place(Value pointer, QualType type);
-  Place advance(Place place, i64 bytes);
-  Place temporary(QualType type) { return temporary(size_of(type), align_of(type)); }
-  Place temporary(u64 size, u32 alignment) { return {b_.add_slot(size, alignment), alignment}; }
-  Value spill(Value value);
-  Place in_memory(RValue value, QualType type);
-  ir::Access access(Place place, QualType type) const {
-    const ir::AliasClass alias = place.flags & Place::kAliasesAll ? 0 : types_.alias_class(*type.type());
-    return {place.alignment(), ir::in_member(alias, place.member), type.is_volatile()};
-  }
-  RValue load(Place place, QualType type) {
-    const IrType scalar = scalar_type(type);
-    if (scalar == IrType::Void || place.is_bit_field() || type.is_atomic()) return load_special(place, type);
-    return b_.load(scalar, place.base, place.offset, access(place, type));
-  }
-  // Returns what the object then holds.
-  RValue store(RValue value, Place place, QualType type) {
-    if (scalar_type(type) == IrType::Void || place.is_bit_field() || type.is_atomic()) {
-      return store_special(value, place, type);
-    }
-    b_.store(value.first, place.base, place.offset, access(place, type));
-    return value;
-  }
-  RValue load_special(Place place, QualType type);
-  RValue store_special(RValue value, Place place, QualType type);
-  Value load_bit_field(Place place, QualType type);
-  Value store_bit_field(Value value, Place place, QualType type);
-  Value fit_to_width(Value value, u32 width, bool is_signed);
-  u64 stored_size(Place place, QualType type) const;
-  void copy(Place to, Place from, u64 size, bool is_volatile = false);
-
-  // arithmetic.cpp
-  RValue arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type);
-  Value real_arithmetic(Operator op, const Type& type, Value left, Value right);
-  Value real_compare(Operator op, const Type& type, Value left, Value right, IrType result);
-  Value real_unary(Operator op, const Type& type, Value operand);
-  RValue compare(const BinaryExpr& expr, RValue left, RValue right);
-  RValue unary(const UnaryExpr& expr);
-  RValue convert(RValue value, QualType from, QualType to);
-  Value convert_real(Value value, QualType from, QualType to);
-  Value convert_constant(u128 bits, QualType from, QualType to);
-  RValue bit_cast(RValue value, QualType from, QualType to);
-  RValue complex_arithmetic(Operator op, QualType part, RValue left, RValue right);
-  RValue complex_call(Operator op, QualType part, RValue left, RValue right);
-
-  // vectors.cpp
-  Value lane(RValue vector, QualType type, u32 index);
-  // The vector whose lane n is make(n).
-  template <class Make>
-  RValue make_vector(QualType type, Make make) {
-    const IrType whole = scalar_type(type);
-    Value vector = whole == IrType::Void ? temporary(type).base : b_.zero(whole);
-    for (u32 index = 0; index < lane_count(type); ++index) vector = set_lane(vector, type, index, make(index));
-    return vector;
-  }
-  Value set_lane(Value vector, QualType type, u32 index, Value value);
-  RValue splat(Value value, QualType type);
-  RValue vector_arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type);
-  RValue vector_compare(const BinaryExpr& expr, RValue left, RValue right);
-  RValue vector_unary(const UnaryExpr& expr, RValue operand);
-  RValue vector_convert(RValue value, QualType from, QualType to);
-  RValue vector_select(const ConditionalExpr& expr);
-  void list_lanes(const InitListExpr& list, SmallVector<Value, 16>& lanes);
-  RValue vector_literal(const InitListExpr& list);
-  RValue vector_shuffle(QualType type, RValue first, RValue second, QualType source_type, std::span<const Value> picks);
 
   // atomics.cpp
-  Value to_bits(RValue value, QualType type);
-  RValue from_bits(Value bits, QualType type);
-  Value atomic_load_bits(Value address, QualType type);
-  void atomic_store(RValue value, Value address, QualType type);
-  Value atomic_modify(Operator op, Value address, Value operand, u8 order, bool yields_old);
   RValue atomic_update(const UpdateExpr& expr, Place place, RValue right);
   RValue atomic_builtin(const BuiltinExpr& expr);
 
@@ -456,33 +255,24 @@ class FunctionLowering {
   void initialize_bytes(Place place, u64 size, std::string_view bytes);
   void zero_initialize(Place place, QualType type);
   void store_null_member_pointers(Place place, QualType type);
+  void list_lanes(const InitListExpr& list, SmallVector<Value, 16>& lanes);
+  RValue vector_literal(const InitListExpr& list);
 
   // calls.cpp
   RValue call(const CallExpr& expr, const Place* destination);
   Value argument(const Expr& expr, QualType type, bool copies);
   void push_arguments(const FunctionType& type, std::span<Expr* const> args, bool copies, bool is_reversed = false);
   SignatureId call_signature(const FunctionType& type, Hidden hidden, std::span<Expr* const> args);
-  RValue finish_call(SignatureId signature, Value callee, u32 first_argument, QualType result, u8 flags,
-                     const Place* destination);
-  Value emit_call(SignatureId signature, Value callee, std::span<const Value> arguments, u8 flags, Value result = {});
   Value call_function(const Function& function, std::span<const Value> arguments);
-  Value call_library(std::string_view name, IrType result, std::initializer_list<Value> arguments,
-                     u8 flags = ir::kNoUnwind);
 
   // builtins.cpp
   RValue builtin(const BuiltinExpr& expr);
   Value expand_library_call(const Function& function, const CallExpr& call);
   RValue next_argument(Value list, QualType type);
-  Value count_bits(Builtin builtin, Value operand);
   Value overflow_builtin(const BuiltinExpr& expr, Operator op);
-  RValue sign_and_magnitude(Value value, QualType type);
-  Value exceeds(Operator op, RValue left, RValue right, QualType type);
   RValue shuffle_builtin(const BuiltinExpr& expr);
-  Value sign_bit(Value value);
-  Value copy_sign(Value magnitude, Value sign);
 
   // coroutines.cpp
-
   struct CoroutineState;
   void define_coroutine(const Function& function, GlobalId global);
   void define_coroutine_body(const Function& function, GlobalId global);
@@ -499,6 +289,7 @@ class FunctionLowering {
   void asm_statement(const AsmStmt& stmt);
 
   // itanium/exceptions.cpp
+  BlockId pad_for_call() override { return cleanups_.empty() && !is_unwinding_ ? BlockId() : landing_pad(); }
   BlockId landing_pad();
   BlockId terminate_pad();
   void continue_unwinding(u32 depth);
@@ -536,7 +327,6 @@ class FunctionLowering {
   Value type_info(const TypeidExpr& expr);
   RValue member_address(const Decl* member, u64 offset);
   Value member_pointer_callee(const BinaryExpr& access, Value& object);
-  Value member_pointers_equal(RValue left, RValue right);
 
   // itanium/allocation.cpp
   struct Deallocation {
@@ -563,18 +353,9 @@ class FunctionLowering {
   void run_thread_initializer(const Variable& variable);
   Place locate_static_temporary(const TemporaryExpr& expr);
 
-  Unit& unit_;
-  TypeLowering& types_;
-  ir::Builder b_;
-  const bool is_cxx_;
-  const bool has_exceptions_;
-  const bool is_optimizing_;
   const bool marks_lifetimes_;
   DebugInfo* const lines_;
   DebugInfo* const debug_;  // the same, unless only lines are wanted
-  u8 signed_flags_ = 0;     // what signed arithmetic promises
-  u32 vector_register_size_ = 0;
-  QualType size_type_;
 
   // The function being lowered; null for one that has no source.
   const Function* function_ = nullptr;
@@ -584,7 +365,6 @@ class FunctionLowering {
   Value this_;
   Value vtt_;
   Value next_vtt_;  // for the constructor of the base that is being initialized
-  bool reachable_ = false;
   bool has_cold_blocks_ = false;
   u32 alloca_count_ = 0;
 
@@ -609,10 +389,8 @@ class FunctionLowering {
   bool is_unwinding_ = false;  // the code being emitted runs while an exception is in flight
   u32 static_temporaries_ = 0;
 
-  // Stacks that nested expressions share.
-  FlatVector<const BinaryExpr*> spine_;
-  FlatVector<Value> arguments_;
-  Arena arena_;  // emptied for each function
+  FlatVector<const BinaryExpr*> spine_;  // a stack that nested chains of operators share
+  Arena arena_;                          // emptied for each function
 };
 
 }  // namespace quern::lower

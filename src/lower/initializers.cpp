@@ -269,4 +269,18 @@ void FunctionLowering::store_null_member_pointers(Place place, QualType type) {
   }
 }
 
+void FunctionLowering::list_lanes(const InitListExpr& list, SmallVector<Value, 16>& lanes) {
+  lanes.assign(lane_count(list.type), b_.zero(scalar_type(list.type.element())));
+  for (const InitListExpr::Element& element : list.elements) {
+    const Value given = scalar(*element.value);
+    std::fill_n(lanes.begin() + element.index, element.count, given);
+  }
+}
+
+RValue FunctionLowering::vector_literal(const InitListExpr& list) {
+  SmallVector<Value, 16> lanes;
+  list_lanes(list, lanes);
+  return make_vector(list.type, [&](u32 index) { return lanes[index]; });
+}
+
 }  // namespace quern::lower

@@ -1,6 +1,6 @@
 // GNU vectors. Those of 16 bytes are IR values; the others are in memory, and are worked on in pieces of 16 bytes where
 // that is possible and otherwise lane by lane.
-#include "lower/function_lowering.h"
+#include "lower/typed_builder.h"
 
 namespace quern::lower {
 namespace {
@@ -16,13 +16,13 @@ IrType mask_type(IrType vector) { return ir::vector_type(ir::integer_type(ir::si
 
 }  // namespace
 
-Value FunctionLowering::lane(RValue vector, QualType type, u32 index) {
+Value TypedBuilder::lane(RValue vector, QualType type, u32 index) {
   const IrType element = scalar_type(type.element());
   if (shape_of(type) == Shape::Memory) return b_.load(element, vector.first, i64{index} * ir::size_of(element));
   return b_.emit(Op::ExtractLane, element, vector.first, {}, {}, index);
 }
 
-Value FunctionLowering::set_lane(Value vector, QualType type, u32 index, Value value) {
+Value TypedBuilder::set_lane(Value vector, QualType type, u32 index, Value value) {
   const IrType whole = scalar_type(type);
   const u32 size = type.element()->size;
   if (whole == IrType::Void) {
@@ -36,13 +36,13 @@ Value FunctionLowering::set_lane(Value vector, QualType type, u32 index, Value v
   return b_.constant(whole, (function.constant_bits(vector) & ~mask) | (bits & mask));
 }
 
-RValue FunctionLowering::splat(Value value, QualType type) {
+RValue TypedBuilder::splat(Value value, QualType type) {
   const IrType whole = scalar_type(type);
   if (whole != IrType::Void && !value.is_constant()) return b_.emit(Op::Splat, whole, value);
   return make_vector(type, [&](u32) { return value; });
 }
 
-RValue FunctionLowering::vector_arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type) {
+RValue TypedBuilder::vector_arithmetic(Operator op, QualType type, RValue left, RValue right, QualType right_type) {
   const Type& element = *type.element().type();
   if (!right_type->is_vector()) right = splat(convert_real(right.first, right_type, &element), type);
   if (shape_of(type) == Shape::Scalar) {
@@ -63,33 +63,31 @@ RValue FunctionLowering::vector_arithmetic(Operator op, QualType type, RValue le
   return result;
 }
 
-RValue FunctionLowering::vector_compare(const BinaryExpr& expr, RValue left, RValue right) {
-  const QualType type = expr.left->type;
+RValue TypedBuilder::vector_compare(Operator op, QualType type, RValue left, RValue right, QualType result_type) {
   const Type& element = *type.element().type();
   if (shape_of(type) == Shape::Scalar) {
-    return real_compare(expr.op, element, left.first, right.first, scalar_type(expr.type));
+    return real_compare(op, element, left.first, right.first, scalar_type(result_type));
   }
-  return make_vector(expr.type, [&](u32 index) {
+  return make_vector(result_type, [&](u32 index) {
     const Value first = lane(left, type, index);
-    const Value holds = real_compare(expr.op, element, first, lane(right, type, index), IrType::I32);
-    return b_.unary(Op::Neg, b_.resize(scalar_type(expr.type.element()), holds, false));
+    const Value holds = real_compare(op, element, first, lane(right, type, index), IrType::I32);
+    return b_.unary(Op::Neg, b_.resize(scalar_type(result_type.element()), holds, false));
   });
 }
 
-RValue FunctionLowering::vector_unary(const UnaryExpr& expr, RValue operand) {
-  const QualType type = expr.operand->type;
+RValue TypedBuilder::vector_unary(Operator op, QualType type, RValue operand, QualType result_type) {
   const Type& element = *type.element().type();
-  if (expr.op == Operator::LogicalNot) {
-    return make_vector(expr.type, [&](u32 index) {
+  if (op == Operator::LogicalNot) {
+    return make_vector(result_type, [&](u32 index) {
       const Value holds = truth(lane(operand, type, index), &element, IrType::I32, Cond::Eq);
-      return b_.unary(Op::Neg, b_.resize(scalar_type(expr.type.element()), holds, false));
+      return b_.unary(Op::Neg, b_.resize(scalar_type(result_type.element()), holds, false));
     });
   }
-  if (shape_of(type) == Shape::Scalar) return real_unary(expr.op, element, operand.first);
-  return make_vector(type, [&](u32 index) { return real_unary(expr.op, element, lane(operand, type, index)); });
+  if (shape_of(type) == Shape::Scalar) return real_unary(op, element, operand.first);
+  return make_vector(type, [&](u32 index) { return real_unary(op, element, lane(operand, type, index)); });
 }
 
-RValue FunctionLowering::vector_convert(RValue value, QualType from, QualType to) {
+RValue TypedBuilder::vector_convert(RValue value, QualType from, QualType to) {
   const QualType source = from.element(), target = to.element();
   if (scalar_type(source) == scalar_type(target)) return value;
   if (scalar_type(from) == IrType::I32x4 && scalar_type(to) == IrType::F32x4 && source->is_signed) {
@@ -101,11 +99,9 @@ RValue FunctionLowering::vector_convert(RValue value, QualType from, QualType to
   return make_vector(to, [&](u32 index) { return convert_real(lane(value, from, index), source, target); });
 }
 
-RValue FunctionLowering::vector_select(const ConditionalExpr& expr) {
-  const QualType condition_type = expr.condition->type;
-  const RValue condition = value(*expr.condition);
-  const RValue if_true = value(*expr.if_true), if_false = value(*expr.if_false);
-  const IrType whole = scalar_type(expr.type);
+RValue TypedBuilder::vector_select(RValue condition, QualType condition_type, RValue if_true, RValue if_false,
+                                   QualType result_type) {
+  const IrType whole = scalar_type(result_type);
   if (whole != IrType::Void && scalar_type(condition_type) == mask_type(whole)) {
     const IrType bits = mask_type(whole);
     const Value is_clear = b_.compare(Cond::Eq, condition.first, b_.zero(bits), bits);
@@ -113,31 +109,17 @@ RValue FunctionLowering::vector_select(const ConditionalExpr& expr) {
     const Value difference = b_.binary(Op::Xor, first, b_.convert(Op::Bitcast, bits, if_false.first));
     return b_.convert(Op::Bitcast, whole, b_.binary(Op::Xor, first, b_.binary(Op::And, difference, is_clear)));
   }
-  return make_vector(expr.type, [&](u32 index) {
+  return make_vector(result_type, [&](u32 index) {
     const Value holds = truth(lane(condition, condition_type, index), condition_type.element(), IrType::I32);
-    const Value first = lane(if_true, expr.type, index);
-    return b_.select(holds, first, lane(if_false, expr.type, index));
+    const Value first = lane(if_true, result_type, index);
+    return b_.select(holds, first, lane(if_false, result_type, index));
   });
-}
-
-void FunctionLowering::list_lanes(const InitListExpr& list, SmallVector<Value, 16>& lanes) {
-  lanes.assign(lane_count(list.type), b_.zero(scalar_type(list.type.element())));
-  for (const InitListExpr::Element& element : list.elements) {
-    const Value given = scalar(*element.value);
-    std::fill_n(lanes.begin() + element.index, element.count, given);
-  }
-}
-
-RValue FunctionLowering::vector_literal(const InitListExpr& list) {
-  SmallVector<Value, 16> lanes;
-  list_lanes(list, lanes);
-  return make_vector(list.type, [&](u32 index) { return lanes[index]; });
 }
 
 // Lane n of the result is lane picks[n] of `first` followed by `second`. The picks are I32 values, taken modulo the
 // number of lanes to choose from.
-RValue FunctionLowering::vector_shuffle(QualType type, RValue first, RValue second, QualType source_type,
-                                        std::span<const Value> picks) {
+RValue TypedBuilder::vector_shuffle(QualType type, RValue first, RValue second, QualType source_type,
+                                    std::span<const Value> picks) {
   const u32 count = lane_count(source_type);
   const auto known = [&](Value pick) { return static_cast<u32>(b_.function().integer_value(pick)) % (2 * count); };
   const bool is_constant = std::all_of(picks.begin(), picks.end(), [](Value pick) { return pick.is_constant(); });

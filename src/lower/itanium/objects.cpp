@@ -145,7 +145,7 @@ Value FunctionLowering::member_pointer_callee(const BinaryExpr& access, Value& o
 }
 
 // An I32. Null pointers are equal whatever their adjustments.
-Value FunctionLowering::member_pointers_equal(RValue left, RValue right) {
+Value TypedBuilder::member_pointers_equal(RValue left, RValue right) {
   Value marks = left.first;
   if (has_arm_cxx_abi(b_.module()))
     marks = b_.binary(Op::Or, marks, b_.binary(Op::And, b_.binary(Op::Or, left.second, right.second), word(1)));
