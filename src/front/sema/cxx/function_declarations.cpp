@@ -33,6 +33,11 @@ void count_required_arguments(Sema& s, Function& function) {
   if (gap != function.params.rend()) s.report((*last_required)->loc, Diag::MissingDefaultArgument);
 }
 
+bool has_unwanted_parameters(const Function& function) {
+  const FunctionKind kind = function.function_kind;
+  return (kind == FunctionKind::Destructor || kind == FunctionKind::Conversion) && !function.params.empty();
+}
+
 void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
   const FunctionFlags flags = function.signature().flags;
   const FunctionKind kind = function.function_kind;
@@ -58,8 +63,7 @@ void check_specifiers(Sema& s, const Function& function, const Declaration& d) {
       (is_special || (!function.has_this && !d.is_qualified()))) {
     refuse("a qualifier");
   }
-  if ((kind == FunctionKind::Destructor || kind == FunctionKind::Conversion) && !function.params.empty())
-    refuse("a parameter");
+  if (has_unwanted_parameters(function)) refuse("a parameter");
   if (lacks_its_class(function, d)) refuse("a declaration outside a class");
   if (d.spec.is_consteval && !function.is_consteval) refuse("'consteval'");
   if (d.has_initializer || d.bit_width) refuse("an initializer");
@@ -357,7 +361,7 @@ void finish_new_function(Sema& s, Function& function, const Declaration& d) {
 
 Function* declare_cxx_function(Sema& s, const Declaration& d) {
   Function& added = make_declared_function(s, d);
-  if (lacks_its_class(added, d)) return nullptr;
+  if (lacks_its_class(added, d) || has_unwanted_parameters(added)) return nullptr;
   const bool names_specialization = d.template_args() || d.is_instantiation() ||
                                     (!d.is_template() && d.spec.heads && d.spec.heads->list.back().params.empty());
   if (d.is_template() && d.template_args()) return s.report(added.loc, Diag::PartialFunctionSpecialization), nullptr;

@@ -30,6 +30,12 @@ TemplateArg as_template(Sema& s, TemplateArg arg) {
   return arg->is_record() ? template_of_decl(s, *arg.record()) : TemplateArg();
 }
 
+// Nothing if the argument cannot be taken for one of that kind.
+TemplateArg as_kind(Sema& s, TemplateArg arg, ParameterKind wanted) {
+  if (kind_of_argument(arg).value_or(wanted) == wanted && !(arg->traits & kHasAuto)) return arg;
+  return wanted == ParameterKind::Template ? as_template(s, arg) : TemplateArg();
+}
+
 // [temp.arg.template]: whatever arguments the parameter takes, the template must take too.
 bool fits_template_param(std::span<TemplateParam* const> wanted, std::span<TemplateParam* const> given) {
   const auto is_fixed = [](QualType type) { return type && !(type->traits & (kDependent | kHasAuto)); };
@@ -194,13 +200,10 @@ TemplateArg convert_argument(Sema& s, const Template& templ, u32 index, u32 elem
   if (has_error(arg)) return s.types.error();
   const TemplateParam& param = *templ.params[index];
   const ParameterKind wanted = param.parameter_kind;
-  if (kind_of_argument(arg).value_or(wanted) != wanted || (arg->traits & kHasAuto)) {
-    const TemplateArg name = wanted == ParameterKind::Template ? as_template(s, arg) : TemplateArg();
-    if (!name)
-      return s.type_error(loc, Diag::TemplateArgumentKind, index + element + 1, templ,
-                          kKindNames[static_cast<u8>(wanted)], arg);
-    arg = name;
-  }
+  const TemplateArg written = std::exchange(arg, as_kind(s, arg, wanted));
+  if (!arg)
+    return s.type_error(loc, Diag::TemplateArgumentKind, index + element + 1, templ,
+                        kKindNames[static_cast<u8>(wanted)], written);
   if (arg->traits & kVariablyModified)
     return s.type_error(loc, Diag::TemplateArgumentKind, index + element + 1, templ, "a type whose size is constant",
                         arg);
@@ -284,8 +287,14 @@ TemplateArgs add_parameter_defaults(Sema& s, const Decl& named, TemplateArgs wri
     return written;
   Template head{};
   head.depth = param->params[0]->arg->as<ParameterType>().depth;
-  ArgList args(written->elements);
+  ArgList args;
+  for (const TemplateArg arg : written->elements) {
+    const TemplateParam& inner = *param->params[args.size()];
+    // What does not fit is reported once the template is known.
+    if (inner.is_pack || has_error(arg) || !args.push_back(as_kind(s, arg, inner.parameter_kind))) return written;
+  }
   for (const TemplateParam* inner : param->params.subspan(args.size())) {
+    if (inner->is_pack) break;
     const TemplateArg arg = Substituter(s, head, args, loc).type(inner->default_arg);
     // In an instance, a default that names the enclosing template's parameters gives way to the argument's own.
     if (!arg || (arg->is_dependent() && !s.in_template() && !written->is_dependent())) break;
