@@ -1,17 +1,13 @@
-// Runs the actions of options.def, and then settles what depends on several options.
+// Runs the actions of options.def, one option at a time.
 #include "driver/command_line.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "base/build_paths.h"
-#include "base/format.h"
 #include "base/parse_number.h"
 #include "base/response_file.h"
+#include "base/text.h"
 #include "diag/driver_diags.h"
-#include "driver/aarch64_options.h"
 #include "driver/option_table.h"
+#include "driver/pending_options.h"
 #include "driver/warning_names.h"
 
 namespace quern::driver {
@@ -24,18 +20,11 @@ using pipeline::Product;
 using pipeline::SaveTemps;
 using Words = std::vector<std::string_view>;
 
-constexpr u32 kUsualGuardedBuffer = 8;  // gcc's default for ssp-buffer-size
-
 template <class T>
 struct Choice {
   std::string_view name;
   T value;
 };
-
-bool standard_error_shows_color() {
-  const char* terminal = std::getenv("TERM");
-  return terminal && std::string_view(terminal) != "dumb" && !std::getenv("NO_COLOR") && isatty(STDERR_FILENO);
-}
 
 class OptionReader {
  public:
@@ -51,7 +40,8 @@ class OptionReader {
       read(expanded.arguments);
       read_preprocessor_words();
       read_assembler_words();
-      settle();
+      if (personality_ == Personality::Preprocessor && build_.inputs.empty() && !build_.verbose) add_file("-");
+      pending_.settle(build_, diagnostics_);
     } catch (const FatalError&) {
       // Its reason is flushed with the rest.
     }
@@ -98,7 +88,7 @@ class OptionReader {
   void apply(const Item& item) {
     word_ = item.word;
     if (!item.option) return add_file(item.word);
-    if (is_aarch64() && word_.starts_with("-m")) return refuse(aarch64_.apply(word_));
+    if (is_aarch64() && word_.starts_with("-m")) return refuse(pending_.aarch64.apply(word_));
     const OptionRow& row = *item.option->row;
     if (row.kind == RowKind::Refused) diagnostics_.report(Diag::RefusedOption, word_, row.help);
     const std::string_view value = item.option->value;
@@ -177,7 +167,7 @@ class OptionReader {
     FileKind kind = pipeline::file_kind_of(path);
     if (kind == FileKind::LinkerInput && (path == "-" || personality_ == Personality::Preprocessor)) {
       kind = FileKind::C;
-      guessed_language_ |= !file_kind_;
+      pending_.guessed_language |= !file_kind_;
     }
     if (personality_ == Personality::Cxx) kind = describe(kind).as_cxx;
     build_.inputs.push_back({path, file_kind_.value_or(kind)});
@@ -219,7 +209,8 @@ class OptionReader {
 
   void set_standard(std::string_view name) {
     const Language language = name.find("++") != std::string_view::npos ? Language::Cxx : Language::C;
-    if (check_value(build_.language(language).set_standard(name), name)) standards_[static_cast<u8>(language)] = name;
+    if (check_value(build_.language(language).set_standard(name), name))
+      pending_.standards[static_cast<u8>(language)] = name;
   }
 
   void set_oldest_standards() {
@@ -245,7 +236,7 @@ class OptionReader {
   }
 
   void set_color(std::string_view when) {
-    choose(when, color_, {{"always", true}, {"never", false}, {"auto", std::nullopt}});
+    choose(when, pending_.color, {{"always", true}, {"never", false}, {"auto", std::nullopt}});
   }
 
   // Optimization
@@ -257,7 +248,7 @@ class OptionReader {
     choose(
         is_high ? "3" : name, level,
         {{"0", None}, {"g", Debug}, {"", O1}, {"1", O1}, {"s", Size}, {"z", Size}, {"2", O2}, {"3", O3}, {"fast", O3}});
-    optimize_fast_ = name == "fast";
+    pending_.optimize_fast = name == "fast";
     codegen_.optimize = level != None;
     codegen_.optimize_size = level == Size;
     set_language(&LanguageOptions::optimize, level == None ? 0 : level <= O1 ? 1 : level <= O2 ? 2 : 3);
@@ -270,9 +261,8 @@ class OptionReader {
   }
 
   void set_fast_math(bool on) {
-    fast_math_given_ = true;
-    set_language(&LanguageOptions::fast_math, on);
-    set_language(&LanguageOptions::math_errno, !on);
+    pending_.fast_math_given = true;
+    driver::set_fast_math(build_, on);
   }
 
   // gcc allows more numbers after colons, which only limit the padding.
@@ -325,15 +315,14 @@ class OptionReader {
   }
 
   void set_parameter(std::string_view setting) {
-    constexpr std::string_view kBufferSize = "ssp-buffer-size=";
-    if (setting.starts_with(kBufferSize)) read_number(setting.substr(kBufferSize.size()), smallest_guarded_buffer_);
+    if (remove_prefix(setting, "ssp-buffer-size=")) read_number(setting, pending_.smallest_guarded_buffer);
   }
 
   void set_control_flow_protection(std::string_view kind) {
-    choose(kind, control_flow_protection_, {{"none", 0}, {"branch", 1}, {"return", 2}, {"full", 3}});
-    if (is_aarch64() && control_flow_protection_) refuse("it is for x86-64");
-    codegen_.protect_branches = control_flow_protection_ & 1;
-    codegen_.protect_returns = control_flow_protection_ & 2;
+    choose(kind, pending_.control_flow_protection, {{"none", 0}, {"branch", 1}, {"return", 2}, {"full", 3}});
+    if (is_aarch64() && pending_.control_flow_protection) refuse("it is for x86-64");
+    codegen_.protect_branches = pending_.control_flow_protection & 1;
+    codegen_.protect_returns = pending_.control_flow_protection & 2;
   }
 
   void use_general_registers_only() {
@@ -381,69 +370,6 @@ class OptionReader {
   // Unlike the above, this does not count as something to link.
   void add_link_setting(const Words& words) { link_.settings.insert(link_.settings.end(), words.begin(), words.end()); }
 
-  // What depends on several options
-
-  void settle() {
-    if (personality_ == Personality::Preprocessor && build_.inputs.empty() && !build_.verbose) add_file("-");
-    if (guessed_language_ && build_.goal > Product::Preprocessed) diagnostics_.report(Diag::StandardInputNeedsLanguage);
-    if (preprocessed_) {
-      for (pipeline::Input& input : build_.inputs) input.kind = describe(input.kind).preprocessed;
-    }
-    warn_of_unused_standard(Language::C, Language::Cxx, "C++");
-    warn_of_unused_standard(Language::Cxx, Language::C, "C");
-    for (LanguageOptions& language : build_.languages) {
-      language.asm_keywords &= language.is_cxx() ? gnu_keywords_.value_or(language.gnu) : language.gnu;
-    }
-    check_pass_names();
-    if (optimize_fast_ && !fast_math_given_) set_fast_math(true);
-    diagnostic_options_.color = color_ ? *color_ : standard_error_shows_color();
-    settle_code();
-  }
-
-  void check_pass_names() {
-    const std::optional<std::string_view> name = opt::find_unknown_pass(build_.optimizer);
-    if (name) diagnostics_.report(Diag::UnknownOptimizerPass, *name);
-  }
-
-  void warn_of_unused_standard(Language of_option, Language of_sources, std::string_view sources_name) {
-    const auto has_source_in = [&](Language language) {
-      return std::ranges::any_of(build_.inputs, [&](const pipeline::Input& input) {
-        return input.kind < FileKind::Ir && describe(input.kind).language == language;
-      });
-    };
-    const std::string_view standard = standards_[static_cast<u8>(of_option)];
-    if (!standard.empty() && has_source_in(of_sources) && !has_source_in(of_option)) {
-      diagnostics_.report(Diag::StandardOfOtherLanguage, standard, sources_name);
-    }
-  }
-
-  void settle_code() {
-    if (codegen_.stack_protector == StackProtector::Buffers && smallest_guarded_buffer_ < kUsualGuardedBuffer) {
-      codegen_.stack_protector = StackProtector::Strong;
-    }
-    codegen_.omit_frame_pointer = omit_frame_pointer_.value_or(codegen_.optimize);
-    codegen_.unwind_tables = asynchronous_unwind_tables_ || unwind_tables_;
-    codegen_.general_registers_only = is_aarch64() ? aarch64_.general_registers_only() : !features_.has("sse2");
-    build_.optimizer.vector_registers = !codegen_.general_registers_only;
-    codegen_.protect_branches |= aarch64_.protects_branches();
-    codegen_.protect_returns |= aarch64_.protects_returns();
-    if (is_aarch64() && aarch64_.fixes_cortex_a53_843419()) add_link_setting({"--fix-cortex-a53-843419"});
-
-    // The user's -D and -U come after these.
-    std::vector<MacroOption> macros;
-    if (is_aarch64()) aarch64_.append_macros(macros);
-    for (const X86Features::Macro& macro : features_.macros())
-      macros.push_back({macro.is_defined, std::string(macro.name)});
-    const LanguageOptions& cxx = build_.language(Language::Cxx);
-    if (build_.front.aligned_new && !cxx.cxx_at_least(2017)) {
-      macros.insert(macros.end(), {{true, "__cpp_aligned_new=201606L"}, {true, "__STDCPP_DEFAULT_NEW_ALIGNMENT__=16"}});
-    }
-    if (build_.front.sized_deallocation && !cxx.cxx_at_least(2014))
-      macros.push_back({true, "__cpp_sized_deallocation=201309L"});
-    if (control_flow_protection_) macros.push_back({true, format("__CET__={}", control_flow_protection_)});
-    preprocessor_.macros.insert(preprocessor_.macros.begin(), macros.begin(), macros.end());
-  }
-
   const Personality personality_;
   CommandLine& result_;
   pipeline::BuildOptions& build_ = result_.build;
@@ -455,22 +381,10 @@ class OptionReader {
 
   std::string_view word_;  // the option being applied
   std::optional<FileKind> file_kind_;
-  std::array<std::string_view, 2> standards_;  // as given for C and for C++
   Words preprocessor_words_;
   Words assembler_words_;
   X86Features& features_ = build_.lower.x86_features;
-  AArch64Options aarch64_;
-  std::optional<bool> color_;
-  std::optional<bool> gnu_keywords_;
-  std::optional<bool> omit_frame_pointer_;
-  int control_flow_protection_ = 0;  // the value of __CET__
-  u32 smallest_guarded_buffer_ = kUsualGuardedBuffer;
-  bool guessed_language_ = false;
-  bool preprocessed_ = false;
-  bool optimize_fast_ = false;
-  bool fast_math_given_ = false;
-  bool asynchronous_unwind_tables_ = true;
-  bool unwind_tables_ = false;
+  PendingOptions pending_;
 };
 
 }  // namespace
