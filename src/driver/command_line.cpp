@@ -2,6 +2,7 @@
 #include "driver/command_line.h"
 
 #include "base/build_paths.h"
+#include "base/format.h"
 #include "base/parse_number.h"
 #include "base/response_file.h"
 #include "base/text.h"
