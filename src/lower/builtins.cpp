@@ -123,9 +123,8 @@ Value FunctionLowering::overflow_builtin(const BuiltinExpr& expr, Operator op) {
     const Op first = op == Operator::Add ? Op::SAddOverflow : op == Operator::Sub ? Op::SSubOverflow : Op::SMulOverflow;
     return b_.emit(static_cast<Op>(static_cast<u8>(first) + !result_type->is_signed), IrType::I8, left, right);
   }
-  return b_.resize(IrType::I8,
-                   exceeds(op, sign_and_magnitude(left, left_type), sign_and_magnitude(right, right_type), result_type),
-                   false);
+  const RValue left_parts = sign_and_magnitude(left, left_type), right_parts = sign_and_magnitude(right, right_type);
+  return b_.resize(IrType::I8, exceeds(op, left_parts, right_parts, result_type), false);
 }
 
 RValue FunctionLowering::shuffle_builtin(const BuiltinExpr& expr) {

@@ -85,7 +85,10 @@ Value Folder::fold_library_call(Library library, std::span<const Value> argument
   case Strncmp: return fold_string_comparison(library, arguments);
   case Abs:
   case Labs:
-  case Llabs: return select(compare(Cond::SLt, first, integer(type, 0), Type::I32), make(Op::Neg, type, first), first);
+  case Llabs: {
+    const Value negated = make(Op::Neg, type, first);
+    return select(compare(Cond::SLt, first, integer(type, 0), Type::I32), negated, first);
+  }
   case Fabs:
   case Fabsf: return make(Op::FAbs, type, first);
   case Floor:
