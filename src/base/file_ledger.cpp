@@ -2,13 +2,14 @@
 
 #include <tsl/robin_map.h>
 
+#include "base/hash.h"
 #include "base/thread_pool.h"
 
 namespace quern {
 namespace {
 
 struct HashIdentity {
-  std::size_t operator()(FileIdentity file) const { return ((file.inode ^ file.device) * 0x9e3779b97f4a7c15) >> 32; }
+  std::size_t operator()(FileIdentity file) const { return hash_words(file.device, file.inode); }
 };
 
 struct Ledger {

@@ -2,7 +2,6 @@
 // 3.3.8). Any other is written with its code, in its place.
 #include "codegen/dwarf_writer.h"
 
-#include "base/hash.h"
 #include "codegen/scope_tree.h"
 #include "object/dwarf.h"
 

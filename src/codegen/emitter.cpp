@@ -34,8 +34,7 @@ Label Emitter::bind_new_label() {
 void Emitter::mark_indirect_target(ir::BlockId block) {
   const ir::GlobalId label = (*function)[block].label;
   if (label) buffer.define(symbol(label));
-  ir::InstId first = (*function)[block].first;
-  while ((*function)[first].op == Op::Phi) first = (*function)[first].next;
+  const ir::InstId first = function->after_phis(block);
   if (options.protect_branches && (label || (*function)[first].op == Op::LandingPad)) allow_indirect_entry();
 }
 

@@ -1,5 +1,7 @@
 #include "codegen/scope_tree.h"
 
+#include "base/hash.h"
+
 namespace quern::codegen {
 
 void ScopeTree::build(debug::EntryId function, const debug::CodeMap& code) {
@@ -18,7 +20,7 @@ void ScopeTree::build(debug::EntryId function, const debug::CodeMap& code) {
 }
 
 u32 ScopeTree::find(u32 call, debug::EntryId entry) {
-  const u64 key = (u64{call} << 32 | entry.index) * 0x9e3779b97f4a7c15;
+  const u64 key = hash_combine(0, u64{call} << 32 | entry.index);
   const u64 spread = key ^ key >> 32;
   const bool is_block = unit_[entry].tag == debug::Tag::Block;
   if (call == 0) {

@@ -5,6 +5,7 @@
 #include <tsl/robin_map.h>
 
 #include "ast/sink.h"
+#include "base/hash.h"
 #include "debug/records.h"
 #include "lower/debug_names.h"
 #include "lower/types.h"
@@ -71,9 +72,7 @@ class DebugTypes {
 
     bool operator==(const SpelledType&) const = default;
     struct Hash {
-      std::size_t operator()(SpelledType key) const {
-        return (key.type.bits() + std::rotl(std::bit_cast<u64>(key.alias), 20)) * 0x9e3779b97f4a7c15 >> 32;
-      }
+      std::size_t operator()(SpelledType key) const { return hash_words(key.type.bits(), key.alias); }
     };
   };
 

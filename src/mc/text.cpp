@@ -3,6 +3,8 @@
 
 #include <charconv>
 
+#include "base/bytes.h"
+
 namespace quern::mc {
 namespace {
 
@@ -60,7 +62,7 @@ void append_data(std::string& out, std::span<const u8> bytes) {
     if (is_text) {
       const bool is_terminated = line.back() == 0;
       out += is_terminated ? "\t.string\t" : "\t.ascii\t";
-      append_string(out, {reinterpret_cast<const char*>(line.data()), line.size() - is_terminated});
+      append_string(out, as_text(line.first(line.size() - is_terminated)));
     } else {
       out += integer_directive(1);
       for (const u8& byte : line) {

@@ -3,6 +3,7 @@
 #include "object/archive_reader.h"
 
 #include "base/parse_number.h"
+#include "base/path.h"
 
 namespace quern::object {
 namespace {
@@ -38,8 +39,7 @@ Archive::Archive(std::span<const u8> bytes) : bytes_(bytes), is_thin_(as_text(by
 }
 
 std::string Archive::thin_member_path(std::string_view archive_path, std::string_view member_name) {
-  const std::size_t folder_size = member_name.starts_with('/') ? 0 : archive_path.rfind('/') + 1;
-  return std::string(archive_path.substr(0, folder_size)).append(member_name);
+  return std::string(member_name.starts_with('/') ? "" : folder_of(archive_path)).append(member_name);
 }
 
 ArchiveMember Archive::member_at(u64 offset) const {

@@ -2,6 +2,8 @@
 // section headers (System V gABI, chapter 4).
 #include "object/elf_writer.h"
 
+#include "base/bytes.h"
+
 namespace quern::object {
 
 class ElfImage::Builder {
@@ -137,11 +139,9 @@ class ElfImage::Builder {
     if (compression_ == Compression::None || (section.flags & SHF_ALLOC) || !section.name.starts_with(".debug"))
       return {};
     const Elf64_Chdr header{static_cast<u32>(compression_), 0, section.bytes.size(), section.alignment};
-    const std::string packed = std::string(reinterpret_cast<const char*>(&header), sizeof header) +
-                               compress_bytes(section.bytes, compression_);
+    const std::string packed = std::string(representation_of(header)) + compress_bytes(section.bytes, compression_);
     if (packed.size() >= section.bytes.size()) return {};
-    const std::string_view kept = image_.tables_.copy_string(packed);
-    return {reinterpret_cast<const u8*>(kept.data()), kept.size()};
+    return as_bytes(image_.tables_.copy_string(packed));
   }
 
   void add_section(u32 number) {
@@ -231,8 +231,7 @@ ElfImage::ElfImage(const Object& object, Compression compression) { Builder(obje
 std::string ElfImage::to_string() const {
   std::string file;
   file.reserve(size_);
-  for (const std::span<const u8> piece : pieces_)
-    file.append(reinterpret_cast<const char*>(piece.data()), piece.size());
+  for (const std::span<const u8> piece : pieces_) file.append(as_text(piece));
   return file;
 }
 

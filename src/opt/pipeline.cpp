@@ -182,12 +182,14 @@ void Pipeline::optimize_loops(Body& body) {
 }
 
 void Pipeline::finish(Body& body) {
-  // Calls within a cycle of the call graph could not be inlined before. Only small recursions and
-  // always_inline get further rounds.
+  // Calls within a cycle of the call graph could not be inlined before. Only small recursions and always_inline get
+  // further rounds.
+  constexpr u32 kUnfoldingRounds = 6, kForcedRounds = 4;
   body.inlining_rounds = 1;
   bool has_inlined = inline_and_tidy(body);
-  for (u32 round = 0; round < 6 && has_inlined && unfolds_recursion(body); ++round) has_inlined = inline_and_tidy(body);
-  for (u32 round = 0; round < 4 && has_inlined; ++round) {
+  for (u32 round = 0; round < kUnfoldingRounds && has_inlined && unfolds_recursion(body); ++round)
+    has_inlined = inline_and_tidy(body);
+  for (u32 round = 0; round < kForcedRounds && has_inlined; ++round) {
     const ScopedValue level(body.level, Level::None);
     has_inlined = run(body, Inline);
   }

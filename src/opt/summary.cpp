@@ -106,8 +106,7 @@ Effects infer_effects(Body& body) {
   // An exception that no pad of an Invoke takes passes through without a Resume.
   for (const BlockId block : body.function.layout) {
     if (body.function.terminator(block).op != Op::Invoke) continue;
-    InstId landing = body.function[body.function.successors(block)[1]].first;
-    while (body[landing].op == Op::Phi) landing = body[landing].next;
+    const InstId landing = body.function.after_phis(body.function.successors(block)[1]);
     const Pad& pad = body.function.pads[body[landing].imm];
     effects.may_unwind |= !pad.is_cleanup && !contains(pad.catches, GlobalId());
   }

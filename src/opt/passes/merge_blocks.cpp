@@ -2,6 +2,7 @@
 // are taken from the last to the first, so that equal chains merge whole.
 #include <tsl/robin_map.h>
 
+#include "base/hash.h"
 #include "opt/debug_values.h"
 #include "opt/passes.h"
 
@@ -26,7 +27,7 @@ class Merger {
       const BlockId block = cfg_.order()[position];
       if (!describe(block, words_)) continue;
       u64 hash = 0;
-      for (const u32 word : words_) hash = (std::rotl(hash, 29) ^ word) * 0x9e3779b97f4a7c15;
+      for (const u32 word : words_) hash = hash_combine(hash, word);
       const BlockId twin = first_with_hash.try_emplace(std::rotl(hash, 32), block).first->second;
       if (twin == block || dominators_.dominates(block, twin) || dominators_.dominates(twin, block)) continue;
       if (!describe(twin, twin_words_) || !std::ranges::equal(words_, twin_words_)) continue;

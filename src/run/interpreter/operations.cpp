@@ -381,9 +381,7 @@ void Translator::translate_call(InstId id) {
 }
 
 const Handlers* Translator::handlers_of(BlockId block) {
-  InstId first = function_[block].first;
-  while (function_[first].op == Op::Phi) first = function_[first].next;
-  const Pad& pad = function_.pads[function_[first].imm];
+  const Pad& pad = function_.pads[function_[function_.after_phis(block)].imm];
   SmallVector<Handlers::Catch> catches;
   for (const GlobalId type : pad.catches) {
     const u64 type_info = type ? word_of(type) : 0;
