@@ -13,6 +13,17 @@ bool has_non_virtual_part(Subobject outer, Subobject inner) {
   });
 }
 
+// Many paths may lead to one function, so each of those at which they fork is followed only once.
+bool leads_to(const Function& function, const Function& base, SmallVector<const Function*>& forks) {
+  if (&function == &base) return true;
+  if (function.overridden.size() > 1) {
+    if (contains(forks, &function)) return false;
+    forks.push_back(&function);
+  }
+  return std::any_of(function.overridden.begin(), function.overridden.end(),
+                     [&](const Function* next) { return leads_to(*next, base, forks); });
+}
+
 Function* overrider_in(const Record& record, const Function& function) {
   for (Function* candidate : record.virtual_functions) {
     if (overrides(*candidate, function)) return candidate;
@@ -23,8 +34,8 @@ Function* overrider_in(const Record& record, const Function& function) {
 }  // namespace
 
 bool overrides(const Function& function, const Function& base) {
-  return &function == &base || std::any_of(function.overridden.begin(), function.overridden.end(),
-                                           [&](const Function* next) { return overrides(*next, base); });
+  SmallVector<const Function*> forks;
+  return leads_to(function, base, forks);
 }
 
 u64 virtual_base_offset(const Record& complete, const Record& base) {

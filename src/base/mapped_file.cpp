@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "base/file_ledger.h"
+#include "base/limits.h"
 #include "base/pages.h"
 #include "base/sanitizer.h"
 
@@ -42,19 +43,21 @@ u64 size_of_file(const char* path) {
 std::string_view describe_errno(int error) {
   if (error == kOutputIsInput) return "it is also an input";
   if (error == kOutputIsOutput) return "another output of this command is the same file";
+  static_assert(limits::kSourceFileBytes == 1024 * limits::kMiB);
+  if (error == kStreamTooLong) return "the limit for a pipe or a device is 1 GiB";
   const char* text = strerrordesc_np(error);
   return text ? text : "Unknown error";
 }
 
-int MappedFile::open(const char* path, Access access) {
+int MappedFile::open(const char* path, Access access, u64 wanted) {
   const int descriptor = ::open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return errno;
-  const int error = open_descriptor(descriptor, access);
+  const int error = open_descriptor(descriptor, access, wanted);
   ::close(descriptor);
   return error;
 }
 
-int MappedFile::open_descriptor(int descriptor, Access access) {
+int MappedFile::open_descriptor(int descriptor, Access access, u64 wanted) {
   close();
   struct stat status;
   if (fstat(descriptor, &status) != 0) return errno;
@@ -66,17 +69,19 @@ int MappedFile::open_descriptor(int descriptor, Access access) {
   const std::size_t size = S_ISREG(status.st_mode) && descriptor != STDIN_FILENO ? status.st_size : 0;
   if (size >= (access == Access::Sparse ? kSmallestMappedLibrary : kSmallestMappedFile))
     return map(descriptor, size, access);
-  const int error = read_all(descriptor, size);
+  const int error = size ? read_all(descriptor, size, size)
+                         : read_all(descriptor, kSmallestMappedFile, S_ISCHR(status.st_mode) ? wanted : kAll);
   if (!error && access != Access::Padded) poison(text().end(), text().end() + kPadding);
   return error;
 }
 
-// `known_size` is zero when only the end of the input tells the size.
-int MappedFile::read_all(int descriptor, std::size_t known_size) {
+// Reads up to the end of the input, or until there are `wanted` bytes.
+int MappedFile::read_all(int descriptor, std::size_t expected_size, u64 wanted) {
   std::size_t capacity = 0;
-  while (known_size == 0 || size_ < known_size) {
+  do {
     if (size_ == capacity) {
-      capacity = known_size ? known_size : std::max(2 * capacity, kSmallestMappedFile);
+      if (size_ > limits::kSourceFileBytes) return kStreamTooLong;
+      capacity = std::min<u64>({std::max(2 * capacity, expected_size), wanted, limits::kSourceFileBytes + 1});
       void* grown = std::realloc(data_, capacity + kPadding);
       if (!grown) return ENOMEM;
       data_ = static_cast<u8*>(grown);
@@ -85,7 +90,7 @@ int MappedFile::read_all(int descriptor, std::size_t known_size) {
     if (count == 0) break;
     if (count < 0 && errno != EINTR) return errno;
     if (count > 0) size_ += count;
-  }
+  } while (size_ < wanted);
   std::memset(data_ + size_, 0, kPadding);
   return 0;
 }

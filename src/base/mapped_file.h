@@ -23,6 +23,8 @@ u64 size_of_file(const char* path);
 // Why OutputFile refuses a path. They stand where errno values do.
 inline constexpr int kOutputIsInput = -1;
 inline constexpr int kOutputIsOutput = -2;
+// Why MappedFile gives up on a pipe or a device.
+inline constexpr int kStreamTooLong = -3;
 
 // The system's wording for an errno value, such as "No such file or directory".
 std::string_view describe_errno(int error);
@@ -30,6 +32,7 @@ std::string_view describe_errno(int error);
 class MappedFile {
  public:
   static constexpr std::size_t kPadding = 64;
+  static constexpr u64 kAll = ~u64{0};
 
   // How the contents will be used.
   enum class Access : u8 {
@@ -47,8 +50,9 @@ class MappedFile {
   ~MappedFile() { close(); }
 
   // Both return 0 or an errno value; a directory is EISDIR. Standard input is descriptor 0, and stays open.
-  [[nodiscard]] int open(const char* path, Access access = Access::Whole);
-  [[nodiscard]] int open_descriptor(int descriptor, Access access = Access::Whole);
+  // A device, which may have no end, is read only as far as `wanted`.
+  [[nodiscard]] int open(const char* path, Access access = Access::Whole, u64 wanted = kAll);
+  [[nodiscard]] int open_descriptor(int descriptor, Access access = Access::Whole, u64 wanted = kAll);
   void close();
   // Lets go of the pages that have been touched. They come back if they are touched again.
   void release_pages() const;
@@ -64,7 +68,7 @@ class MappedFile {
 
  private:
   void swap(MappedFile& other);
-  int read_all(int descriptor, std::size_t known_size);
+  int read_all(int descriptor, std::size_t expected_size, u64 wanted);
   int map(int descriptor, std::size_t size, Access access);
 
   u8* data_ = nullptr;

@@ -139,7 +139,8 @@ void Archiver::process(std::string_view path) {
 void Archiver::read() {
   members_.clear();
   const bool may_create = operation_ == 'r' || operation_ == 'q';
-  if (may_create && !identify_file(std::string(path_).c_str())) {
+  // A device or a pipe holds no members to keep.
+  if (may_create && !is_regular_file(std::string(path_).c_str())) {
     if (!has('c')) note(format("creating {}", path_));
     return;
   }

@@ -54,6 +54,8 @@ void Dominators::compute(const Cfg& cfg) {
     u32 lowest;    // the least semidominator on the path up to, but not including, the ancestor
     u32 semidominator;
     u32 dominator;
+    u32 depth = 0;
+    u32 skip = 0;  // a dominator further up, chosen so that any can be reached in a logarithmic number of steps
   };
   const u32 count = cfg.search_.size();
   SmallVector<Vertex, 64> vertices;
@@ -82,7 +84,14 @@ void Dominators::compute(const Cfg& cfg) {
   }
   for (u32 index = 1; index < count; ++index) {
     Vertex& vertex = vertices[index];
-    while (vertex.dominator > vertex.semidominator) vertex.dominator = vertices[vertex.dominator].dominator;
+    while (vertex.dominator > vertex.semidominator) {
+      const Vertex& passed = vertices[vertex.dominator];
+      vertex.dominator = passed.skip >= vertex.semidominator ? passed.skip : passed.dominator;
+    }
+    const Vertex& above = vertices[vertex.dominator];
+    const Vertex& far = vertices[above.skip];
+    vertex.depth = above.depth + 1;
+    vertex.skip = above.depth - far.depth == far.depth - vertices[far.skip].depth ? far.skip : vertex.dominator;
     nodes_[cfg.search_[index].block.index].parent = cfg.search_[vertex.dominator].block;
   }
 

@@ -159,7 +159,8 @@ u32 PreprocessorCore::evaluate_file_test(const Token& test, MacroKind kind) {
   if (kind == MacroKind::HasEmbed) {
     EmbedParameters parameters;
     if (!read_embed_parameters(parameters, TokenKind::RParen) || !parameters.unknown.empty()) return kEmbedNotFound;
-    const InputFile* file = files_.find_resource(*name, open_files_.back().found);
+    parameters.limit = std::min<u64>(parameters.limit, 1);
+    const InputFile* file = files_.find_resource(*name, open_files_.back().found, parameters.end());
     return !file ? kEmbedNotFound : embedded_bytes(*file, parameters).empty() ? kEmbedEmpty : kEmbedFound;
   }
   next_expanded(token);

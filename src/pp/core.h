@@ -84,6 +84,8 @@ class PreprocessorCore {
     TokenList suffix;
     TokenList if_empty;
     std::string unknown;
+
+    u64 end() const { return offset + std::min(limit, ~offset); }
   };
 
   // preprocessor.cpp

@@ -109,7 +109,7 @@ InputFile& FileTable::add_text(std::string_view path, std::string_view text) {
   return file;
 }
 
-InputFile* FileTable::open_in(std::string_view dir, const HeaderName& name) {
+InputFile* FileTable::open_in(std::string_view dir, const HeaderName& name, u64 wanted) {
   path_ = dir;
   if (!path_.empty() && path_.back() != '/') path_ += '/';
   // Most misses are whole folders, such as bits/, that only one place in the search path has.
@@ -121,11 +121,13 @@ InputFile* FileTable::open_in(std::string_view dir, const HeaderName& name) {
   if (const auto known = tables_->by_path.find(path_); known != tables_->by_path.end()) return known->second;
 
   MappedFile contents;
-  const int error = contents.open(path_.c_str(), MappedFile::Access::Padded);
+  const int error = contents.open(path_.c_str(), MappedFile::Access::Padded, wanted);
   if (!error) {
     InputFile& file = new_file(path_);
     file.contents = std::move(contents);
     file.source.text = file.contents.text();
+    // This may be only the start of a device, of which the next use wants more.
+    if (file.contents.size() == wanted) return &file;
     return tables_->by_path[file.source.path] = &file;
   }
   if (error != ENOENT && error != ENOTDIR && error != EISDIR) {
@@ -159,11 +161,11 @@ FoundFile FileTable::find_header(const HeaderName& name, const FoundFile& includ
   return {};
 }
 
-InputFile* FileTable::find_resource(const HeaderName& name, const FoundFile& includer) {
-  if (name.text.starts_with('/')) return open_in({}, name);
-  InputFile* file = name.is_angled ? nullptr : open_in(directory_of(includer), name);
+InputFile* FileTable::find_resource(const HeaderName& name, const FoundFile& includer, u64 wanted) {
+  if (name.text.starts_with('/')) return open_in({}, name, wanted);
+  InputFile* file = name.is_angled ? nullptr : open_in(directory_of(includer), name, wanted);
   for (const std::string& dir : options_.embed_dirs) {
-    if (!file) file = open_in(dir, name);
+    if (!file) file = open_in(dir, name, wanted);
   }
   return file;
 }

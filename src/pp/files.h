@@ -47,7 +47,8 @@ class FileTable {
   InputFile& add_text(std::string_view path, std::string_view text);
   // `includer` holds the directive. The file is null if there is none; any other failure is fatal.
   FoundFile find_header(const HeaderName& name, const FoundFile& includer, bool is_next);
-  InputFile* find_resource(const HeaderName& name, const FoundFile& includer);
+  // The caller needs no more than the first `wanted` bytes.
+  InputFile* find_resource(const HeaderName& name, const FoundFile& includer, u64 wanted);
 
   // Brings the text into UTF-8 and replaces its trigraphs, the first time that it is called.
   void decode(InputFile& file, SourceLoc loc);
@@ -74,7 +75,7 @@ class FileTable {
   void build_search_path();
   void drop_repeated_dirs();
   InputFile& new_file(std::string_view path);
-  InputFile* open_in(std::string_view dir, const HeaderName& name);
+  InputFile* open_in(std::string_view dir, const HeaderName& name, u64 wanted = MappedFile::kAll);
   std::string_view convert_to_utf8(const InputFile& file, std::string_view text, const char* charset, SourceLoc loc);
   std::string_view replace_trigraphs(std::string_view text);
   std::string_view padded_copy(std::string_view text);

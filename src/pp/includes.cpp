@@ -172,7 +172,7 @@ void PreprocessorCore::handle_embed() {
     diags_.report(name->loc, Diag::UnknownEmbedParameter, parameters.unknown);
     return;
   }
-  InputFile* file = files_.find_resource(*name, open_files_.back().found);
+  InputFile* file = files_.find_resource(*name, open_files_.back().found, parameters.end());
   if (!file && options_.missing_headers_generated) return files_.add_missing_dependency(name->text, name->is_angled);
   if (!file) diags_.fatal(name->loc, Diag::CannotOpenSource, name->text, describe_errno(ENOENT));
   files_.add_dependency(*file, false);

@@ -192,13 +192,13 @@ void Parser::repeat_with(int by_character) {
   }
 }
 
-const MappedFile& Parser::open_included(std::string_view name, std::string_view& path) {
+const MappedFile& Parser::open_included(std::string_view name, std::string_view& path, u64 wanted) {
   auto file = std::make_unique<MappedFile>();
   std::string candidate(name);
-  int error = file->open(candidate.c_str());
+  int error = file->open(candidate.c_str(), MappedFile::Access::Whole, wanted);
   for (std::size_t i = 0; error == ENOENT && !name.starts_with('/') && i < include_folders.size(); ++i) {
     candidate = format("{}/{}", include_folders[i], name);
-    error = file->open(candidate.c_str());
+    error = file->open(candidate.c_str(), MappedFile::Access::Whole, wanted);
   }
   if (error != 0) throw SyntaxError{format("cannot read '{}': {}", name, describe_errno(error)), nullptr};
   path = assembly_.arena().copy_string(candidate);

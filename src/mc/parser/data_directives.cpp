@@ -107,11 +107,15 @@ void Parser::align(u64 alignment, u32 fill_size) {
 }
 
 void Parser::include_binary(int) {
+  const std::string name = scanner_.string();
+  const u64 skip = has_optional_argument() ? expressions_.constant_in(0, INT64_MAX, "the number of bytes to skip") : 0;
+  const bool has_count = has_optional_argument();
+  const u64 end = skip + (has_count ? expressions_.constant_in(0, INT64_MAX, "the number of bytes") : 0);
   std::string_view path;
-  std::span<const u8> bytes = open_included(scanner_.string(), path).bytes();
-  if (has_optional_argument())
-    bytes = bytes.subspan(expressions_.constant_in(0, bytes.size(), "the number of bytes to skip"));
-  if (has_optional_argument()) bytes = bytes.first(expressions_.constant_in(0, bytes.size(), "the number of bytes"));
+  std::span<const u8> bytes = open_included(name, path, has_count ? end : MappedFile::kAll).bytes();
+  if (end > bytes.size())
+    throw SyntaxError{format("'{}' has only {} of the {} bytes that are needed", name, bytes.size(), end), nullptr};
+  bytes = (has_count ? bytes.first(end) : bytes).subspan(skip);
   if (assembly_.has_room(bytes.size())) assembly_.bytes().append(bytes);
   included_files_.pop_back();
 }

@@ -146,7 +146,7 @@ class Parser {
   void repeat(int);
   void repeat_with(int by_character);
   void include(int);
-  const MappedFile& open_included(std::string_view name, std::string_view& path);
+  const MappedFile& open_included(std::string_view name, std::string_view& path, u64 wanted = MappedFile::kAll);
   std::string read_body(bool is_macro);
   void run_nested(std::string_view text, Location first);
   [[noreturn]] void give_up(std::string reason);

@@ -1,4 +1,5 @@
 // Member access control ([class.access]).
+#include "ast/shared_bases.h"
 #include "diag/classes_diags.h"
 #include "diag/front_diags.h"
 #include "front/sema/classes/special_members.h"
@@ -58,20 +59,28 @@ class Rights {
 
   bool allow(const AccessCheck& check) {
     check_ = &check;
+    shared_access_.clear();
     return access_in(*check.naming_class) == Access::Public;
   }
 
  private:
+  struct SharedAccess {
+    const Record* base;
+    std::optional<Access> access;
+  };
+
   void add_user(Decl* decl);
   bool is_befriended(Record& record, const Decl& user) const;
   bool is_inside(Record& record) const;
-  bool is_inside_heir(Record& heir, const Record& base) const;
+  bool is_inside_heir(Record& heir, const Record& base, SharedBases& shared) const;
   bool allows_protected(Record& record) const;
-  std::optional<Access> access_in(Record& record) const;
+  std::optional<Access> access_in(Record& record);
+  std::optional<Access> access_in(const Base& base);
 
   Sema& s_;
   SmallVector<Decl*, 4> users_;
   const AccessCheck* check_ = nullptr;
+  SmallVector<SharedAccess, 4> shared_access_;  // what access_in gave for virtual bases
 };
 
 void Rights::add_user(Decl* decl) {
@@ -106,16 +115,17 @@ bool Rights::is_inside(Record& record) const {
 }
 
 // Whether that holds for some class from `heir` down to `base`.
-bool Rights::is_inside_heir(Record& heir, const Record& base) const {
+bool Rights::is_inside_heir(Record& heir, const Record& base, SharedBases& shared) const {
   if (&heir != &base && !is_derived_from(s_, heir, base)) return false;
   return is_inside(heir) || std::any_of(heir.bases.begin(), heir.bases.end(), [&](const Base& next) {
-           return next.type->is_record() && is_inside_heir(next.record(), base);
+           return next.type->is_record() && shared.is_new(next) && is_inside_heir(next.record(), base, shared);
          });
 }
 
 // With an object, the derived class that grants access must be the object's class or a base of it ([class.protected]).
 bool Rights::allows_protected(Record& record) const {
-  if (check_->object_class) return is_inside(record) || is_inside_heir(*check_->object_class, record);
+  SharedBases shared;
+  if (check_->object_class) return is_inside(record) || is_inside_heir(*check_->object_class, record, shared);
   return is_inside(record) || std::any_of(users_.begin(), users_.end(), [&](Decl* user) {
            Record* heir = user->is<Record>() ? &user->as<Record>() : nullptr;
            if (!heir && user->as<Function>().info) heir = user->as<Function>().info->friend_of;
@@ -124,17 +134,27 @@ bool Rights::allows_protected(Record& record) const {
 }
 
 // What the member is as a member of `record`, along the best path; once these rights reach it, it counts as public.
-std::optional<Access> Rights::access_in(Record& record) const {
+std::optional<Access> Rights::access_in(Record& record) {
   std::optional<Access> best;
   if (&record == check_->found_in) best = check_->member.access;
   for (const Base& base : best ? std::span<Base>() : record.bases) {
-    const std::optional<Access> inner = base.type->is_record() ? access_in(base.record()) : std::nullopt;
+    const std::optional<Access> inner = base.type->is_record() ? access_in(base) : std::nullopt;
     if (!inner || inner == Access::Private) continue;
     best = std::min(best.value_or(Access::Private), std::max(*inner, base.access));
     if (best == Access::Public) break;
   }
   if (!best || best == Access::Public) return best;
   return (best == Access::Private ? is_inside(record) : allows_protected(record)) ? Access::Public : best;
+}
+
+std::optional<Access> Rights::access_in(const Base& base) {
+  if (!base.is_virtual) return access_in(base.record());
+  for (const SharedAccess& known : shared_access_) {
+    if (known.base == &base.record()) return known.access;
+  }
+  const std::optional<Access> access = access_in(base.record());
+  shared_access_.push_back({&base.record(), access});
+  return access;
 }
 
 bool is_allowed(Sema& s, Decl& user, const AccessCheck& check) {

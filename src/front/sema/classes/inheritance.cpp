@@ -1,4 +1,5 @@
 // Finding a base class in a derived one, and converting to it.
+#include "ast/shared_bases.h"
 #include "diag/classes_diags.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/types.h"
@@ -21,11 +22,7 @@ class BaseSearch {
     for (const Base& base : record.bases) {
       if (count == enough_) return;
       Record* next = base.type.record();
-      if (!next) continue;
-      if (base.is_virtual) {
-        if (contains(seen_, next)) continue;
-        seen_.push_back(next);
-      }
+      if (!next || !shared_.is_new(base)) continue;
       const BasePath there =
           base.is_virtual ? BasePath{next, 0} : BasePath{here.virtual_base, here.offset + base.offset};
       if (next != &target_) {
@@ -38,7 +35,7 @@ class BaseSearch {
 
   const Record& target_;
   const u32 enough_;
-  SmallVector<const Record*> seen_;
+  SharedBases shared_;
 };
 
 Expr* apply_path(Sema& s, Expr* expr, const Record& base, BasePath path) {

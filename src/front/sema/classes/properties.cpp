@@ -1,4 +1,5 @@
 // The categories that the standard sorts types into ([basic.types], [class.prop]).
+#include "ast/shared_bases.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/overload/overloads.h"
@@ -157,17 +158,24 @@ bool has_user_provided_default_constructor(Sema& s, Record& record) {
          chosen.function->owner() == &record;
 }
 
-bool is_const_default_constructible(Sema& s, QualType type) {
+static bool is_const_default_constructible(Sema& s, QualType type, SharedBases& shared) {
   Record* record = complete_class_of(s, type);
   if (!record) return type->is_error();
   if (has_user_provided_default_constructor(s, *record)) return true;
   if (record->is_union()) return record->fields.empty() || record->info->has_member_initializers;
   return std::all_of(record->bases.begin(), record->bases.end(),
-                     [&](const Base& base) { return is_const_default_constructible(s, base.type); }) &&
+                     [&](const Base& base) {
+                       return !shared.is_new(base) || is_const_default_constructible(s, base.type, shared);
+                     }) &&
          std::all_of(record->fields.begin(), record->fields.end(), [&](const Field* field) {
            return has_member_initializer(*field) || (field->is_bit_field && !field->name) ||
-                  is_const_default_constructible(s, field->type);
+                  is_const_default_constructible(s, field->type, shared);
          });
+}
+
+bool is_const_default_constructible(Sema& s, QualType type) {
+  SharedBases shared;
+  return is_const_default_constructible(s, type, shared);
 }
 
 }  // namespace quern

@@ -1,5 +1,6 @@
 // Overriding, and abstract classes ([class.virtual], [class.abstract]).
 #include "ast/overriders.h"
+#include "ast/shared_bases.h"
 #include "ast/type_printer.h"
 #include "diag/classes_diags.h"
 #include "diag/front_diags.h"
@@ -23,14 +24,10 @@ bool has_same_signature(const Function& a, const Function& b) {
 template <class Accepts>
 SmallVector<Function*, 4> find_in_bases(const Record& record, Accepts accepts) {
   SmallVector<Function*, 4> found;
-  SmallVector<const Record*> virtual_bases;
+  SharedBases shared;
   const auto search = [&](const auto& self, const Record& derived) -> void {
     for (const Base& base : derived.bases) {
-      if (base.type->is_dependent() || !base.record().is_polymorphic) continue;
-      if (base.is_virtual) {
-        if (contains(virtual_bases, &base.record())) continue;
-        virtual_bases.push_back(&base.record());
-      }
+      if (base.type->is_dependent() || !base.record().is_polymorphic || !shared.is_new(base)) continue;
       const std::span<Function*> candidates = base.record().virtual_functions;
       const auto match = std::find_if(candidates.begin(), candidates.end(), accepts);
       if (match == candidates.end()) {

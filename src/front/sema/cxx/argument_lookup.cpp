@@ -1,4 +1,5 @@
 // Argument-dependent lookup ([basic.lookup.argdep]).
+#include "ast/shared_bases.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/lookup.h"
 #include "front/sema/cxx/state.h"
@@ -49,7 +50,7 @@ class Associations {
 
   void add_bases(const Record& record) {
     for (const Base& base : record.bases) {
-      if (!base.type->is_record()) continue;
+      if (!base.type->is_record() || !shared_.is_new(base)) continue;
       add_once(classes, &base.record());
       add_namespace(enclosing_namespace(base.record()));
       add_bases(base.record());
@@ -88,6 +89,7 @@ class Associations {
   Sema& s_;
   SourceLoc loc_;
   SmallVector<Record*, 16> expanded_;
+  SharedBases shared_;
 };
 
 bool is_in_instance(const Context* context) {

@@ -1,6 +1,9 @@
 // Lookup in scopes, namespaces and classes.
 #include "front/sema/cxx/lookup.h"
 
+#include <tsl/robin_set.h>
+
+#include "ast/shared_bases.h"
 #include "diag/cxx_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/declarations.h"
@@ -84,6 +87,24 @@ bool encloses(const Context& outer, const Context* inner) {
   return inner != nullptr;
 }
 
+// The namespaces that one lookup has reached through using-directives. Most reach only a few.
+class ReachedNamespaces {
+ public:
+  // False if it was reached before.
+  bool add(const Namespace* space) {
+    if (contains(first_, space)) return false;
+    if (first_.size() < kFew) return first_.push_back(space), true;
+    if (!others_) others_.emplace();
+    return others_->insert(space).second;
+  }
+
+ private:
+  static constexpr u32 kFew = 16;
+
+  SmallVector<const Namespace*, kFew> first_;
+  std::optional<tsl::robin_pg_set<const Namespace*>> others_;
+};
+
 // The namespaces that using-directives make visible during one unqualified lookup.
 class Nominations {
  public:
@@ -91,8 +112,7 @@ class Nominations {
 
   void add(const UsingDirective* directive) {
     for (; directive; directive = directive->next) {
-      if (directive->sequence >= horizon_ || contains(seen_, directive->target)) continue;
-      seen_.push_back(directive->target);
+      if (directive->sequence >= horizon_ || !seen_.add(directive->target)) continue;
       waiting_.push_back(directive->target);
       add(directive->target->directives);
     }
@@ -114,7 +134,7 @@ class Nominations {
 
  private:
   u32 horizon_;
-  SmallVector<Namespace*, 16> seen_;
+  ReachedNamespaces seen_;
   SmallVector<Namespace*, 16> waiting_;
 };
 
@@ -148,14 +168,13 @@ void collect_with_inline(Sema& s, const Namespace& space, Name* name, LookupKind
 }
 
 // [namespace.qual]
-void lookup_in_namespace(Sema& s, const Namespace& space, Name* name, LookupKind kind,
-                         SmallVector<const Namespace*, 8>& seen, Lookup& result) {
+void lookup_in_namespace(Sema& s, const Namespace& space, Name* name, LookupKind kind, ReachedNamespaces& seen,
+                         Lookup& result) {
   const u32 before = result.found.size();
   collect_with_inline(s, space, name, kind, result);
   if (result.found.size() != before) return;
-  seen.push_back(&space);
   for (const UsingDirective* directive = space.directives; directive; directive = directive->next) {
-    if (directive->sequence >= s.horizon || contains(seen, directive->target)) continue;
+    if (directive->sequence >= s.horizon || !seen.add(directive->target)) continue;
     lookup_in_namespace(s, *directive->target, name, kind, seen, result);
   }
 }
@@ -188,11 +207,8 @@ class ClassSearch {
       if (base.type->is_dependent()) result_.has_dependent_base = true;
       if (!base.type->is_record() || base.type->is_dependent() || (skips_dependent_bases && base.was_dependent))
         continue;
+      if (!shared_.is_new(base)) continue;
       Record& next = base.record();
-      if (base.is_virtual) {
-        if (contains(visited_, &next)) continue;
-        visited_.push_back(&next);
-      }
       const Record* root = base.is_virtual ? &next : virtual_root;
       Lookup here;
       if (const Binding* first = class_bindings(s_, next, name_)) collect(s_, first, kind_, ~u32{0}, here);
@@ -234,7 +250,7 @@ class ClassSearch {
   LookupKind kind_;
   Lookup& result_;
   const Record* found_root_ = nullptr;  // the virtual base that the result lies in
-  SmallVector<const Record*, 4> visited_;
+  SharedBases shared_;
 };
 
 // A static member's initializer is parsed again for each instance, and must not see the members that follow it.
@@ -330,7 +346,7 @@ void lookup_qualified(Sema& s, Context& context, Name* name, Lookup& result, Loo
     declare_allocators_for(s, name);
     // A new-expression in an instance finds the allocation functions that exist by then.
     const ScopedValue horizon(s.horizon, space == s.global && is_allocator_name(s, name) ? ~u32{0} : s.horizon);
-    SmallVector<const Namespace*, 8> seen;
+    ReachedNamespaces seen;
     lookup_in_namespace(s, *space, name, kind, seen, result);
   } else if (const Binding* first = member_bindings(context, name)) {
     collect(s, first, kind, ~u32{0}, result);

@@ -1,4 +1,5 @@
 // The definitions of variables ([dcl.init], [basic.start.static]), and structured bindings ([dcl.struct.bind]).
+#include "ast/shared_bases.h"
 #include "diag/expressions_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/captures.h"
@@ -149,11 +150,12 @@ class Decomposition {
   }
 
   // The classes in the hierarchy that have fields.
-  static void find_holders(Record& record, SmallVector<Record*>& holders) {
+  static void find_holders(Record& record, SmallVector<Record*>& holders, SharedBases& shared) {
     const bool has_fields = std::any_of(record.fields.begin(), record.fields.end(), is_member);
     if (has_fields && !contains(holders, &record)) holders.push_back(&record);
     for (const Base& base : record.bases) {
-      if (holders.size() < 2 && !base.record().is_empty) find_holders(base.record(), holders);
+      if (holders.size() < 2 && !base.record().is_empty && shared.is_new(base))
+        find_holders(base.record(), holders, shared);
     }
   }
   static bool is_member(const Field* field) { return field->name || !field->is_bit_field; }
@@ -162,7 +164,8 @@ class Decomposition {
     Record& record = *type_.record();
     if (record.is_union() || record.call_operator) return refuse("it is a union or a closure");
     SmallVector<Record*> holders;
-    find_holders(record, holders);
+    SharedBases shared;
+    find_holders(record, holders, shared);
     if (holders.size() > 1) return refuse("its members are not all in one class");
     SmallVector<Field*> fields;
     if (!holders.empty())

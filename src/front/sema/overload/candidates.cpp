@@ -1,6 +1,7 @@
 // Gathering candidates, and testing whether they are viable.
 #include "front/sema/overload/candidates.h"
 
+#include "ast/shared_bases.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/cxx/state.h"
@@ -16,7 +17,7 @@ using Flaw = Candidate::Flaw;
 using Rewriting = Candidate::Rewriting;
 using Role = Candidate::Role;
 
-void collect_conversions(Sema& s, Record& record, ConversionFunctions& found) {
+void collect_conversions(Sema& s, Record& record, ConversionFunctions& found, SharedBases& shared) {
   if (!record.info) return;
   for (Binding* binding = class_bindings(s, record, s.cxx_state->conversion_name); binding; binding = binding->next) {
     const Function* function = function_of(binding->decl);
@@ -29,7 +30,7 @@ void collect_conversions(Sema& s, Record& record, ConversionFunctions& found) {
     if (std::none_of(found.begin(), found.end(), hides)) found.push_back({{binding->decl, binding->access}, &record});
   }
   for (const Base& base : record.bases) {
-    if (base.type->is_record()) collect_conversions(s, base.record(), found);
+    if (base.type->is_record() && shared.is_new(base)) collect_conversions(s, base.record(), found, shared);
   }
 }
 
@@ -66,7 +67,8 @@ bool has_default_constructor(Binding* constructors) {
 ConversionFunctions conversion_functions(Sema& s, QualType type, SourceLoc loc) {
   ConversionFunctions found;
   if (type->is_record() && (is_complete(s, type, loc) || type.record()->is_being_defined)) {
-    collect_conversions(s, *type.record(), found);
+    SharedBases shared;
+    collect_conversions(s, *type.record(), found, shared);
   }
   return found;
 }
