@@ -2,6 +2,8 @@
 // override it, that no other of them contains.
 #include "ast/overriders.h"
 
+#include "base/pointer_set.h"
+
 namespace quern {
 namespace {
 
@@ -14,12 +16,9 @@ bool has_non_virtual_part(Subobject outer, Subobject inner) {
 }
 
 // Many paths may lead to one function, so each of those at which they fork is followed only once.
-bool leads_to(const Function& function, const Function& base, SmallVector<const Function*>& forks) {
+bool leads_to(const Function& function, const Function& base, PointerSet& forks) {
   if (&function == &base) return true;
-  if (function.overridden.size() > 1) {
-    if (contains(forks, &function)) return false;
-    forks.push_back(&function);
-  }
+  if (function.overridden.size() > 1 && !forks.add(&function)) return false;
   return std::any_of(function.overridden.begin(), function.overridden.end(),
                      [&](const Function* next) { return leads_to(*next, base, forks); });
 }
@@ -34,7 +33,7 @@ Function* overrider_in(const Record& record, const Function& function) {
 }  // namespace
 
 bool overrides(const Function& function, const Function& base) {
-  SmallVector<const Function*> forks;
+  PointerSet forks;
   return leads_to(function, base, forks);
 }
 

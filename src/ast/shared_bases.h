@@ -2,22 +2,17 @@
 #pragma once
 
 #include "ast/decl.h"
-#include "base/small_vector.h"
+#include "base/pointer_set.h"
 
 namespace quern {
 
 class SharedBases {
  public:
   // False for a virtual base that has been asked about before.
-  bool is_new(const Base& base) {
-    if (!base.is_virtual) return true;
-    if (contains(entered_, base.type.type())) return false;
-    entered_.push_back(base.type.type());
-    return true;
-  }
+  bool is_new(const Base& base) { return !base.is_virtual || entered_.add(base.type.type()); }
 
  private:
-  SmallVector<const Type*> entered_;
+  PointerSet entered_;
 };
 
 }  // namespace quern

@@ -6,6 +6,8 @@ namespace {
 
 // In segments compared, for each instruction of the function.
 constexpr u64 kEvictionWorkPerInst = 100;
+// In the blocks that caches through loops span, for each instruction. A huge loop has candidates by the thousand.
+constexpr u64 kLoopCacheWorkPerInst = 32;
 constexpr float kEvictionMargin = 1.25f;
 constexpr u32 kMaxSharedHomes = 32;
 // Once those are taken, what lives for longer is unlikely to fit into one, and slow to try.
@@ -72,6 +74,7 @@ void Allocator::run(RegSet frame_regs, RegSet withheld, Position frame_start) {
   queue_.clear();
   preserved_.clear();
   eviction_budget_ = kEvictionWorkPerInst * function_->insts.size();
+  loop_cache_budget_ = kLoopCacheWorkPerInst * function_->insts.size();
   for (u32 index = 0; index < bundles_.size(); ++index) {
     if (bundles_[index].first) enqueue(index);
   }
@@ -249,6 +252,14 @@ bool Allocator::can_cache_through(ir::LoopId loop) const {
   return entry != Op::Invoke && !(*function_)[loops_[loop].header].label;
 }
 
+// False once the function's budget for such caches is spent.
+bool Allocator::spend_on_cache_through(ir::LoopId loop) {
+  const u64 work = loops_.blocks(loop).size();
+  if (work > loop_cache_budget_) return false;
+  loop_cache_budget_ -= work;
+  return true;
+}
+
 std::span<const Segment> Allocator::segments_of(ir::LoopId loop) {
   SmallVector<Segment, 32> segments;
   for (const BlockId block : loops_.blocks(loop)) segments.push_back(liveness_.extent(block));
@@ -276,7 +287,7 @@ void Allocator::add_caches(InstId value) {
     const ir::LoopId loop = in_loops[next].loop;
     float benefit = -entry_frequency(loop);
     for (; next < in_loops.size() && in_loops[next].loop == loop; ++next) benefit += in_loops[next].weight;
-    if (benefit > 0) add_cache(value, segments_of(loop), benefit, loop);
+    if (benefit > 0 && spend_on_cache_through(loop)) add_cache(value, segments_of(loop), benefit, loop);
   }
   add_local_caches(value, others, !liveness_.definition(value).is_copy);
 }

@@ -114,6 +114,7 @@ class Allocator {
   void add_local_caches(InstId value, std::span<const Use> uses, bool may_start_at_definition);
   void add_cache(InstId value, std::span<const Segment> segments, float benefit, ir::LoopId loop);
   bool can_cache_through(ir::LoopId loop) const;
+  bool spend_on_cache_through(ir::LoopId loop);
   std::span<const Segment> segments_of(ir::LoopId loop);
   float entry_frequency(ir::LoopId loop) const { return liveness_.frequency(loops_[loop].header) / kLoopTrips; }
   void assign_all();
@@ -171,6 +172,7 @@ class Allocator {
   FlatVector<ConstantUse> constant_uses_;
   FlatVector<u32> preserved_;  // the bundles in callee-saved general registers
   u64 eviction_budget_ = 0;
+  u64 loop_cache_budget_ = 0;
   FlatVector<u64> rows_;
   u32 row_size_ = 0;
   FlatVector<u8> home_sizes_;

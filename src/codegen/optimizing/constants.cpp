@@ -44,7 +44,8 @@ void Allocator::cache_constants_in(ir::LoopId loop) {
   for_each_constant(constant_uses_, [&](std::span<const ConstantUse> uses) {
     float benefit = -static_cast<float>(uses[0].cost) * entry_frequency(loop);
     for (const ConstantUse& use : uses) benefit += static_cast<float>(use.cost) * use.frequency;
-    if (benefit > 0) add_constant_cache(uses[0].value, segments_of(loop), benefit, loop);
+    if (benefit > 0 && spend_on_cache_through(loop))
+      add_constant_cache(uses[0].value, segments_of(loop), benefit, loop);
   });
 }
 

@@ -1,4 +1,6 @@
 // The type traits that libstdc++ asks the compiler for.
+#include <tsl/robin_map.h>
+
 #include "ast/builtins.h"
 #include "ast/operands.h"
 #include "diag/classes_diags.h"
@@ -83,29 +85,38 @@ bool has_only(Sema& s, QualType type, Special kind, Wanted wanted) {
   });
 }
 
+using ValueBits = tsl::robin_pg_map<const Record*, u64>;
+
 // The number of bits that take part in the value, if no two patterns of them are one value.
-std::optional<u64> value_bits(QualType type) {
+std::optional<u64> value_bits(QualType type, ValueBits& known) {
   if (type->is_array() || type->is_vector() || type->is_complex()) {
     const QualType element = type.pointee();
-    return value_bits(element) == size_of(element) * 8 ? std::optional(size_of(type) * 8) : std::nullopt;
+    return value_bits(element, known) == size_of(element) * 8 ? std::optional(size_of(type) * 8) : std::nullopt;
   }
   const Record* record = type.record();
   const bool is_exact = type->is_integer() || type->is_pointer() || type->is_member_pointer();
   if (!record) return is_exact ? std::optional(type->size * 8) : std::nullopt;
+  if (const auto found = known.find(record); found != known.end()) return found->second;
   u64 total = 0;
   const auto add = [&](std::optional<u64> bits) {
     total = record->is_union() ? bits.value_or(0) : total + bits.value_or(0);
     return bits && (!record->is_union() || *bits == type->size * 8);
   };
   for (const Base& base : record->bases) {
-    if (!add(value_bits(base.type))) return std::nullopt;
+    if (!add(value_bits(base.type, known))) return std::nullopt;
   }
   for (const Field* field : record->fields) {
     if (field->is_bit_field && !field->name) continue;
-    if (!add(field->is_bit_field ? std::min<u64>(field->bit_width, field->type->size * 8) : value_bits(field->type)))
+    if (!add(field->is_bit_field ? std::min<u64>(field->bit_width, field->type->size * 8)
+                                 : value_bits(field->type, known)))
       return std::nullopt;
   }
-  return total;
+  return known[record] = total;
+}
+
+bool has_only_value_bits(QualType type) {
+  ValueBits known;
+  return value_bits(type, known) == type->size * 8;
 }
 
 // A standard-layout class has all its members in one class of its hierarchy.
@@ -171,7 +182,7 @@ bool holds(Sema& s, Builtin trait, std::span<const QualType> types, SourceLoc lo
     record = type.base_element().record();
     return record ? record->has_trivial_destructor : !type->is_void() && !type->is_function();
   case Builtin::HasUniqueObjectRepresentations:
-    return is_trivially_copyable(s, type) && value_bits(type.base_element()) == type.base_element()->size * 8;
+    return is_trivially_copyable(s, type) && has_only_value_bits(type.base_element());
   case Builtin::HasVirtualDestructor: return class_of(type) && record->destructor && record->destructor->is_virtual;
   case Builtin::IsAbstract: return record && record->is_abstract;
   case Builtin::IsAggregate: return is_aggregate(s, type);

@@ -1,5 +1,5 @@
 // The categories that the standard sorts types into ([basic.types], [class.prop]).
-#include "ast/shared_bases.h"
+#include "base/pointer_set.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/deferred.h"
 #include "front/sema/overload/overloads.h"
@@ -57,10 +57,10 @@ void collect_bases(const Record& record, SmallVector<const Record*>& bases) {
 }
 
 // Whether a member that lies at the start of `record` has one of these classes.
-bool starts_with_any(const Record& record, std::span<const Record* const> classes) {
+bool starts_with_any(const Record& record, std::span<const Record* const> classes, PointerSet& searched) {
   for (const Field* field : record.fields) {
     const Record* member = field->type.base_element().record();
-    if (member && (contains(classes, member) || starts_with_any(*member, classes))) {
+    if (member && searched.add(member) && (contains(classes, member) || starts_with_any(*member, classes, searched))) {
       return true;
     }
     if (!record.is_union()) break;
@@ -116,27 +116,33 @@ bool is_trivially_copyable(Sema& s, QualType type) {
   return *info.is_trivially_copyable;
 }
 
-// As gcc has it, one that is deleted may still be trivial.
-bool has_trivial_default_constructor(Sema& s, QualType type) {
+// As gcc has it, one that is deleted may still be trivial. Here and below, a class that is met again has passed.
+static bool has_trivial_default_constructor(Sema& s, QualType type, PointerSet& checked) {
   if (is_simple_value(type)) return true;
   Record* record = complete_class_of(s, type);
-  if (!record || is_plain(*record)) return record != nullptr;
+  if (!record || is_plain(*record) || !checked.add(record)) return record != nullptr;
   const auto constructors = special_members(s, *record, Special::DefaultConstructor);
   return !constructors.empty() && !record->is_dynamic && !record->info->has_member_initializers &&
          std::none_of(constructors.begin(), constructors.end(),
                       [](Function* f) { return f->info->is_user_provided; }) &&
-         all_subobjects(*record, [&](QualType part) { return has_trivial_default_constructor(s, part); });
+         all_subobjects(*record, [&](QualType part) { return has_trivial_default_constructor(s, part, checked); });
+}
+
+bool has_trivial_default_constructor(Sema& s, QualType type) {
+  PointerSet checked;
+  return has_trivial_default_constructor(s, type, checked);
 }
 
 bool is_trivial(Sema& s, QualType type) {
   return is_trivially_copyable(s, type) && has_trivial_default_constructor(s, type);
 }
 
-bool is_standard_layout(Sema& s, QualType type) {
+static bool is_standard_layout(Sema& s, QualType type, PointerSet& checked) {
   if (is_simple_value(type)) return true;
   const Record* record = complete_class_of(s, type);
-  if (!record || record->is_dynamic ||
-      !all_subobjects(*record, [&](QualType part) { return is_standard_layout(s, part); })) {
+  if (!record || !checked.add(record)) return record != nullptr;
+  if (record->is_dynamic ||
+      !all_subobjects(*record, [&](QualType part) { return is_standard_layout(s, part, checked); })) {
     return false;
   }
   for (const Field* field : record->fields) {
@@ -144,11 +150,17 @@ bool is_standard_layout(Sema& s, QualType type) {
   }
   SmallVector<const Record*> bases;
   collect_bases(*record, bases);
+  PointerSet searched;
   const auto holders =
       std::count_if(bases.begin(), bases.end(), [](const Record* base) { return !base->fields.empty(); });
   std::sort(bases.begin(), bases.end());
   return holders + !record->fields.empty() <= 1 && std::adjacent_find(bases.begin(), bases.end()) == bases.end() &&
-         !starts_with_any(*record, bases);
+         !starts_with_any(*record, bases, searched);
+}
+
+bool is_standard_layout(Sema& s, QualType type) {
+  PointerSet checked;
+  return is_standard_layout(s, type, checked);
 }
 
 bool has_user_provided_default_constructor(Sema& s, Record& record) {
@@ -158,24 +170,22 @@ bool has_user_provided_default_constructor(Sema& s, Record& record) {
          chosen.function->owner() == &record;
 }
 
-static bool is_const_default_constructible(Sema& s, QualType type, SharedBases& shared) {
+static bool is_const_default_constructible(Sema& s, QualType type, PointerSet& checked) {
   Record* record = complete_class_of(s, type);
   if (!record) return type->is_error();
-  if (has_user_provided_default_constructor(s, *record)) return true;
+  if (!checked.add(record) || has_user_provided_default_constructor(s, *record)) return true;
   if (record->is_union()) return record->fields.empty() || record->info->has_member_initializers;
   return std::all_of(record->bases.begin(), record->bases.end(),
-                     [&](const Base& base) {
-                       return !shared.is_new(base) || is_const_default_constructible(s, base.type, shared);
-                     }) &&
+                     [&](const Base& base) { return is_const_default_constructible(s, base.type, checked); }) &&
          std::all_of(record->fields.begin(), record->fields.end(), [&](const Field* field) {
            return has_member_initializer(*field) || (field->is_bit_field && !field->name) ||
-                  is_const_default_constructible(s, field->type, shared);
+                  is_const_default_constructible(s, field->type, checked);
          });
 }
 
 bool is_const_default_constructible(Sema& s, QualType type) {
-  SharedBases shared;
-  return is_const_default_constructible(s, type, shared);
+  PointerSet checked;
+  return is_const_default_constructible(s, type, checked);
 }
 
 }  // namespace quern

@@ -1,5 +1,6 @@
 // Argument-dependent lookup ([basic.lookup.argdep]).
 #include "ast/shared_bases.h"
+#include "base/pointer_set.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/lookup.h"
 #include "front/sema/cxx/state.h"
@@ -58,7 +59,7 @@ class Associations {
   }
 
   void add_class(Record& record) {
-    if (!add_once(expanded_, &record)) return;
+    if (!expanded_.add(&record)) return;
     add_once(classes, &record);
     add_home(record);
     if (!record.is_complete && record.instance) is_complete(s_, record.type, loc_);
@@ -76,6 +77,7 @@ class Associations {
     case TypeKind::LValueRef:
     case TypeKind::RValueRef: return add_type(type.pointee());
     case TypeKind::Function:
+      if (!expanded_.add(type.type())) return;
       for (const QualType param : type->as<FunctionType>().params) add_type(param);
       return add_type(type->as<FunctionType>().result);
     case TypeKind::Pack:
@@ -88,7 +90,7 @@ class Associations {
 
   Sema& s_;
   SourceLoc loc_;
-  SmallVector<Record*, 16> expanded_;
+  PointerSet expanded_;  // classes and function types
   SharedBases shared_;
 };
 

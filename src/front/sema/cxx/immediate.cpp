@@ -2,6 +2,7 @@
 
 #include "ast/constant_parts.h"
 #include "base/bytes.h"
+#include "base/pointer_set.h"
 #include "diag/expressions_diags.h"
 #include "front/eval/evaluator.h"
 #include "front/sema/classes/classes.h"
@@ -105,18 +106,24 @@ bool check_not_immediate(Sema& s, const Function& function, SourceLoc loc) {
   return false;
 }
 
-bool is_structural(Sema& s, QualType type) {
+static bool is_structural(Sema& s, QualType type, PointerSet& checked) {
   type = type.base_element();
   if (!type->is_record()) return (type->is_scalar() && !type->is_complex()) || type->kind == TypeKind::LValueRef;
   const Record& record = *type.record();
+  if (!checked.add(&record)) return true;
   const auto is_open_base = [&](const Base& base) {
-    return base.access == Access::Public && is_structural(s, base.type);
+    return base.access == Access::Public && is_structural(s, base.type, checked);
   };
   const auto is_open_field = [&](const Field* field) {
-    return field->access == Access::Public && !field->is_mutable && is_structural(s, field->type);
+    return field->access == Access::Public && !field->is_mutable && is_structural(s, field->type, checked);
   };
   return is_literal_type(s, type) && std::all_of(record.bases.begin(), record.bases.end(), is_open_base) &&
          std::all_of(record.fields.begin(), record.fields.end(), is_open_field);
+}
+
+bool is_structural(Sema& s, QualType type) {
+  PointerSet checked;
+  return is_structural(s, type, checked);
 }
 
 TemplateArg class_template_argument(Sema& s, const Expr& value) {

@@ -1,9 +1,8 @@
 // Lookup in scopes, namespaces and classes.
 #include "front/sema/cxx/lookup.h"
 
-#include <tsl/robin_set.h>
-
 #include "ast/shared_bases.h"
+#include "base/pointer_set.h"
 #include "diag/cxx_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/cxx/declarations.h"
@@ -87,24 +86,6 @@ bool encloses(const Context& outer, const Context* inner) {
   return inner != nullptr;
 }
 
-// The namespaces that one lookup has reached through using-directives. Most reach only a few.
-class ReachedNamespaces {
- public:
-  // False if it was reached before.
-  bool add(const Namespace* space) {
-    if (contains(first_, space)) return false;
-    if (first_.size() < kFew) return first_.push_back(space), true;
-    if (!others_) others_.emplace();
-    return others_->insert(space).second;
-  }
-
- private:
-  static constexpr u32 kFew = 16;
-
-  SmallVector<const Namespace*, kFew> first_;
-  std::optional<tsl::robin_pg_set<const Namespace*>> others_;
-};
-
 // The namespaces that using-directives make visible during one unqualified lookup.
 class Nominations {
  public:
@@ -134,7 +115,7 @@ class Nominations {
 
  private:
   u32 horizon_;
-  ReachedNamespaces seen_;
+  PointerSet seen_;
   SmallVector<Namespace*, 16> waiting_;
 };
 
@@ -168,7 +149,7 @@ void collect_with_inline(Sema& s, const Namespace& space, Name* name, LookupKind
 }
 
 // [namespace.qual]
-void lookup_in_namespace(Sema& s, const Namespace& space, Name* name, LookupKind kind, ReachedNamespaces& seen,
+void lookup_in_namespace(Sema& s, const Namespace& space, Name* name, LookupKind kind, PointerSet& seen,
                          Lookup& result) {
   const u32 before = result.found.size();
   collect_with_inline(s, space, name, kind, result);
@@ -346,7 +327,7 @@ void lookup_qualified(Sema& s, Context& context, Name* name, Lookup& result, Loo
     declare_allocators_for(s, name);
     // A new-expression in an instance finds the allocation functions that exist by then.
     const ScopedValue horizon(s.horizon, space == s.global && is_allocator_name(s, name) ? ~u32{0} : s.horizon);
-    ReachedNamespaces seen;
+    PointerSet seen;
     lookup_in_namespace(s, *space, name, kind, seen, result);
   } else if (const Binding* first = member_bindings(context, name)) {
     collect(s, first, kind, ~u32{0}, result);
