@@ -42,6 +42,7 @@ void Parser::parse_tag_name(TagSyntax& syntax) {
     syntax.name = parsed.name;
     if (parsed.name.args || parsed.name.qualifier.is_dependent())
       syntax.named_type = parsed.type ? parsed.type : require_type(parsed);
+    if (!parsed.is_invalid && !parsed.name.name) s.report(parsed.name.loc, Diag::TagIsNotAName);
     if (parsed.is_invalid || !parsed.name.name) syntax.name.qualifier = {nullptr, s.types.error()};
   }
 }

@@ -11,7 +11,7 @@ namespace quern {
 // An identifier in C, and what lookup found. Before `(` an unknown one declares a function.
 Expr* build_c_name(Sema& s, Name* name, const Binding* binding, SourceLoc loc, bool is_called);
 Expr* refer_to_variable(Sema& s, Variable& variable, SourceLoc loc);
-Expr* refer_to_function(Sema& s, Function& function, SourceLoc loc);
+Expr* refer_to_function(Sema& s, Function& named, SourceLoc loc);
 Expr* build_function_name(Sema& s, bool is_pretty, SourceLoc loc);
 Expr* report_undeclared(Sema& s, Name* name, SourceLoc loc);
 void warn_if_deprecated(Sema& s, const Decl& decl, SourceLoc loc);

@@ -24,7 +24,8 @@ Expr* refer_to_variable(Sema& s, Variable& variable, SourceLoc loc) {
   return s.make_variable(variable, loc);
 }
 
-Expr* refer_to_function(Sema& s, Function& function, SourceLoc loc) {
+Expr* refer_to_function(Sema& s, Function& named, SourceLoc loc) {
+  Function& function = entity_of(named);
   function.is_used = true;
   if (s.cxx && !use_function(s, function, loc)) return s.make_error(loc);
   const QualType type = s.cxx ? type_with_noexcept(s, function) : function.type;

@@ -69,11 +69,14 @@ void set_bit_width(Sema& s, Field& field, Expr* width) {
     field.dependent_width = width;
     return;
   }
+  // Left as it is, an unnamed one of class type would pass for an anonymous member.
+  if (!field.type->is_integer() || field.type.is_atomic()) {
+    field.type = field.type->traits & kHasError ? field.type : s.type_error(field.loc, Diag::BitFieldType, field.type);
+    return;
+  }
   const std::optional<i128> bits = require_integer_constant(s, width, "the width of a bit-field");
   if (!bits) return;
-  if (!field.type->is_integer() || field.type.is_atomic()) {
-    s.report(field.loc, Diag::BitFieldType, field.type);
-  } else if (*bits < 0 || (*bits == 0 && field.name)) {
+  if (*bits < 0 || (*bits == 0 && field.name)) {
     s.report(width->loc, Diag::BitFieldWidthNotPositive);
   } else if (*bits > (s.cxx ? kWidestCxxBitField : field.type->is_bool() ? 1 : field.type->size * 8)) {
     s.report(width->loc, Diag::BitFieldTooWide, field.type);
@@ -134,6 +137,7 @@ void declare_anonymous_member(Sema& s, RecordBody& body, const DeclSpec& spec) {
     if (!spec.defines_tag || spec.tag->is<Record>()) s.report(spec.loc, Diag::DeclaresNothing);
     return;
   }
+  if (spec.type.record() != inner) return;
   Field& outer = add_field(s, body, nullptr, spec.type, spec.loc);
   apply_attributes(s, outer, spec.attributes);
   for (const MemberTable::Slot& slot : inner->members.all_slots()) {

@@ -414,9 +414,11 @@ void check_constant_specifiers(Sema& s, const DeclSpec& spec, const Decl& decl) 
 }
 
 Variable& declare_structured_binding(Sema& s, const Declaration& d, std::span<NamedExpr*> names) {
-  if (d.type.non_reference()->kind != TypeKind::Auto || d.scope.kind == ScopeKind::Class)
-    s.report(d.declarator.loc, Diag::BadStructuredBinding);
   Variable& object = new_variable(s, d, d.context);
+  if (d.type.non_reference()->kind != TypeKind::Auto || d.scope.kind == ScopeKind::Class) {
+    object.type = s.type_error(d.declarator.loc, Diag::BadStructuredBinding);
+    object.is_invalid = true;
+  }
   object.name = names[0]->name;
   object.is_decomposed = object.is_defined = true;
   for (NamedExpr* name : names) {

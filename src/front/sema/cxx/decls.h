@@ -29,6 +29,7 @@ struct FunctionInfo {
   Deferred* noexcept_condition = nullptr;   // with Throws::Unresolved; without one, that means "as implied"
   Template* described_template = nullptr;   // own: the template whose pattern this is
   Record* friend_of = nullptr;              // the class in which it was defined as a friend
+  Function* stands_for = nullptr;           // this is a declaration in a block, with default arguments of its own
   QualType declared_type;                   // own: with `auto` still in it, once the result has been deduced
   const Constraint* constraints = nullptr;  // a template's are in its TemplateInfo instead
   TemplateArg explicit_condition;           // of `explicit(...)`, while it is dependent
@@ -41,6 +42,10 @@ struct FunctionInfo {
   bool is_being_defined = false;
   bool is_settled_comparison = false;  // defaulted, and it is known whether it is deleted
 };
+
+inline Function& entity_of(Function& function) {
+  return function.info && function.info->stands_for ? *function.info->stands_for : function;
+}
 
 inline void set_explicit_condition(Function& function, TemplateArg condition) {
   const auto* value = condition->try_as<ValueType>();
@@ -61,7 +66,8 @@ struct NamedExpr : Decl {
   Variable* holder = nullptr;  // for a tuple-like type, the hidden reference
   Decl* member = nullptr;      // for a class
   u64 index = 0;
-  QualType declared_type;  // what decltype gives; null while it is dependent or not yet known
+  Function* stands_for = nullptr;  // this is a declaration in a block, with default arguments of its own
+  QualType declared_type;          // what decltype gives; null while it is dependent or not yet known
 };
 
 // A using-declaration in a template that names a member of a dependent type. It is bound under its name, unless it

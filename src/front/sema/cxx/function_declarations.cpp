@@ -86,8 +86,7 @@ void merge_parameters(Sema& s, Function& function, const Function& added, bool i
   for (u32 i = 0; i < added.params.size(); ++i) {
     Variable &kept = *function.params[i], &given = *added.params[i];
     given.parent = &function;
-    if (has_default_argument(kept) && has_default_argument(given) && !s.scope->is_local())
-      s.report(given.loc, Diag::DefaultArgumentAgain);
+    if (has_default_argument(kept) && has_default_argument(given)) s.report(given.loc, Diag::DefaultArgumentAgain);
     if (!has_default_argument(kept)) kept.deferred = given.deferred;
     given.deferred = kept.deferred;
     given.initializer = kept.initializer;
@@ -359,9 +358,9 @@ void finish_new_function(Sema& s, Function& function, const Declaration& d) {
   apply_ending(s, function, d, true);
 }
 
-Function* declare_cxx_function(Sema& s, const Declaration& d) {
-  Function& added = make_declared_function(s, d);
-  if (lacks_its_class(added, d) || has_unwanted_parameters(added)) return nullptr;
+namespace {
+
+Function* declare_or_redeclare(Sema& s, Function& added, const Declaration& d) {
   const bool names_specialization = d.template_args() || d.is_instantiation() ||
                                     (!d.is_template() && d.spec.heads && d.spec.heads->list.back().params.empty());
   if (d.is_template() && d.template_args()) return s.report(added.loc, Diag::PartialFunctionSpecialization), nullptr;
@@ -414,6 +413,38 @@ Function* declare_cxx_function(Sema& s, const Declaration& d) {
     if (!function->is_templated) note_deferred_definition(s, *function);
   }
   return function;
+}
+
+// Default arguments in a block hold only there ([dcl.fct.default]p4), so its name is bound to a copy that has them.
+Function* declare_with_own_defaults(Sema& s, Function& added, const Declaration& d) {
+  Function& local = *s.arena.make<Function>(added);
+  local.info = s.arena.make<FunctionInfo>(*added.info);
+  local.params = s.arena.copy(added.params);
+  for (Variable*& param : local.params) {
+    Variable& plain = *std::exchange(param, s.arena.make<Variable>(*param));
+    param->parent = &local;
+    plain.deferred = nullptr;
+  }
+  Function* function = declare_or_redeclare(s, added, d);
+  if (!function) return nullptr;
+  if (function->info->stands_for) return merge_parameters(s, *function, local, false), function;
+  local.info->stands_for = function;
+  count_required_arguments(s, local);
+  for (Binding& binding : ScopeBindings(d.scope, added.name)) {
+    if (binding.decl == function) binding.decl = &local;
+  }
+  return &local;
+}
+
+}  // namespace
+
+Function* declare_cxx_function(Sema& s, const Declaration& d) {
+  Function& added = make_declared_function(s, d);
+  if (lacks_its_class(added, d) || has_unwanted_parameters(added)) return nullptr;
+  const auto has_default = [](const Variable* param) { return has_default_argument(*param); };
+  const bool has_own_defaults =
+      d.scope.is_local() && d.end == FunctionEnd::Nothing && !d.head && std::ranges::any_of(added.params, has_default);
+  return has_own_defaults ? declare_with_own_defaults(s, added, d) : declare_or_redeclare(s, added, d);
 }
 
 void declare_cxx_parameter(Sema& s, const DeclSpec& spec, const Declarator& declarator,

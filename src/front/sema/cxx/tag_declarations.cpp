@@ -131,6 +131,9 @@ Tag* TagDeclarer::refer() {
 Tag* TagDeclarer::befriend_template() {
   type = s_.types.void_type();
   if (syntax_.name.qualifier.is_dependent()) return nullptr;
+  for (const TemplateParam* param : head_->params) {
+    if (param->default_arg) return s_.report(param->loc, Diag::FriendTemplateHasDefault), nullptr;
+  }
   Lookup lookup;
   qualifier_ ? lookup_qualified(s_, *qualifier_, name_, lookup, LookupKind::Tag)
              : lookup_unqualified(s_, name_, lookup, LookupKind::Tag);

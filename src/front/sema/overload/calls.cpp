@@ -172,8 +172,9 @@ std::optional<std::span<Expr*>> convert_arguments(Sema& s, Function* function, c
   return converted;
 }
 
-Expr* build_direct_call(Sema& s, Function& function, Expr* object, std::span<Expr*> args, bool is_qualified,
+Expr* build_direct_call(Sema& s, Function& named, Expr* object, std::span<Expr*> args, bool is_qualified,
                         SourceLoc loc) {
+  Function& function = entity_of(named);
   if (object && object->is_error()) return object;
   if (object && !function.has_this) {
     Expr* call = build_direct_call(s, function, nullptr, args, is_qualified, loc);
@@ -188,7 +189,7 @@ Expr* build_direct_call(Sema& s, Function& function, Expr* object, std::span<Exp
     take_address(s, object, loc);
   }
   const FunctionType& signature = function.signature();
-  const std::optional<std::span<Expr*>> converted = convert_arguments(s, &function, signature, args, loc);
+  const std::optional<std::span<Expr*>> converted = convert_arguments(s, &named, signature, args, loc);
   if (!converted || !check_result(s, signature.result, loc)) return s.make_error(loc);
   if (is_trivial_assignment) return assign_trivially(s, object, converted->front(), loc);
   Expr* callee = s.make_expr<FunctionExpr>(ExprKind::Function, Category::LValue, function.type, loc, &function);

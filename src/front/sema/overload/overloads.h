@@ -42,7 +42,7 @@ Selection select_constructor(Sema& s, Record& record, std::span<Expr*> args, Sou
 // `object.name(args)`, with lookup and all checks.
 Expr* build_member_call(Sema& s, Expr* object, Name* name, std::span<Expr*> args, SourceLoc loc);
 // A call of a chosen function: converts the object (null if none) and the arguments, and adds default arguments.
-Expr* build_direct_call(Sema& s, Function& function, Expr* object, std::span<Expr*> args, bool is_qualified,
+Expr* build_direct_call(Sema& s, Function& named, Expr* object, std::span<Expr*> args, bool is_qualified,
                         SourceLoc loc);
 // Whether copy-initialization of `type` from `expr` has an implicit conversion sequence.
 bool is_implicitly_convertible(Sema& s, Expr* expr, QualType type);

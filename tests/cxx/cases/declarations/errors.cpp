@@ -16,3 +16,9 @@ template <class T> struct A {};  // error: redefinition
 A<int> used;
 template <> struct A<int> {};  // error: after it has been instantiated
 int& & twice = f(1);  // error: no reference to
+struct Empty {};
+struct decltype(Empty()) {} unnamed;  // error: only a name can follow
+template <class T> struct Host { template <class = T> friend struct Guest; };  // error: cannot have default arguments
+void declares_in_block() { int later(int = 3); }
+int later(int);
+int outside_block = later();  // error: too few arguments
