@@ -159,7 +159,7 @@ void Generator::add_assembly(std::string_view text, u32 source) {
 // Returns whether the function is done with.
 bool Generator::compile(Worker& worker, const Job& job, bool names_are_final) {
   Emitter& emitter = *worker.emitter;
-  const auto name = [&] { return emitter.module[job.function->global].name; };
+  const auto name = [&] { return emitter.module.describe(job.function->global); };
   const Activity activity("generating code for", &name);
   emitter.function = job.function;
   emitter.function_number = job.number;

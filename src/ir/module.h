@@ -60,6 +60,7 @@ struct Global {
   u8 string_char_size = 0;  // not 0: a string whose only NUL ends it, and which the linker may merge
   u32 attributes = 0;
   u32 alignment = 1;
+  u32 source = 0;                 // the raw location of its definition, or 0
   u64 size = 0;                   // of a variable; 0 if unknown
   std::string_view section = {};  // empty: chosen from the contents
   std::string_view version = {};  // the symver attribute: "name@VERSION"
@@ -106,6 +107,13 @@ enum class RuntimeFunction : u8 {
 
 constexpr GlobalId runtime_function(RuntimeFunction function) { return GlobalId(static_cast<u32>(function)); }
 
+// Turns a raw location into "file:line".
+class SourcePlaces {
+ public:
+  virtual ~SourcePlaces() = default;
+  virtual std::string describe(u32 source) const = 0;
+};
+
 class Module {
  public:
   explicit Module(RelocationModel model, Arch target_arch = Arch::X86_64);
@@ -115,11 +123,15 @@ class Module {
   Arena arena;  // for the lowering thread: names, inline assembly, pads
   FlatVector<Initializer> initializers;
   std::shared_ptr<debug::Unit> debug;  // under -g; only the lowering thread uses it
+  const SourcePlaces* places = nullptr;
 
   GlobalId add_global(const Global& global);
   u32 global_count() const { return globals_.size(); }
   Global& operator[](GlobalId id) { return globals_[id.index]; }
   const Global& operator[](GlobalId id) const { return globals_[id.index]; }
+
+  // For the report of an internal error: its name, and its place if that is known.
+  std::string describe(GlobalId id) const;
 
   // Tells functions handed over from now on what is known of the global. add_global and the sink call it. Calling it
   // after another change only makes code better.

@@ -30,6 +30,7 @@ void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc l
   vector_register_size_ = instruction_set.vector_register_size;
   if (types_.depends_on_vector_registers(signature))
     signature = types_.with_vector_registers(signature, vector_register_size_);
+  unit_.module[global].source = loc.raw;
   ir::Function& function = unit_.output.begin_function();
   b_.set_location(0);
   b_.begin(function, global, signature);

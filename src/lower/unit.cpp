@@ -1,5 +1,6 @@
 // Receives the front end's definitions, and finishes the module.
 #include "base/activity.h"
+#include "base/format.h"
 #include "diag/lower_diags.h"
 #include "lower/debug_info.h"
 #include "lower/function_lowering.h"
@@ -40,12 +41,17 @@ void Unit::refuse_size(SourceLoc loc) {
 
 void Unit::refuse(SourceLoc loc, std::string_view what) { diagnostics_.report(loc, Diag::CannotLower, what); }
 
+std::string Unit::describe_definition(const Decl& decl) const {
+  return format("{} at {}", decl.name ? decl.name->text() : "an object", module.places->describe(decl.loc.raw));
+}
+
 void Unit::define(const Function& function) {
   if (function.body && !wants_body(function)) return;
+  const auto place = [&] { return describe_definition(function); };
+  const Activity activity("lowering", &place);
   if (function.body && is_structor(function)) return define_structor(function);
   const GlobalId global = declare(function, Variant::Complete);
   describe(function, module[global]);
-  const Activity activity("lowering", module[global].name);
   add_symbol_versions(function, global);
   if (!function.body) return add_alias(global, function);
   if (!std::exchange(symbol_of(function).is_lowered, true)) add_initializers(function, global);
@@ -65,6 +71,8 @@ void Unit::define(const Variable& variable) {
   if (variable.linkage == Linkage::InlineOnly) return;
   const GlobalId global = declare(variable);
   if (module[global].is_defined) return;
+  const auto place = [&] { return describe_definition(variable); };
+  const Activity activity("lowering", &place);
   describe(variable, module[global]);
   add_symbol_versions(variable, global);
   if (!variable.attr_values->alias.empty()) return add_alias(global, variable);

@@ -138,6 +138,7 @@ class Unit final : public Sink {
   void resolve_aliases();
   void add_symbol_versions(const Decl& decl, GlobalId global);
   void add_initializers(const Function& function, GlobalId global);
+  std::string describe_definition(const Decl& decl) const;
 
   // symbols.cpp
   FunctionSymbol& symbol_of(const Function& function);

@@ -85,7 +85,7 @@ bool Pipeline::run(Body& body, Pass pass) {
 
 bool Pipeline::execute(Body& body, Pass pass) {
   const PassRow& row = kPasses[static_cast<u8>(pass)];
-  const auto step = [&] { return format("{}, in the pass {}", body.module[body.function.global].name, row.name); };
+  const auto step = [&] { return format("{}, in the pass {}", body.module.describe(body.function.global), row.name); };
   const Activity activity("optimizing", &step);
   const i64 start = options_.time ? now() : 0;
   // Until this one has run, the edges may be as many as the square of the blocks.

@@ -100,6 +100,19 @@ class CompactStore final : public ir::ModuleStore {
   SmallVector<ir::Function*> spare_;
 };
 
+class PlacesInSources final : public ir::SourcePlaces {
+ public:
+  explicit PlacesInSources(const SourceManager& sources) : sources_(sources) {}
+
+  std::string describe(u32 source) const override {
+    const PresumedLoc place = sources_.presumed(SourceLoc{source});
+    return format("{}:{}", place.file, place.line);
+  }
+
+ private:
+  const SourceManager& sources_;
+};
+
 // One step, and the state of every stage in it. Members are declared in the order in which they depend on each other.
 class StepRunner {
  public:
@@ -310,7 +323,7 @@ class StepRunner {
     optimizer_options_ = options_.optimizer;
     relocation_model_ = relocation_model(language_);
     if (step_.stored) apply_settings(*step_.stored, carried_options());
-    module_.emplace(relocation_model_, options_.target->arch);
+    module_.emplace(relocation_model_, options_.target->arch).places = &places_;
     if (step_.product <= Product::Ir) printer_ = ir::make_printer(*module_, ir_text_);
     const bool keeps_module =
         step_.product == Product::Bytecode ||
@@ -366,6 +379,7 @@ class StepRunner {
   std::string made_;
   std::string dependency_rule_;
   SourceManager sources_;
+  PlacesInSources places_{sources_};
   Diagnostics diagnostics_;
 
   PreprocessorOptions preprocessor_options_;
