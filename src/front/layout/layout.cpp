@@ -19,10 +19,17 @@ u32 capped(u32 alignment, const Record& record) {
   return record.max_field_alignment ? std::min<u32>(alignment, record.max_field_alignment) : alignment;
 }
 
-// g++ leaves a member alone if it is not POD and was not itself made to be packed.
+bool is_wholly_packed(const Record& record);
+
+// g++ leaves a member alone if it is not POD and was not itself packed.
 bool resists_packing(const Field& field) {
   const Record* inner = field.type.base_element().record();
-  return field.type->is_reference() || (inner && !inner->is_pod_for_layout && !inner->has(Attr::Packed));
+  return field.type->is_reference() || (inner && !inner->is_pod_for_layout && !is_wholly_packed(*inner));
+}
+
+bool is_wholly_packed(const Record& record) {
+  return record.has(Attr::Packed) &&
+         std::none_of(record.fields.begin(), record.fields.end(), [](Field* field) { return resists_packing(*field); });
 }
 
 bool is_packed(const Field& field) {
@@ -152,6 +159,8 @@ class Layout {
   void collect_empties(EmptyCollector& empties, const Base& base, u64 offset) const;
   template <class Collect>
   u64 find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Collect collect);
+  void note_empties(const EmptyCollector& placed);
+  void note_own_primaries(const Base& base);
   void place_field(Field& field);
   void place_bit_field(Field& field);
   void occupy(u64 offset, u64 size);
@@ -289,9 +298,7 @@ void Layout::place_bases() {
     record_.primary_base_is_virtual = primary->is_virtual;
     place_base(*primary);
   } else if (record_.is_dynamic) {
-    const bool packed = record_.has(Attr::Packed) && std::none_of(record_.fields.begin(), record_.fields.end(),
-                                                                  [](Field* field) { return resists_packing(*field); });
-    alignment_ = capped(packed ? 1 : kPointerSize, record_);
+    alignment_ = capped(is_wholly_packed(record_) ? 1 : kPointerSize, record_);
     occupy(0, kPointerSize);
   }
   for (Base& base : record_.bases) {
@@ -304,6 +311,7 @@ void Layout::place_base(Base& base) {
   const u32 alignment = record.is_empty ? record.non_virtual_alignment : capped(record.non_virtual_alignment, record_);
   set_offset(base, find_room(record.is_empty, bytes_for(data_bits_), alignment, record.non_virtual_alignment,
                              [&](EmptyCollector& empties, u64 offset) { collect_empties(empties, base, offset); }));
+  note_own_primaries(base);
   if (!record.is_empty || asks_for_alignment(record)) alignment_ = std::max(alignment_, alignment);
   record.is_empty ? extend_to(base.offset + base.type->size) : occupy(base.offset, record.non_virtual_size);
 }
@@ -344,9 +352,23 @@ u64 Layout::find_room(bool is_empty, u64 first_free, u32 alignment, u32 step, Co
   }
   EmptyCollector placed{is_empty ? kNoLimit : largest_empty_};
   collect(placed, offset);
+  note_empties(placed);
+  return offset;
+}
+
+void Layout::note_empties(const EmptyCollector& placed) {
   for (const EmptySubobject& empty : placed.found) empties_end_ = std::max(empties_end_, empty.offset + 1);
   empties_.insert(placed.found.begin(), placed.found.end());
-  return offset;
+}
+
+// g++ keeps clear of the primary virtual bases that the base has when it stands alone, even if it has lost them here.
+void Layout::note_own_primaries(const Base& base) {
+  EmptyCollector placed{largest_empty_};
+  for (const Base& inner : base.record().virtual_bases) {
+    if (inner.record().is_dynamic && inner.offset < base.record().non_virtual_size)
+      placed.add_base(inner.record(), base.offset + inner.offset);
+  }
+  note_empties(placed);
 }
 
 void Layout::place_field(Field& field) {

@@ -46,3 +46,15 @@ struct PackedClash : Empty, StartsEmpty {};
 struct PackedEmpty : Empty { char c; [[no_unique_address]] alignas(8) Empty a; };
 #pragma pack(pop)
 static_assert(sizeof(PackedClash) == 16 && alignof(PackedEmpty) == 8);
+
+// A packed class with a member that cannot be packed is not packed into another.
+struct __attribute__((packed)) HalfPacked { NotPod a; char c; };
+struct __attribute__((packed)) HoldsHalfPacked { char c; HalfPacked a; };
+static_assert(__builtin_offsetof(HoldsHalfPacked, a) == 4);
+
+// An empty base avoids the place where another base would have had its primary base.
+struct Shared : Empty { virtual void f(); };
+struct Loser : virtual Shared { float n; };
+struct Winner : virtual Shared { long n; };
+struct Contest : virtual Winner, Loser, virtual Empty {};
+static_assert(sizeof(Contest) == 40);
