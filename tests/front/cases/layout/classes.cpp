@@ -53,8 +53,8 @@ struct __attribute__((packed)) HoldsHalfPacked { char c; HalfPacked a; };
 static_assert(__builtin_offsetof(HoldsHalfPacked, a) == 4);
 
 // An empty base avoids the place where another base would have had its primary base.
-struct Shared : Empty { virtual void f(); };
-struct Loser : virtual Shared { float n; };
-struct Winner : virtual Shared { long n; };
+struct Contested : Empty { virtual void f(); };
+struct Loser : virtual Contested { float n; };
+struct Winner : virtual Contested { long n; };
 struct Contest : virtual Winner, Loser, virtual Empty {};
 static_assert(sizeof(Contest) == 40);
