@@ -1,5 +1,7 @@
 #include "lower/types.h"
 
+#include "base/pointer_set.h"
+
 namespace quern::lower {
 namespace {
 
@@ -107,12 +109,30 @@ bool is_wide_vector(QualType type) {
          widest == size;
 }
 
+// gcc passes and returns nothing on x86-64 for an aggregate of empty classes and padding, however large it is.
+bool holds_nothing(QualType type, PointerSet& seen) {
+  const Record* record = type.base_element().record();
+  if (!record) return size_of(type) == 0;
+  if (record->is_empty || !seen.add(record)) return true;
+  const auto base_is_hollow = [&](const Base& base) { return holds_nothing(base.type, seen); };
+  const auto field_is_hollow = [&](const Field* field) {
+    return field->is_bit_field ? !field->name : holds_nothing(field->type, seen);
+  };
+  return std::ranges::all_of(record->fields, field_is_hollow) && std::ranges::all_of(record->bases, base_is_hollow);
+}
+
+// A small one gets there by its classes.
+bool is_passed_as_nothing(QualType type) {
+  PointerSet seen;
+  return type->is_record() && (type.record()->is_empty || (size_of(type) > 16 && holds_nothing(type, seen)));
+}
+
 ir::AbiType classify_aggregate(Arch arch, QualType type) {
   const u64 size = size_of(type);
   const u32 alignment = align_of(type.unqualified());
   if (type->is_complex() && part_type(type) == IrType::F80) return ir::AbiType::complex_long_double();
   if (is_passed_by_address(type)) return ir::AbiType::memory(size, alignment);
-  if (arch == Arch::X86_64 && type->is_record() && type.record()->is_empty)
+  if (arch == Arch::X86_64 && is_passed_as_nothing(type))
     return {ir::AbiType::Kind::Registers, {}, {}, alignment, size};
   Classification classifier(arch, size);
   classify_members(classifier, type, 0);

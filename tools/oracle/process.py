@@ -8,8 +8,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-# A sanitizer reserves terabytes.
-MEMORY_LIMIT = "unlimited" if "QUERN_SANITIZERS" in os.environ else str(8 << 30)
+# tests/run sets this. A sanitizer reserves terabytes, so it cannot start under a limit on memory.
+IS_SANITIZED = "QUERN_SANITIZERS" in os.environ
+MEMORY_LIMIT = "unlimited" if IS_SANITIZED else str(8 << 30)
 OUTPUT_LIMIT = 1 << 30
 TIMED_OUT = -1000
 # A limit counts processor time, so that a busy machine changes no verdict. This much more may be spent waiting.

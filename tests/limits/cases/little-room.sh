@@ -1,4 +1,5 @@
 # Ordinary programs build and run with little stack, address space and file descriptors.
+# SKIP-ENGINE: sanitized a sanitizer cannot start with so little address space
 source "$ROOT/tests/support/script.sh"
 
 cat >list.c <<'END'
