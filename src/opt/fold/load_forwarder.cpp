@@ -250,7 +250,9 @@ bool LoadForwarder::is_redundant(InstId store) {
   const Inst load = body_.definition(inst.args[1]);
   if (load.op != Op::Load || load.has(kVolatile) || load.block != inst.block) return false;
   if (load.args[0] != inst.args[0] || load.imm != inst.imm || load.alias_class() != inst.alias_class()) return false;
-  const Query query{store, place_of(body_, inst), load.type};
+  Query query{store, place_of(body_, inst), load.type};
+  // Memory may have been reused for another type since the load, and the store then brings the old value back.
+  query.place.alias = 0;
   budget_ = kBudget;
   InstId found;
   return scan(query, inst.previous, true, found) == Outcome::Found && Value(found) == inst.args[1];

@@ -15,6 +15,12 @@ constexpr u32 kMaxSizeForConditionalWork = 120;
 // Of loops inside the one at hand. Summaries are remade for each level, so this keeps deep nests linear.
 constexpr u32 kMaxHeight = 6;
 
+// Whether it can raise a floating-point exception other than "inexact", which the program may test for or trap.
+bool may_raise(const Inst& inst) {
+  if (inst.op >= Op::FAdd && inst.op <= Op::FSqrt) return inst.op != Op::FNeg && inst.op != Op::FAbs;
+  return inst.op == Op::FCmp || inst.op == Op::FConvert || inst.op == Op::FToSI || inst.op == Op::FToUI;
+}
+
 class Hoister {
  public:
   Hoister(Body& body, const Loops& loops)
@@ -29,6 +35,7 @@ class Hoister {
     summarize(loop, predecessors);
     // Until the first way out, what is reached is sure to run whenever the loop is entered.
     bool is_certain = true;
+    bool is_behind_exit = false;
     for (const BlockId block : loop.blocks) {
       const bool is_own = loops_.loop_of(block) == loop.id;
       const bool runs_every_time = dominators_.dominates(block, last_common_block_);
@@ -36,7 +43,8 @@ class Hoister {
       const bool pays =
           is_own && (runs_every_time || (!cold_[block.index] && !has_calls_ && size_ <= kMaxSizeForConditionalWork));
       for (const InstId id : function_.insts_of(block)) {
-        if (!pays || !can_hoist(loop, body_[id], is_certain && runs_every_time)) {
+        const bool needs_guard = (is_behind_exit || !runs_every_time) && may_raise(body_[id]);
+        if (!pays || needs_guard || !can_hoist(loop, body_[id], is_certain && runs_every_time)) {
           is_certain &= !may_leave(body_, body_[id]);
           if (pays && size_ <= kMaxSizeForConditionalWork) split_address(loop, id);
           continue;
@@ -48,7 +56,8 @@ class Hoister {
         body_.move(id, loop.preheader, function_[loop.preheader].last);
       }
       pending_.clear();
-      is_certain &= !loop.is_exiting(block);
+      is_behind_exit |= loop.is_exiting(block);
+      is_certain &= !is_behind_exit;
     }
   }
 
