@@ -13,6 +13,26 @@ bool holds_all_of(QualType outer, QualType inner) {
                                               : outer->is_signed && outer->size > inner->size;
 }
 
+// A result that fits in `type` is its wrapped value, which must then fit in `width` bits too.
+Expr* overflows_field(BuiltinCall& call, QualType type, u32 width) {
+  Sema& s = call.s;
+  const Builtin operation = call.info.operation;
+  Expr* a = call.share(call.args[0]);
+  Expr* b = call.share(call.args[1]);
+  const auto wide = [&](Expr* number) { return convert_scalar(s, number, s.types.basic(TypeKind::UInt128)); };
+  const Operator op = operation == Builtin::AddOverflow   ? Operator::Add
+                      : operation == Builtin::SubOverflow ? Operator::Sub
+                                                          : Operator::Mul;
+  const IntegerFormat field{width, type->is_signed};
+  Expr* least = wide(s.make_integer(type, field.min(), call.loc));
+  Expr* above_least = call.binary(Operator::Sub, call.binary(op, wide(a), wide(b)), least);
+  Expr* is_outside =
+      call.binary(Operator::Greater, above_least, s.make_integer(least->type, low_mask(width), call.loc));
+  Expr* test =
+      call.binary(Operator::LogicalOr, call.operation(operation, s.types.bool_type(), {a, b}, type), is_outside);
+  return convert_scalar(s, test, s.types.bool_type());
+}
+
 Expr* check_overflow(BuiltinCall& call) {
   Sema& s = call.s;
   const std::span<Expr*> args = call.args;
@@ -28,7 +48,6 @@ Expr* check_overflow(BuiltinCall& call) {
       result.is_const() || result.is_atomic()) {
     return call.wrong_argument(2, only_tests ? "a plain integer" : "a pointer to a plain, modifiable integer");
   }
-  if (bit_field) return call.wrong_argument(2, "an integer that is not a bit-field");
   const QualType type = result.unqualified();
   for (Expr*& operand : args.first(2)) {
     const bool fits =
@@ -37,7 +56,9 @@ Expr* check_overflow(BuiltinCall& call) {
             : holds_all_of(type, operand->type);
     operand = fits ? convert_scalar(s, operand, type) : promote(s, operand);
   }
-  Expr* test = call.operation(call.info.operation, s.types.bool_type(), args.first(only_tests ? 2 : 3), type);
+  Expr* test = bit_field
+                   ? overflows_field(call, type, bit_field->bit_width)
+                   : call.operation(call.info.operation, s.types.bool_type(), args.first(only_tests ? 2 : 3), type);
   return only_tests ? call.after(args[2], test) : test;
 }
 
@@ -87,13 +108,17 @@ Expr* check_nan(BuiltinCall& call) {
   return call.call_runtime(name.substr(name.rfind('_') + 1), call.result_type, {call.args[0]});
 }
 
-// Spells the classification of one floating number with comparisons, which a NaN always fails.
+// Spells the classification of one floating number with comparisons. A NaN must be kept from those that ask for an
+// order, where it would raise "invalid".
 class Classifier {
  public:
   Classifier(BuiltinCall& call, Expr* number)
       : call_(call), number_(call.share(number)), format_(call.s.types.float_format(number->type)) {}
 
   Expr* is_nan() { return call_.binary(Operator::NotEqual, number_, number_); }
+  Expr* is_number_and(Expr* test) {
+    return call_.binary(Operator::LogicalAnd, call_.binary(Operator::Equal, number_, number_), test);
+  }
   Expr* is_infinite() { return magnitude(Operator::Equal, Real::infinity(format_)); }
   Expr* is_finite() { return magnitude(Operator::Less, Real::infinity(format_)); }
   Expr* is_zero() { return magnitude(Operator::Equal, Real::zero(format_)); }
@@ -131,8 +156,9 @@ Expr* check_classification(BuiltinCall& call) {
   switch (operation) {
   case Builtin::Isnan: return x.is_nan();
   case Builtin::Isinf: return x.is_infinite();
-  case Builtin::Isfinite: return x.is_finite();
-  case Builtin::Isnormal: return call.binary(Operator::LogicalAnd, x.is_at_least_normal(), x.is_finite());
+  case Builtin::Isfinite: return x.is_number_and(x.is_finite());
+  case Builtin::Isnormal:
+    return x.is_number_and(call.binary(Operator::LogicalAnd, x.is_at_least_normal(), x.is_finite()));
   case Builtin::IsinfSign:
     return call.choose(x.is_infinite(), call.choose(x.is_negative(), call.integer(-1), call.integer(1)),
                        call.integer(0));
@@ -153,19 +179,22 @@ Expr* check_comparison(BuiltinCall& call) {
     return call.failed();
   }
   if (!args[0]->type->is_floating() && !args[1]->type->is_floating()) return call.wrong_argument(0, kFloating);
-  switch (call.builtin) {
-  case Builtin::Isgreater: return call.binary(Operator::Greater, args[0], args[1]);
-  case Builtin::Isgreaterequal: return call.binary(Operator::GreaterEqual, args[0], args[1]);
-  case Builtin::Isless: return call.binary(Operator::Less, args[0], args[1]);
-  case Builtin::Islessequal: return call.binary(Operator::LessEqual, args[0], args[1]);
-  default: break;
-  }
   Expr* a = call.share(args[0]);
   Expr* b = call.share(args[1]);
-  if (call.builtin == Builtin::Islessgreater) {
-    return call.binary(Operator::LogicalOr, call.binary(Operator::Less, a, b), call.binary(Operator::Greater, a, b));
+  const auto is_nan = [&](Expr* number) { return call.binary(Operator::NotEqual, number, number); };
+  Expr* is_unordered = call.binary(Operator::LogicalOr, is_nan(a), is_nan(b));
+  // Unlike the operators, these do not raise "invalid" for a NaN.
+  const auto quietly = [&](Operator op) {
+    return call.binary(Operator::LogicalAnd, call.unary(Operator::LogicalNot, is_unordered), call.binary(op, a, b));
+  };
+  switch (call.builtin) {
+  case Builtin::Isgreater: return quietly(Operator::Greater);
+  case Builtin::Isgreaterequal: return quietly(Operator::GreaterEqual);
+  case Builtin::Isless: return quietly(Operator::Less);
+  case Builtin::Islessequal: return quietly(Operator::LessEqual);
+  case Builtin::Islessgreater: return quietly(Operator::NotEqual);
+  default: return is_unordered;
   }
-  return call.binary(Operator::LogicalOr, call.binary(Operator::NotEqual, a, a), call.binary(Operator::NotEqual, b, b));
 }
 
 Expr* check_complex(BuiltinCall& call) {
@@ -272,7 +301,8 @@ Expr* check_numeric_builtin(BuiltinCall& call) {
   case Builtin::Nans: return check_nan(call);
   case Builtin::Powi: {
     const TypeKind kind = call.info.real;
-    const char* name = kind == TypeKind::Float ? "__powisf2" : kind == TypeKind::Double ? "__powidf2" : "__powixf2";
+    const char* widest = call.result_type->is_binary128 ? "__powitf2" : "__powixf2";
+    const char* name = kind == TypeKind::Float ? "__powisf2" : kind == TypeKind::Double ? "__powidf2" : widest;
     return call.call_runtime(name, call.result_type, {call.args[0], call.args[1]});
   }
   case Builtin::SignBit:
