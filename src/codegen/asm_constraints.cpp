@@ -18,6 +18,16 @@ std::string_view without_prefix(std::string_view name) {
   return name.substr(name.starts_with('%') || name.starts_with('#'));
 }
 
+// A value as another plus a constant.
+std::pair<ir::Value, i64> split_address(const ir::Function& function, ir::Value value) {
+  u64 offset = 0;
+  while (value.is_inst() && function[value.inst()].op == ir::Op::Add && function[value.inst()].args[1].is_constant()) {
+    offset += function.integer_value(function[value.inst()].args[1]);
+    value = function[value.inst()].args[0];
+  }
+  return {value, static_cast<i64>(offset)};
+}
+
 class Planner {
  public:
   Planner(const Emitter& emitter, const ir::Inst& inst, RegSet reserved)
@@ -41,6 +51,7 @@ class Planner {
   [[noreturn]] void fail(std::string message) const { throw CompileError{statement_.source, std::move(message)}; }
   void read_clobbers();
   void classify(u32 index);
+  void place_in_memory(u32 index);
   bool is_immediate(const AsmOperand& operand, ir::Value value) const;
   Register take_register(const Request& request);
 
@@ -81,20 +92,37 @@ bool Planner::is_immediate(const AsmOperand& operand, ir::Value value) const {
   return dialect_.accepts_number(operand.constraint, operand.type, emitter_.function->integer_value(value));
 }
 
+// Operands may outnumber the registers, so where addresses have displacements, those in one object take one at most.
+void Planner::place_in_memory(u32 index) {
+  AsmPlace& place = plan_.places[index];
+  // An output's address must last until the statement has written it.
+  const bool is_output = statement_.operands[index].is_output();
+  const auto [base, offset] = split_address(*emitter_.function, values_[index]);
+  if (dialect_.has_direct_addresses() && Emitter::fits_relocation(offset)) {
+    if (base.is_slot() || (base.is_global() && emitter_.is_direct(base.global()))) {
+      place = {.kind = Kind::Direct, .offset = static_cast<i32>(offset), .base = base};
+      return;
+    }
+    for (u32 other = 0; other < index; ++other) {
+      const auto [other_base, other_offset] = split_address(*emitter_.function, values_[other]);
+      if (plan_.places[other].kind != Kind::Indirect || other_base != base || !Emitter::fits_relocation(other_offset))
+        continue;
+      place = {.kind = Kind::Beside, .neighbour = other, .offset = static_cast<i32>(offset - other_offset)};
+      requests_[other].after |= is_output;
+      return;
+    }
+  }
+  place.kind = Kind::Indirect;
+  requests_[index] = {machine_.general, true, is_output};
+}
+
 void Planner::classify(u32 index) {
   const AsmOperand& operand = statement_.operands[index];
   const ir::Value value = values_[index];
   const std::string_view constraint = operand.constraint;
   AsmPlace& place = plan_.places[index];
   Request& request = requests_[index];
-  if (operand.in_memory) {
-    const bool is_direct = dialect_.has_direct_addresses() &&
-                           (value.is_slot() || (value.is_global() && emitter_.is_direct(value.global())));
-    place.kind = is_direct ? Kind::Direct : Kind::Indirect;
-    // An output's address must last until the statement has written it.
-    if (!is_direct) request = {machine_.general, true, operand.is_output()};
-    return;
-  }
+  if (operand.in_memory) return place_in_memory(index);
   if (constraint.starts_with("=@cc")) {
     const std::optional<u8> condition = dialect_.find_condition(constraint.substr(4));
     if (!condition || !is_word(operand.type)) fail(format("invalid flag output '{}' in 'asm'", constraint));
@@ -213,13 +241,9 @@ std::optional<u32> tied_output(const ir::InlineAsm& statement, u32 index) {
 }
 
 std::optional<SymbolAddress> symbol_address(const ir::Function& function, ir::Value value) {
-  u64 offset = 0;
-  while (value.is_inst() && function[value.inst()].op == ir::Op::Add && function[value.inst()].args[1].is_constant()) {
-    offset += function.integer_value(function[value.inst()].args[1]);
-    value = function[value.inst()].args[0];
-  }
-  if (!value.is_global()) return {};
-  return SymbolAddress{value.global(), static_cast<i64>(offset)};
+  const auto [base, offset] = split_address(function, value);
+  if (!base.is_global()) return {};
+  return SymbolAddress{base.global(), offset};
 }
 
 AsmPlan plan_inline_asm(const Emitter& emitter, const ir::Inst& inst, RegSet reserved) {

@@ -11,7 +11,8 @@ struct AsmPlace {
     Register,   // an input, an output or both, in `reg`
     Flag,       // an output that ends up in `reg`
     Indirect,   // memory whose address is an input in `reg`
-    Direct,     // memory in a slot or a direct global: nothing to do
+    Direct,     // memory at `offset` from `base`, a slot or a direct global: nothing to do
+    Beside,     // memory at `offset` from the Indirect operand number `neighbour`: nothing to do
     Immediate,  // nothing to do
     Stacked,    // on a stack of registers: the back end sets `input`, `output` or both to frame memory of the operand's
                 // type
@@ -20,6 +21,9 @@ struct AsmPlace {
   Kind kind = Kind::Immediate;
   Register reg = {};
   u8 condition = 0;  // of a flag, in the target's numbering
+  u32 neighbour = 0;
+  i32 offset = 0;
+  ir::Value base = {};
   Memory input = {};
   Memory output = {};
 };

@@ -9,6 +9,13 @@ bool is_strict_binary(const Expr& expr) {
   return expr.kind == ExprKind::Arithmetic || expr.kind == ExprKind::Compare || expr.kind == ExprKind::PointerOffset;
 }
 
+// Nothing ever stores to a `register char* sp asm("rsp")`: programs just read it.
+bool is_stack_pointer(const Variable& variable) {
+  std::string_view name = variable.attr_values->asm_label;
+  name.remove_prefix(name.starts_with('%'));
+  return (name == "rsp" || name == "esp" || name == "sp") && ir::is_word(scalar_type(variable.type));
+}
+
 }  // namespace
 
 RValue FunctionLowering::value(const Expr& expr) {
@@ -199,6 +206,8 @@ RValue FunctionLowering::read(const Expr& glvalue) {
     // In C++, reading a constant does not use it: it needs no definition, and a lambda need not capture it.
     if (const Variable& variable = *glvalue.as<VariableExpr>().variable; variable.value && is_cxx_) {
       if (const std::optional<u128> bits = constant_bits(variable)) return constant(scalar_type(glvalue.type), *bits);
+    } else if (variable.is_register && is_stack_pointer(variable)) {
+      return b_.resize(scalar_type(glvalue.type), b_.emit(Op::StackSave, kPointer), false);
     }
     break;
   case ExprKind::Conditional:

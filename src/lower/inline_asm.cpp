@@ -62,6 +62,34 @@ std::string widen_text(std::string_view text, std::span<const ir::AsmOperand> op
   return result + "\n\tvzeroupper";
 }
 
+// Whether x86-64 has too few general registers for the statement, unless those operands that may be in memory are.
+bool is_short_of_registers(Arch arch, const AsmStmt& stmt) {
+  constexpr std::size_t kUsableRegisters = 14;
+  const auto is_general = [](std::string_view name) {
+    name.remove_prefix(name.starts_with('%'));
+    return name.starts_with('r') || name.starts_with('e') ||
+           (name.size() == 2 && name != "cc" && name != "st" && name[0] != 'k');
+  };
+  const auto count = [&](std::span<const AsmStmt::Operand> operands, std::string_view marks) {
+    return std::ranges::count_if(operands, [&](const AsmStmt::Operand& operand) {
+      return ir::classify_constraint(arch, operand.constraint).is_register &&
+             (marks.empty() || operand.constraint.find_first_of(marks) != std::string_view::npos);
+    });
+  };
+  const std::size_t needed = std::max(count(stmt.inputs, "") + count(stmt.outputs, "+&"), count(stmt.outputs, ""));
+  return arch == Arch::X86_64 && needed + std::ranges::count_if(stmt.clobbers, is_general) > kUsableRegisters;
+}
+
+// An output that an input may be tied to cannot, and neither can a bit-field or a variable with a register of its own.
+bool can_move_to_memory(const AsmStmt& stmt, u32 index, const Expr& expr) {
+  const auto is_tied = [](const AsmStmt::Operand& input) {
+    return input.constraint.find_first_of("0123456789[") != std::string_view::npos;
+  };
+  const bool is_bit_field = expr.kind == ExprKind::Member && expr.as<MemberExpr>().field->is_bit_field;
+  return !is_bit_field && named_register(&expr).empty() &&
+         (index >= stmt.outputs.size() || std::ranges::none_of(stmt.inputs, is_tied));
+}
+
 }  // namespace
 
 void FunctionLowering::asm_statement(const AsmStmt& stmt) {
@@ -78,6 +106,7 @@ void FunctionLowering::asm_statement(const AsmStmt& stmt) {
     return b_.load(register_type(type), place.base, place.offset, {place.alignment()});
   };
 
+  const bool is_crowded = is_short_of_registers(b_.module().arch, stmt);
   const Scope scope = open_scope();
   for (u32 index = 0; index < given_count; ++index) {
     const AsmStmt::Operand& given = index < output_count ? stmt.outputs[index] : stmt.inputs[index - output_count];
@@ -98,7 +127,11 @@ void FunctionLowering::asm_statement(const AsmStmt& stmt) {
       values.push_back(b_.load(operand.type, copy));
       continue;
     }
-    operand.in_memory = kinds.is_memory && (!kinds.is_register || operand.type == IrType::Void);
+    const bool lacks_register =
+        is_crowded || operand.type == IrType::I128 ||
+        (operand.type == IrType::F80 && given.constraint.find_first_of("tuf") == std::string_view::npos);
+    operand.in_memory = kinds.is_memory && (!kinds.is_register || operand.type == IrType::Void ||
+                                            (lacks_register && can_move_to_memory(stmt, index, *given.expr)));
     if (!operand.in_memory && operand.type == IrType::Void) {
       return unit_.refuse(given.expr->loc, "an 'asm' operand of this type in a register");
     }

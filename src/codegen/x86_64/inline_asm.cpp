@@ -126,13 +126,17 @@ void Writer::put_operand(u32 index, char modifier) {
     return code_.print(text_, st(input != x87_inputs_.end() ? input - x87_inputs_.begin() : x87_position(index)));
   }
   case Kind::Direct:
+  case Kind::Beside:
   case Kind::Indirect: {
-    if (value.is_global() && (modifier == 'P' || modifier == 'p')) return put_immediate(value, modifier);
+    if ((modifier == 'P' || modifier == 'p') && symbol_address(*emitter_.function, value))
+      return put_immediate(value, modifier);
     const Memory memory = place.kind == Kind::Indirect ? memory_at(place.reg)
-                          : value.is_slot()            ? frame_.slot(value.slot())
-                                                       : emitter_.global_memory(value.global());
+                          : place.kind == Kind::Beside ? memory_at(plan_.places[place.neighbour].reg)
+                          : place.base.is_slot()       ? frame_.slot(place.base.slot())
+                                                       : emitter_.global_memory(place.base.global());
     const bool has_size = is_intel_ && type != Type::Void && modifier != 'a';
-    return code_.print(text_, Operand(memory + (modifier == 'H' ? 8 : 0), has_size ? memory_size(type) : Size::None));
+    return code_.print(
+        text_, Operand(memory + (place.offset + (modifier == 'H' ? 8 : 0)), has_size ? memory_size(type) : Size::None));
   }
   }
 }
