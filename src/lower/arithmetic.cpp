@@ -125,7 +125,8 @@ RValue TypedBuilder::convert(RValue value, QualType from, QualType to) {
 Value TypedBuilder::convert_real(Value value, QualType from, QualType to) {
   const IrType type = scalar_type(to);
   if (!from->is_floating() && !to->is_floating()) return b_.resize(type, value, from->is_signed);
-  if (value.is_constant()) return convert_constant(b_.function().constant_bits(value), from, to);
+  const bool rounds_later = unit_.options.rounding_math && to->is_floating();
+  if (value.is_constant() && !rounds_later) return convert_constant(b_.function().constant_bits(value), from, to);
   if (!to->is_floating()) return b_.convert(to->is_signed ? Op::FToSI : Op::FToUI, type, value);
   return b_.convert(from->is_floating() ? Op::FConvert : from->is_signed ? Op::SIToF : Op::UIToF, type, value);
 }

@@ -70,11 +70,12 @@ RValue FunctionLowering::builtin(const BuiltinExpr& expr) {
     return {};
   case Builtin::ConstantP:
     if (!is_optimizing_ || shape_of(expr.args[0]->type) != Shape::Scalar) return b_.zero(type);
-    return b_.emit(Op::IsConstant, type, operand(0));
-  case Builtin::ObjectSize:
-    if (!is_optimizing_) return word(immediate(expr, 1) < 2 ? -1 : 0);
-    return b_.emit(Op::ObjectSize, type, operand(0), {}, {}, immediate(expr, 1), 0,
-                   immediate(expr, 2) ? ir::kExact : 0);
+    return ask_optimizer(expr, Op::IsConstant, 0, 0, b_.zero(type));
+  case Builtin::ObjectSize: {
+    const Value unknown = word(immediate(expr, 1) < 2 ? -1 : 0);
+    const u8 flags = immediate(expr, 2) ? ir::kExact : 0;
+    return is_optimizing_ ? ask_optimizer(expr, Op::ObjectSize, immediate(expr, 1), flags, unknown) : unknown;
+  }
   case Builtin::IsConstantEvaluated: return b_.zero(type);
   case Builtin::ByteSwap: return b_.unary(Op::ByteSwap, operand(0));
   case Builtin::Clz:
@@ -95,6 +96,26 @@ RValue FunctionLowering::builtin(const BuiltinExpr& expr) {
   case Builtin::Shuffle: return shuffle_builtin(expr);
   default: return atomic_builtin(expr);
   }
+}
+
+// The operand is not evaluated. Once the optimizer has answered, its code is dead; but a function may run without being
+// optimized, so code that could fault goes behind a test that only the optimizer makes true.
+Value FunctionLowering::ask_optimizer(const BuiltinExpr& expr, Op question, i32 imm, u8 flags, Value unknown) {
+  const auto ask = [&] {
+    return b_.emit(question, scalar_type(expr.type), scalar(*expr.args[0]), {}, {}, imm, 0, flags);
+  };
+  const Expr* core = expr.args[0];
+  while (core->kind == ExprKind::Convert) core = core->as<ConvertExpr>().operand;
+  if (core->kind == ExprKind::Variable && core->as<VariableExpr>().variable->is_automatic()) return ask();
+  const Conditionally conditionally(*this);
+  Merge merge;
+  BlockId optimized, otherwise;
+  branch(b_.emit(Op::IsConstant, IrType::I32, int32(0)), optimized, otherwise);
+  enter(optimized);
+  if (reachable_) arrive(merge, ask());
+  enter(otherwise);
+  arrive(merge, unknown);
+  return join(merge, expr.type).first;
 }
 
 RValue FunctionLowering::next_argument(Value list, QualType type) {

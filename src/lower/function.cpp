@@ -47,6 +47,7 @@ void FunctionLowering::begin(GlobalId global, SignatureId signature, SourceLoc l
   return_place_ = {};
   exits_.clear();
   lifetimes_.clear();
+  labels_passed_ = labels_before_block_ = 0;
   arena_.reset();
 }
 

@@ -268,6 +268,7 @@ class FunctionLowering final : TypedBuilder {
   // builtins.cpp
   RValue builtin(const BuiltinExpr& expr);
   Value expand_library_call(const Function& function, const CallExpr& call);
+  Value ask_optimizer(const BuiltinExpr& expr, Op question, i32 imm, u8 flags, Value unknown);
   RValue next_argument(Value list, QualType type);
   Value overflow_builtin(const BuiltinExpr& expr, Operator op);
   RValue shuffle_builtin(const BuiltinExpr& expr);
@@ -380,8 +381,10 @@ class FunctionLowering final : TypedBuilder {
   FlatVector<Cleanup> extended_;  // of temporaries that wait for the declaration of their variable to end
   FlatVector<PendingExit> exits_;
   FlatVector<Lifetime> lifetimes_;
-  u32 switch_lifetimes_ = 0;   // how many had started at the innermost switch
-  BlockId conditional_start_;  // where the outermost conditional part of this full expression branches off
+  u32 switch_lifetimes_ = 0;     // how many had started at the innermost switch
+  u32 labels_passed_ = 0;        // counts the named ones
+  u32 labels_before_block_ = 0;  // that count at the start of the innermost block
+  BlockId conditional_start_;    // where the outermost conditional part of this full expression branches off
 
   Value exception_slot_;  // the exception pointer, and after it the selector
   BlockId resume_block_;

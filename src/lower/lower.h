@@ -27,6 +27,7 @@ struct Options {
   bool hide_inlines = false;                    // -fvisibility-inlines-hidden
   bool common = false;                          // -fcommon
   bool wrapv = false;                           // -fwrapv, -fno-strict-overflow
+  bool rounding_math = false;                   // -frounding-math
   bool strict_aliasing = true;                  // it has an effect from -O2
   bool unique_objects = true;                   // off with -fno-gnu-unique
   bool debug_info = false;                      // -g

@@ -101,6 +101,7 @@ void FunctionLowering::block_statement(const BlockStmt& block) {
   const bool is_described = debug_ && std::any_of(block.statements.begin(), block.statements.end(), declares);
   if (is_described) debug_->scopes.open_block();
   const Scope scope = open_scope();
+  const ScopedValue labels(labels_before_block_, labels_passed_);
   statements(block);
   if (cleanups_.size() > scope.cleanups) set_location(block.end);
   close_scope(scope);
@@ -228,6 +229,7 @@ void FunctionLowering::dispatch_cases(const SwitchStmt& stmt, Value selector, Bl
 void FunctionLowering::label_statement(const Label& label) {
   JumpTarget& target = labels_[label.index];
   target.depth = cleanups_.size();
+  labels_passed_ += label.name != nullptr;
   // Only a named label can be the target of a jump that has not been seen yet.
   enter(label.name ? block_for(target.block) : target.block);
   // A jump to here passes over the starts of lifetimes, so those slots stay alive throughout the function.
@@ -286,7 +288,9 @@ void FunctionLowering::declare(const Variable& variable) {
     place = allocate_variable_length(variable);
   } else {
     place = allocate_local(variable);
-    if (variable.is_address_taken || !type->is_scalar()) start_lifetime(place.base);
+    // In C a jump back within the block does not end the object's life, and the initializer may read its old value.
+    const bool may_live_on = !is_cxx_ && variable.initializer && labels_passed_ != labels_before_block_;
+    if ((variable.is_address_taken || !type->is_scalar()) && !may_live_on) start_lifetime(place.base);
   }
   if (debug_) record_variable(variable);
   if (reachable_ && variable.initializer) initialize_variable(place, variable);

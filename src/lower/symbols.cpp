@@ -218,6 +218,8 @@ void Unit::describe(const Variable& variable, ir::Global& global) {
   if (!global.is_defined) {
     global.size = size_of(variable.type);
     global.alignment = std::max(align_of(variable, variable.type), 1u);
+  } else {
+    global.alignment = std::max(global.alignment, variable.attr_values->alignment);
   }
 }
 

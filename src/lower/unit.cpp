@@ -54,17 +54,22 @@ void Unit::define(const Function& function) {
   describe(function, module[global]);
   add_symbol_versions(function, global);
   if (!function.body) return add_alias(global, function);
-  if (!std::exchange(symbol_of(function).is_lowered, true)) add_initializers(function, global);
+  symbol_of(function).is_lowered = true;
+  add_initializers(function, global);
   lowering_->define(function, global);
   if (function.is_virtual) define_thunks(function, Variant::Complete);
 }
 
+// Either attribute may also come with a declaration after the definition.
 void Unit::add_initializers(const Function& function, GlobalId global) {
   const auto add = [&](u32 priority, bool at_exit) {
     module.initializers.push_back({global, priority != 0 ? priority : ir::Initializer::kDefaultPriority, at_exit});
   };
-  if (function.has(Attr::Constructor)) add(function.attr_values->constructor_priority, false);
-  if (function.has(Attr::Destructor)) add(function.attr_values->destructor_priority, true);
+  FunctionSymbol& symbol = symbol_of(function);
+  if (function.has(Attr::Constructor) && !std::exchange(symbol.runs_at_start, true))
+    add(function.attr_values->constructor_priority, false);
+  if (function.has(Attr::Destructor) && !std::exchange(symbol.runs_at_exit, true))
+    add(function.attr_values->destructor_priority, true);
 }
 
 void Unit::define(const Variable& variable) {
@@ -91,7 +96,9 @@ void Unit::redeclare(const Decl& decl) {
   for (const GlobalId global : symbol.variants) {
     if (global) describe(function, module[global]);
   }
-  if (symbol.is_lowered && is_structor(function)) export_complete_variant(function);
+  if (!symbol.is_lowered) return;
+  is_structor(function) ? export_complete_variant(function)
+                        : add_initializers(function, declare(function, Variant::Complete));
 }
 
 void Unit::drain() {
@@ -142,7 +149,11 @@ void Unit::resolve_aliases() {
   }
   for (const Alias& alias : aliases_) {
     GlobalId target = alias.global;
-    for (u32 steps = 0; module[target].alias_of && steps <= aliases_.size(); ++steps) target = module[target].alias_of;
+    for (u32 steps = 0; module[target].alias_of && steps <= aliases_.size(); ++steps) {
+      // A second name for an indirect function is indirect too.
+      module[alias.global].attributes |= module[target].attributes & ir::kAttrIfunc;
+      target = module[target].alias_of;
+    }
     if (module[target].alias_of)
       return static_cast<void>(diagnostics_.report(alias.loc, Diag::AliasCycle, module[alias.global].name));
   }

@@ -108,6 +108,8 @@ class Unit final : public Sink {
     GlobalId variants[3];
     bool merges_variants = false;  // the base-object variant also serves as the complete one
     bool is_lowered = false;
+    bool runs_at_start = false;
+    bool runs_at_exit = false;
   };
 
   struct Alias {

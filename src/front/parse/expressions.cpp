@@ -87,7 +87,8 @@ Expr* Parser::parse_cast_or_compound_literal() {
     is_static |= !is(TokenKind::KwRegister);
     has_storage_class = true;
   }
-  const QualType type = parse_type_name().type;
+  const TypeName name = parse_type_name();
+  const QualType type = name.type;
   if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
   if (is(TokenKind::LBrace)) note_feature(s, where, "a compound literal", 1999, kNever);
   if (s.cxx && is(TokenKind::LBrace)) return parse_postfix(parse_construction(type, where));
@@ -95,7 +96,7 @@ Expr* Parser::parse_cast_or_compound_literal() {
     return evaluate_bounds_before(s, first_bound, build_cxx_cast(s, Form::CStyleCast, type, parse_cast(), where));
   if (has_storage_class && !is(TokenKind::LBrace)) report_missing(TokenKind::LBrace);
   if (!is(TokenKind::LBrace)) return evaluate_bounds_before(s, first_bound, build_cast(s, type, parse_cast(), where));
-  Expr* literal = build_compound_literal(s, type, parse_braces(), is_static, where);
+  Expr* literal = build_compound_literal(s, name.type, name.alignment, parse_braces(), is_static, where);
   return parse_postfix(evaluate_bounds_before(s, first_bound, literal));
 }
 
@@ -147,7 +148,7 @@ Expr* Parser::parse_measurement() {
   const TypeName name = parse_type_name();
   if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
   if (is(TokenKind::LBrace) && !s.cxx)
-    return measure(parse_postfix(build_compound_literal(s, name.type, parse_braces(), false, open)));
+    return measure(parse_postfix(build_compound_literal(s, name.type, name.alignment, parse_braces(), false, open)));
   return measure(name);
 }
 

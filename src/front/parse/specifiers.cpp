@@ -156,7 +156,9 @@ void Parser::parse_typeof(DeclSpec& spec, TypeKeywords& keywords) {
     type = parse_type_name().type;
   } else {
     const ScopedValue unevaluated(s.is_unevaluated, true);
-    type = type_of_expression(s, parse_expression());
+    Expr* operand = parse_expression();
+    if (!s.cxx) spec.typedef_decl = aligning_typedef(*operand);
+    type = type_of_expression(s, operand);
   }
   expect_closing(TokenKind::RParen);
   keywords.add(drops_qualifiers ? type.unqualified() : type);

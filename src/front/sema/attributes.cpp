@@ -1,5 +1,6 @@
 #include "front/sema/attributes.h"
 
+#include "base/parse_number.h"
 #include "base/text.h"
 #include "diag/front_diags.h"
 #include "front/sema/expressions.h"
@@ -40,6 +41,7 @@ constexpr Mode kModes[] = {
     {"DF", 0, TypeKind::Double},
     {"XF", 0, TypeKind::LongDouble},
     {"TF", 0, TypeKind::Float128},
+    {"HC", 0, TypeKind::Float16, true},
     {"SC", 0, TypeKind::Float, true},
     {"DC", 0, TypeKind::Double, true},
     {"XC", 0, TypeKind::LongDouble, true},
@@ -47,11 +49,15 @@ constexpr Mode kModes[] = {
 };
 
 QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
-  const auto* mode = std::find_if(std::begin(kModes), std::end(kModes),
-                                  [&](const Mode& known) { return known.name == without_underscores(name->text()); });
+  // A vector's mode is a V and the number of lanes before that of one lane, as in V4SF.
+  std::string_view text = without_underscores(name->text());
+  u32 lanes = 0;
+  if (text.size() > 3 && text[0] == 'V' && parse_number(text.substr(1, text.size() - 3), lanes))
+    text.remove_prefix(text.size() - 2);
+  const auto* mode = std::ranges::find(kModes, text, &Mode::name);
   if (mode == std::end(kModes) || (mode->real == TypeKind::LongDouble && s.target.arch != Arch::X86_64))
     return s.type_error(loc, Diag::UnknownMode, name);
-  if (mode->size == type->size && type->is_pointer()) return type;
+  if (mode->size == type->size && type->is_pointer() && lanes == 0) return type;
   if (mode->size ? !type->is_integer() : mode->is_complex ? !type->is_complex() : !type->is_floating()) {
     return s.type_error(loc, Diag::ModeDoesNotFit, name, type);
   }
@@ -59,7 +65,9 @@ QualType apply_mode(Sema& s, QualType type, Name* name, SourceLoc loc) {
   const QualType real =
       mode->real == TypeKind::Float128 && long_double->is_binary128 ? long_double : s.types.basic(mode->real);
   const QualType scalar = mode->size ? s.types.integer_of_size(mode->size, type->is_signed) : real;
-  return (mode->is_complex ? s.types.complex_of(scalar) : scalar).with(type.qualifiers());
+  const QualType one = mode->is_complex ? s.types.complex_of(scalar) : scalar;
+  if (text.size() == without_underscores(name->text()).size()) return one.with(type.qualifiers());
+  return build_vector_type(s, one, s.types.value(s.types.size_type(), lanes * one->size), loc).with(type.qualifiers());
 }
 
 }  // namespace

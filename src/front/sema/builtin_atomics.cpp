@@ -209,7 +209,7 @@ Expr* AtomicCall::is_lock_free() {
   const u64 bytes = size.value_or(0);
   const bool is_certain = std::has_single_bit(bytes) && bytes <= kWidestLockFree && alignment >= bytes;
   if (is_certain || call_.builtin == Builtin::AtomicAlwaysLockFree) {
-    return s.make_integer(call_.result_type, is_certain, call_.loc);
+    return call_.after(args_[1], s.make_integer(call_.result_type, is_certain, call_.loc));
   }
   return call_.call_runtime(call_.info.name, call_.result_type, {args_[0], args_[1]});
 }

@@ -122,7 +122,8 @@ Expr* build_alignof(Sema& s, Expr* operand, SourceLoc loc) {
   if (operand->is_dependent()) return make_dependent_form(s, Form::Alignof, Operator::None, {}, {&operand, 1}, loc);
   operand = resolve_lone_function(s, operand);
   TypeName name{operand->type};
-  if (operand->kind == ExprKind::Variable && !operand->as<VariableExpr>().variable->type->is_reference()) {
+  const bool is_variable = operand->kind == ExprKind::Variable || operand->kind == ExprKind::CompoundLiteral;
+  if (is_variable && !operand->as<VariableExpr>().variable->type->is_reference()) {
     name.alignment = align_of(*operand->as<VariableExpr>().variable, name.type);
   } else if (operand->kind == ExprKind::Function) {
     return make_size(s, std::max<u32>(1, operand->as<FunctionExpr>().function->attr_values->alignment), loc);
@@ -130,6 +131,8 @@ Expr* build_alignof(Sema& s, Expr* operand, SourceLoc loc) {
     const Field& field = *operand->as<MemberExpr>().field;
     if (field.is_bit_field) return s.error(loc, Diag::AppliedToBitField, "alignof");
     name.alignment = field_alignment(field);
+  } else if (const Typedef* named = aligning_typedef(*operand)) {
+    name.alignment = named->attr_values->alignment;
   }
   return build_alignof(s, name, loc);
 }

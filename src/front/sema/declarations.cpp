@@ -151,7 +151,7 @@ Decl* declare_function(Sema& s, const DeclSpec& spec, const Declarator& declarat
   }
   apply_symbol_attributes(s, *function, spec, declarator);
   if (function->has(Attr::NoThrow)) function->throws = Throws::Never;
-  if (function->body && function->has(Attr::Used)) s.definitions->need(*function);
+  if (function->body && is_kept_unasked(*function)) s.definitions->need(*function);
   bind_linked(s, *function, is_new);
   return function;
 }
@@ -415,12 +415,13 @@ void declare_invalid_name(Sema& s, Name* name, SourceLoc loc) {
   bind(s, *scope, variable);
 }
 
-Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc) {
+Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc, u32 alignment) {
   Variable& variable = s.make_decl<Variable>(nullptr, loc, s.global);
   variable.type = type;
   variable.storage = Storage::Static;
   variable.linkage = Linkage::Internal;
   variable.is_implicit = variable.is_defined = true;
+  if (alignment) edit_values(s, variable).alignment = alignment;
   set_initializer(s, variable, value);
   s.definitions->add(variable);
   return variable;

@@ -18,7 +18,7 @@ void check_empty_declaration(Sema& s, const DeclSpec& spec);
 Variable& declare_parameter(Sema& s, const DeclSpec& spec, const Declarator& declarator);
 // Binds a name that could not be found, so that it is reported only once.
 void declare_invalid_name(Sema& s, Name* name, SourceLoc loc);
-Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc);
+Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc, u32 alignment = 0);
 void report_redeclaration(Sema& s, const Decl& earlier, SourceLoc loc);
 
 // The parts of declare() that C++ shares.

@@ -43,8 +43,10 @@ void Definitions::hand_over(Variable& variable) {
 
 void Definitions::add(Function& function) {
   if (s_.cxx) return add_cxx(function);
+  // An alias may name it by its asm label, which finish_alias cannot look up.
+  const bool has_label = !function.attr_values->asm_label.empty();
   const bool waits = function.linkage == Linkage::Internal
-                         ? function.is_inline && !function.is_needed && !is_kept_unasked(function)
+                         ? function.is_inline && !function.is_needed && !is_kept_unasked(function) && !has_label
                          : is_only_for_inlining(s_, function);
   if (!waits) {
     hand_over(function);
@@ -96,7 +98,8 @@ void Definitions::finish_alias(Decl& decl) {
   if (Decl* target = find_symbol(s_, symbol); target && !decl.has(Attr::WeakRef)) {
     const bool is_defined =
         target->is<Function>() ? target->as<Function>().is_defined : target->as<Variable>().is_defined;
-    if (!is_defined && target->attr_values->alias.empty()) s_.report(decl.loc, Diag::AliasOfUndefined, decl, symbol);
+    const bool is_alias = !target->attr_values->alias.empty() || !target->attr_values->ifunc.empty();
+    if (!is_defined && !is_alias) s_.report(decl.loc, Diag::AliasOfUndefined, decl, symbol);
     target->is<Function>() ? need(target->as<Function>()) : need(target->as<Variable>());
   }
   if (decl.is<Function>()) return hand_over(decl.as<Function>());

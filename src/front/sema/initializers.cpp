@@ -5,6 +5,7 @@
 #include "diag/front_diags.h"
 #include "diag/overload_diags.h"
 #include "front/sema/aggregate_builder.h"
+#include "front/sema/attributes.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/conversions.h"
 #include "front/sema/declarations.h"
@@ -334,7 +335,7 @@ Expr* build_union_value(Sema& s, const Field& field, Expr* value) {
                                    nullptr);
 }
 
-Expr* build_compound_literal(Sema& s, QualType type, Expr* braces, bool is_static, SourceLoc loc) {
+Expr* build_compound_literal(Sema& s, QualType type, u32 alignment, Expr* braces, bool is_static, SourceLoc loc) {
   // In C++ it is a prvalue, but an array keeps C's meaning so that a pointer into it stays good.
   if (s.cxx && (!type->is_array() || type->is_dependent() || braces->is_dependent())) {
     return build_construction(s, type, {InitStyle::DirectList, {&braces, 1}, loc}, loc);
@@ -346,7 +347,8 @@ Expr* build_compound_literal(Sema& s, QualType type, Expr* braces, bool is_stati
   // In the initializer of a static local, gcc takes a literal for its value; it stays automatic here, and folds.
   const bool is_automatic = !is_static && (s.function || s.is_unevaluated || s.scope->kind == ScopeKind::Prototype);
   Variable& variable =
-      is_automatic ? make_hidden_variable(s, type, value, loc) : define_unnamed_static(s, type, value, loc);
+      is_automatic ? make_hidden_variable(s, type, value, loc) : define_unnamed_static(s, type, value, loc, alignment);
+  if (is_automatic && alignment) edit_values(s, variable).alignment = alignment;
   return s.make_expr<VariableExpr>(ExprKind::CompoundLiteral, Category::LValue, type, loc, &variable);
 }
 

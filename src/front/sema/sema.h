@@ -37,6 +37,8 @@ struct MessageArg {
 
 // The type of an expression, with the typedef that the user declared it with if that is easy to tell.
 MessageArg written_type(const Expr& expr);
+// The typedef that gives the type of this lvalue an alignment of its own, or null.
+const Typedef* aligning_typedef(const Expr& expr);
 
 // While one is installed, an error is recorded here and not reported.
 struct ErrorTrap {

@@ -1,5 +1,5 @@
-// Types in messages as the user wrote them. A type does not know its typedef, but the declaration that it came from
-// does.
+// Types as the user wrote them, for messages and for alignment. A type does not know its typedef, but the declaration
+// that it came from does.
 #include "front/sema/suggestions.h"
 
 namespace quern {
@@ -21,6 +21,15 @@ MessageArg written_type(const Expr& root) {
     default: return root.type;
     }
   }
+}
+
+const Typedef* aligning_typedef(const Expr& expr) {
+  const Typedef* named = expr.is_lvalue() ? written_type(expr).written_with : nullptr;
+  if (!named || named->attr_values->alignment == 0) return nullptr;
+  for (QualType type = expr.type; type.unqualified() != named->type.unqualified(); type = type.element()) {
+    if (!type->is_array()) return nullptr;
+  }
+  return named;
 }
 
 std::string spell_with_typedef(const MessageArg& arg, bool is_cxx) {

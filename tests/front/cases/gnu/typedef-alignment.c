@@ -1,0 +1,22 @@
+// A typedef's alignment reaches typeof, __alignof__ and compound literals.
+typedef int Wide __attribute__((aligned(64)));
+typedef long Loose __attribute__((aligned(4)));
+
+Wide wide, *to_wide, *literal = &(Wide){1};
+Loose loose[3];
+struct Holder {
+  Loose member;
+} holder;
+
+#define OFFSET(type) __builtin_offsetof(struct { char before; type after; }, after)
+_Static_assert(OFFSET(__typeof__(wide)) == 64 && OFFSET(__typeof__(*to_wide)) == 64, "");
+_Static_assert(OFFSET(__typeof__(loose)) == 4 && OFFSET(__typeof__(holder.member)) == 4, "");
+_Static_assert(OFFSET(__typeof__(to_wide)) == 8, "");
+_Static_assert(__alignof__(*to_wide) == 64 && __alignof__(loose[1]) == 4 && __alignof__((Wide){0}) == 64, "");
+
+int main(void) {
+  void* volatile addresses[] = {literal, &(Wide){2}, (__attribute__((aligned(64))) char[3]){3}};
+  for (int i = 0; i < 3; ++i) {
+    if ((unsigned long)addresses[i] % 64 != 0) return 1;
+  }
+}
