@@ -278,7 +278,9 @@ void Parser::parse_alignas(Attributes& attributes) {
   const SourceLoc where = attributes.loc = advance();
   if (!expect(TokenKind::LParen)) return;
   attributes.has_alignas = true;
+  const u32 first_bound = s.pending_bounds.size();
   Expr* alignment = starts_type_id(*at_) ? build_alignof(s, parse_type_name(), where) : parse_conditional();
+  s.pending_bounds.truncate(first_bound);
   ExprList alignments;
   accept(TokenKind::Ellipsis) ? expand_pack(s, alignment, alignments, where) : void(alignments.push_back(alignment));
   for (Expr* each : alignments) request_alignment(s, attributes, each);

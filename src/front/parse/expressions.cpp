@@ -82,9 +82,14 @@ Expr* Parser::parse_cast_or_compound_literal() {
   const u32 first_bound = s.pending_bounds.size();
   const SourceLoc where = advance();
   // C23 allows these before the type of a compound literal.
-  bool is_static = false, has_storage_class = false;
-  for (; is(TokenKind::KwStatic) || is(TokenKind::KwConstexpr) || is(TokenKind::KwRegister); advance()) {
-    is_static |= !is(TokenKind::KwRegister);
+  Storage storage = Storage::Automatic;
+  bool has_storage_class = false, is_constexpr = false;
+  for (; is(TokenKind::KwStatic) || is(TokenKind::KwConstexpr) || is(TokenKind::KwRegister) ||
+         is(TokenKind::KwThreadLocal);
+       advance()) {
+    if (!is(TokenKind::KwRegister))
+      storage = std::max(storage, is(TokenKind::KwThreadLocal) ? Storage::Thread : Storage::Static);
+    is_constexpr |= is(TokenKind::KwConstexpr);
     has_storage_class = true;
   }
   const TypeName name = parse_type_name();
@@ -96,7 +101,8 @@ Expr* Parser::parse_cast_or_compound_literal() {
     return evaluate_bounds_before(s, first_bound, build_cxx_cast(s, Form::CStyleCast, type, parse_cast(), where));
   if (has_storage_class && !is(TokenKind::LBrace)) report_missing(TokenKind::LBrace);
   if (!is(TokenKind::LBrace)) return evaluate_bounds_before(s, first_bound, build_cast(s, type, parse_cast(), where));
-  Expr* literal = build_compound_literal(s, name.type, name.alignment, parse_braces(), is_static, where);
+  Expr* literal = build_compound_literal(s, is_constexpr ? type.with(kConst) : type, name.alignment, parse_braces(),
+                                         storage, where);
   return parse_postfix(evaluate_bounds_before(s, first_bound, literal));
 }
 
@@ -148,7 +154,8 @@ Expr* Parser::parse_measurement() {
   const TypeName name = parse_type_name();
   if (!expect_closing(TokenKind::RParen)) return s.make_error(where);
   if (is(TokenKind::LBrace) && !s.cxx)
-    return measure(parse_postfix(build_compound_literal(s, name.type, name.alignment, parse_braces(), false, open)));
+    return measure(
+        parse_postfix(build_compound_literal(s, name.type, name.alignment, parse_braces(), Storage::Automatic, open)));
   return measure(name);
 }
 

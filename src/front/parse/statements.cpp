@@ -83,6 +83,8 @@ void Parser::parse_block_items(Expr** last_expression) {
       // The last one is the value of a statement expression, so it is not discarded.
       Expr* expr = parse_expression();
       end_statement();
+      // Empty statements after it do not count: a macro may bring a semicolon of its own.
+      while (is(TokenKind::Semicolon)) advance();
       *last_expression = is(TokenKind::RBrace) ? expr : nullptr;
       if (!*last_expression) s.statements.push_back(build_expression_statement(s, expr));
     } else {

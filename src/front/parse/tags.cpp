@@ -35,6 +35,7 @@ void Parser::parse_record_specifier(DeclSpec& spec) {
   while (is(TokenKind::KwAttribute)) parse_attribute_list(attributes);
   apply_attributes(s, record, attributes);
   complete_record(s, body);
+  check_repeated_tag(s, record);
 }
 
 void Parser::parse_member_declaration(RecordBody& body) {
@@ -83,7 +84,10 @@ void Parser::parse_enum_specifier(DeclSpec& spec) {
   Enum& enumeration = declare_tag(s, DeclKind::Enum, {}, name, use, where).as<Enum>();
   spec.tag = &enumeration;
   if (underlying.type) fix_underlying_type(s, enumeration, underlying.type, underlying.loc);
-  if ((spec.defines_tag = is(TokenKind::LBrace))) parse_enumerators(enumeration, attributes);
+  spec.defines_tag = is(TokenKind::LBrace);
+  if (!spec.defines_tag) return;
+  parse_enumerators(enumeration, attributes);
+  check_repeated_tag(s, enumeration);
 }
 
 // From the `{`.

@@ -232,6 +232,8 @@ Expr* refine_library_call(Sema& s, CallExpr& node) {
   if (function.attr_values->has(CodeAttr::MeasuresMember)) {
     if (Expr* checked = check_against_member(s, node)) return checked;
   }
+  // The program has its own. An inline definition is only a wrapper or a copy of the library's.
+  if (function.is_defined && !function.is_inline) return &node;
   const Builtin builtin = function.builtin;
   const BuiltinInfo& info = builtin_info(builtin);
   const Builtin operation = info.operation;

@@ -48,6 +48,9 @@ Expr* build_c_conditional(Sema& s, Expr* condition, Expr* if_true, Expr* if_fals
     if (b != type) if_false = s.make_convert(Conversion::ToVoid, if_false, type);
   } else if (a == b) {
     type = a;
+  } else if (a->is_record() && are_compatible(s, a, b)) {
+    type = a;
+    if_false = s.make_convert(Conversion::NoOp, if_false, type);
   } else {
     if (a->is_arithmetic() && b->is_arithmetic()) type = common_arithmetic_type(s, a, b);
     if (a->is_pointer() || b->is_pointer()) type = common_pointer_type(s, if_true, if_false, loc);

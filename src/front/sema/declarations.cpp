@@ -394,6 +394,9 @@ Variable& declare_parameter(Sema& s, const DeclSpec& spec, const Declarator& dec
   if (type->traits & kHasAuto) type = s.type_error(declarator.loc, Diag::AutoNotAllowed);
   Variable& param = make_variable(s, spec, declarator, type, Storage::Parameter, s.context());
   param.is_defined = true;
+  // A scalar is copied to a place of its own, which can be as aligned as its typedef asks.
+  if (const u32 alignment = typedef_alignment(spec, declarator); alignment > type->alignment && type->is_real())
+    edit_values(s, param).alignment = alignment;
   param.has_star_bound = !declarator.parts.empty() && declarator.parts[0].has_star;
   param.attrs = spec.attributes.flags | declarator.attributes.flags;
   if (!param.name) return param;
@@ -415,10 +418,10 @@ void declare_invalid_name(Sema& s, Name* name, SourceLoc loc) {
   bind(s, *scope, variable);
 }
 
-Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc, u32 alignment) {
+Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc, u32 alignment, Storage storage) {
   Variable& variable = s.make_decl<Variable>(nullptr, loc, s.global);
   variable.type = type;
-  variable.storage = Storage::Static;
+  variable.storage = storage;
   variable.linkage = Linkage::Internal;
   variable.is_implicit = variable.is_defined = true;
   if (alignment) edit_values(s, variable).alignment = alignment;

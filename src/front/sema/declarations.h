@@ -18,7 +18,8 @@ void check_empty_declaration(Sema& s, const DeclSpec& spec);
 Variable& declare_parameter(Sema& s, const DeclSpec& spec, const Declarator& declarator);
 // Binds a name that could not be found, so that it is reported only once.
 void declare_invalid_name(Sema& s, Name* name, SourceLoc loc);
-Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc, u32 alignment = 0);
+Variable& define_unnamed_static(Sema& s, QualType type, Expr* value, SourceLoc loc, u32 alignment = 0,
+                                Storage storage = Storage::Static);
 void report_redeclaration(Sema& s, const Decl& earlier, SourceLoc loc);
 
 // The parts of declare() that C++ shares.
@@ -52,6 +53,8 @@ struct RecordBody {
   SmallVector<Field*, 32> fields;
 };
 // `width` is null unless it is a bit-field.
+// After its definition: C23 allows a second one in the same scope only if it agrees with the first.
+void check_repeated_tag(Sema& s, const Tag& tag);
 Field* declare_field(Sema& s, RecordBody& body, const DeclSpec& spec, const Declarator& declarator, Expr* width);
 void set_bit_width(Sema& s, Field& field, Expr* width);
 // A member declaration that has no declarator.

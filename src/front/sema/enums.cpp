@@ -116,7 +116,11 @@ void declare_enumerator(Sema& s, EnumBody& body, Name* name, Expr* value, const 
   body.last = &enumerator;
   if (s.cxx) return bind_enumerator(s, enumeration, enumerator);
   const Binding* earlier = find_in_scope(*s.scope, name, false);
-  if (earlier && !earlier->is_hidden && !earlier->decl->is_invalid) report_redeclaration(s, *earlier->decl, loc);
+  // C23 allows a whole enumeration again, which check_repeated_tag compares with the first.
+  const bool repeats = earlier && earlier->decl->is<Enumerator>() && earlier->decl->parent != &enumeration &&
+                       enumeration.name && earlier->decl->parent->name == enumeration.name;
+  if (earlier && !earlier->is_hidden && !earlier->decl->is_invalid && !repeats)
+    report_redeclaration(s, *earlier->decl, loc);
   bind(s, *s.scope, enumerator);
 }
 

@@ -335,7 +335,7 @@ Expr* build_union_value(Sema& s, const Field& field, Expr* value) {
                                    nullptr);
 }
 
-Expr* build_compound_literal(Sema& s, QualType type, u32 alignment, Expr* braces, bool is_static, SourceLoc loc) {
+Expr* build_compound_literal(Sema& s, QualType type, u32 alignment, Expr* braces, Storage storage, SourceLoc loc) {
   // In C++ it is a prvalue, but an array keeps C's meaning so that a pointer into it stays good.
   if (s.cxx && (!type->is_array() || type->is_dependent() || braces->is_dependent())) {
     return build_construction(s, type, {InitStyle::DirectList, {&braces, 1}, loc}, loc);
@@ -345,9 +345,11 @@ Expr* build_compound_literal(Sema& s, QualType type, u32 alignment, Expr* braces
   Expr* value = initialize(s, type, braces);
   if (value->is_error()) return value;
   // In the initializer of a static local, gcc takes a literal for its value; it stays automatic here, and folds.
-  const bool is_automatic = !is_static && (s.function || s.is_unevaluated || s.scope->kind == ScopeKind::Prototype);
-  Variable& variable =
-      is_automatic ? make_hidden_variable(s, type, value, loc) : define_unnamed_static(s, type, value, loc, alignment);
+  const bool is_automatic =
+      storage == Storage::Automatic && (s.function || s.is_unevaluated || s.scope->kind == ScopeKind::Prototype);
+  Variable& variable = is_automatic
+                           ? make_hidden_variable(s, type, value, loc)
+                           : define_unnamed_static(s, type, value, loc, alignment, std::max(storage, Storage::Static));
   if (is_automatic && alignment) edit_values(s, variable).alignment = alignment;
   return s.make_expr<VariableExpr>(ExprKind::CompoundLiteral, Category::LValue, type, loc, &variable);
 }

@@ -18,7 +18,7 @@ Expr* initialize_from_string(Sema& s, QualType& array, const BytesExpr& string);
 
 // The union that holds the prvalue `value` in `field`.
 Expr* build_union_value(Sema& s, const Field& field, Expr* value);
-Expr* build_compound_literal(Sema& s, QualType type, u32 alignment, Expr* braces, bool is_static, SourceLoc loc);
+Expr* build_compound_literal(Sema& s, QualType type, u32 alignment, Expr* braces, Storage storage, SourceLoc loc);
 
 // An item of a braced list that stands for one integer for each of these bytes, as #embed gives them.
 Expr* make_embedded_items(Sema& s, std::span<const u8> bytes, SourceLoc loc);

@@ -38,6 +38,19 @@ bool fits_library_type(Sema& s, const FunctionType& declared, const FunctionType
 
 bool knows_library(const Sema& s) { return s.options.builtins && s.language.hosted; }
 
+// In a strict dialect, a program may have its own function of a name that only POSIX or a later standard takes. These
+// are the ones whose calls would be folded or dropped.
+bool is_free_for_programs(const Sema& s, Builtin builtin, SourceLoc declared) {
+  using enum Builtin;
+  if (s.cxx || s.language.gnu || s.sources.is_system_header(declared)) return false;
+  const auto is_among = [&](std::initializer_list<Builtin> all) {
+    return contains(all, builtin_info(builtin).operation);
+  };
+  return is_among({Ffs, Bcmp, Index, Rindex}) || (s.language.year < 2023 && is_among({Roundeven})) ||
+         (s.language.year < 1999 &&
+          is_among({Round, Trunc, Rint, Nearbyint, Fmin, Fmax, CopySign, Llabs, Imaxabs, Creal, Cimag, Conj}));
+}
+
 Function& make_implicit_function(Sema& s, Name* name, QualType type, SourceLoc loc) {
   Function& function = s.make_decl<Function>(name, loc, s.global);
   function.type = type;
@@ -157,7 +170,7 @@ void recognize_library_function(Sema& s, Function& function) {
   const Builtin builtin = find_library_function(function.name->text());
   if (builtin == Builtin::None) return;
   if (builtin_info(builtin).flags & BuiltinInfo::kReturnsTwice) return apply_builtin_flags(function, builtin);
-  if (!knows_library(s)) return;
+  if (!knows_library(s) || is_free_for_programs(s, builtin, function.loc)) return;
   const QualType known = type_of_builtin(s, builtin);
   if (function.type != known && !fits_library_type(s, function.signature(), known->as<FunctionType>())) return;
   apply_builtin_flags(function, builtin);

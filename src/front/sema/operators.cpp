@@ -157,6 +157,20 @@ Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
                        convert_scalar(s, right, common));
 }
 
+// The variable that the glvalue is, or is a member, part or lane of. Null for anything else.
+Variable* enclosing_variable(const Expr* glvalue) {
+  for (;;) {
+    switch (glvalue->kind) {
+    case ExprKind::Member: glvalue = glvalue->as<MemberExpr>().object; break;
+    case ExprKind::Unary: glvalue = glvalue->as<UnaryExpr>().operand; break;
+    case ExprKind::VectorElement: glvalue = glvalue->as<BinaryExpr>().left; break;
+    case ExprKind::Variable:
+    case ExprKind::CompoundLiteral: return glvalue->as<VariableExpr>().variable;
+    default: return nullptr;
+    }
+  }
+}
+
 Expr* build_subscript(Sema& s, Expr* base, Expr* index, SourceLoc loc) {
   if (base->type->is_vector()) {
     index = promote(s, index);
@@ -167,6 +181,12 @@ Expr* build_subscript(Sema& s, Expr* base, Expr* index, SourceLoc loc) {
     return element;
   }
   const bool is_expiring = s.cxx && base->type->is_array() && !base->is_lvalue();
+  // As with gcc, a constant index does not need the address of a register array.
+  if (Variable* whole = !s.cxx && base->type->is_array() ? enclosing_variable(base) : nullptr;
+      whole && whole->is_register && integer_constant(s, index)) {
+    whole->is_address_taken = true;
+    base = s.make_convert(Conversion::Decay, base, s.types.decay(base->type));
+  }
   base = promote(s, base);
   index = promote(s, index);
   if (index->type->is_pointer()) {
@@ -338,22 +358,12 @@ bool require_modifiable(Sema& s, Expr* target, std::string_view action, SourceLo
 }
 
 bool take_address(Sema& s, Expr* glvalue, SourceLoc loc) {
-  for (;;) {
-    switch (glvalue->kind) {
-    case ExprKind::Member: glvalue = glvalue->as<MemberExpr>().object; break;
-    case ExprKind::Unary: glvalue = glvalue->as<UnaryExpr>().operand; break;
-    case ExprKind::VectorElement: glvalue = glvalue->as<BinaryExpr>().left; break;
-    case ExprKind::Variable:
-    case ExprKind::CompoundLiteral: {
-      Variable& variable = *glvalue->as<VariableExpr>().variable;
-      variable.is_address_taken = true;
-      if (!variable.is_register || s.cxx) return true;
-      s.report(loc, Diag::AddressOfRegister, variable);
-      return false;
-    }
-    default: return true;
-    }
-  }
+  Variable* variable = enclosing_variable(glvalue);
+  if (!variable) return true;
+  variable->is_address_taken = true;
+  if (!variable->is_register || s.cxx) return true;
+  s.report(loc, Diag::AddressOfRegister, *variable);
+  return false;
 }
 
 Expr* build_builtin_unary(Sema& s, Operator op, Expr* operand, SourceLoc loc) {

@@ -100,7 +100,7 @@ Tag& declare_tag(Sema& s, DeclKind kind, RecordKey key, Name* name, TagUse use, 
     const bool has_members = tag->is_complete && (kind == DeclKind::Record || tag->as<Enum>().first);
     if (tag->is_being_defined || has_members) {
       // C23 allows the same definition again; the two types are then compatible.
-      const bool may_repeat = s.language.c_at_least(2023) && kind == DeclKind::Record && !tag->is_being_defined;
+      const bool may_repeat = s.language.c_at_least(2023) && !tag->is_being_defined;
       if (!may_repeat && s.report(loc, Diag::Redefinition, tag->type)) s.report(tag->loc, Diag::NotePreviousDefinition);
       tag = nullptr;
     }
@@ -115,6 +115,16 @@ Tag& declare_tag(Sema& s, DeclKind kind, RecordKey key, Name* name, TagUse use, 
     warn_if_deprecated(s, *tag, loc);
   }
   return *tag;
+}
+
+void check_repeated_tag(Sema& s, const Tag& tag) {
+  if (!tag.name || !s.language.c_at_least(2023)) return;
+  for (const Binding& binding : ScopeBindings(*s.scope, tag.name)) {
+    if (!binding.is_tag() || binding.decl == &tag) continue;
+    if (!are_compatible(s, binding.decl->as<Tag>().type, tag.type) && s.report(tag.loc, Diag::Redefinition, tag.type))
+      s.report(binding.decl->loc, Diag::NotePreviousDefinition);
+    return;
+  }
 }
 
 Field* declare_field(Sema& s, RecordBody& body, const DeclSpec& spec, const Declarator& declarator, Expr* width) {

@@ -123,6 +123,7 @@ struct Sema : Position {
   FlatVector<Stmt*> statements;
   // The hidden variables of array bounds that have been parsed, and that nothing evaluates yet.
   SmallVector<Variable*, 4> pending_bounds;
+  FlatVector<std::array<const Record*, 2>> compared_records;  // so far, by the current test of compatibility
 
   Definitions* definitions = nullptr;
   Evaluator* evaluator = nullptr;

@@ -37,19 +37,34 @@ bool are_compatible_functions(Sema& s, const FunctionType& a, const FunctionType
                     [&](QualType x, QualType y) { return are_compatible(s, x, y) || accepts(x, y) || accepts(y, x); });
 }
 
-// C23 makes two definitions of one tag with the same members compatible.
+// C23 makes two definitions of one tag with the same members compatible. Those members may be of untagged types, and
+// may lead back to the tag. Any difference fails the whole comparison, so a pair that has been met counts as alike.
 bool have_same_members(Sema& s, const Record& a, const Record& b) {
-  if (!a.name || a.name != b.name || a.key != b.key || !a.is_complete || !b.is_complete) return false;
-  const auto is_self = [](const Record& record, QualType type) {
-    while (type->is_pointer() || type->is_array()) type = type.pointee();
-    return type.record() && type.record()->name == record.name;
-  };
+  const bool is_outermost = s.compared_records.empty();
+  if ((!a.name && is_outermost) || a.name != b.name || a.key != b.key || !a.is_complete || !b.is_complete) return false;
+  const std::array pair{&a, &b};
+  if (contains(s.compared_records, pair)) return true;
   s.check_stack(a.loc);
-  return std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(),
-                    [&](const Field* x, const Field* y) {
-                      return x->name == y->name && x->bit_width == y->bit_width && x->offset == y->offset &&
-                             ((is_self(a, x->type) && is_self(b, y->type)) || are_compatible(s, x->type, y->type));
-                    });
+  s.compared_records.push_back(pair);
+  const bool are_same = std::ranges::equal(a.fields, b.fields, [&](const Field* x, const Field* y) {
+    return x->name == y->name && x->bit_width == y->bit_width && x->offset == y->offset &&
+           are_compatible(s, x->type, y->type);
+  });
+  if (is_outermost) s.compared_records.clear();
+  return are_same;
+}
+
+// Their order does not matter.
+bool have_same_enumerators(const Enum& a, const Enum& b) {
+  if (!a.name || a.name != b.name || a.underlying != b.underlying || !a.is_complete || !b.is_complete) return false;
+  const auto sorted = [](const Enum& enumeration) {
+    std::vector<std::pair<std::string_view, i128>> all;
+    for (const Enumerator* each = enumeration.first; each; each = each->next)
+      all.emplace_back(each->name->text(), each->value);
+    std::ranges::sort(all);
+    return all;
+  };
+  return sorted(a) == sorted(b);
 }
 
 QualType build_variable_array(Sema& s, QualType element, Expr* size, const Declarator& declarator) {
@@ -159,6 +174,7 @@ bool are_compatible(Sema& s, QualType a, QualType b) {
   case TypeKind::Pointer: return are_compatible(s, a.pointee(), b.pointee());
   case TypeKind::Function: return are_compatible_functions(s, a->as<FunctionType>(), b->as<FunctionType>());
   case TypeKind::Record: return s.language.c_at_least(2023) && have_same_members(s, *a.record(), *b.record());
+  case TypeKind::Enum: return s.language.c_at_least(2023) && have_same_enumerators(*a.enumeration(), *b.enumeration());
   default: return false;
   }
 }

@@ -14,7 +14,15 @@ _Static_assert(OFFSET(__typeof__(loose)) == 4 && OFFSET(__typeof__(holder.member
 _Static_assert(OFFSET(__typeof__(to_wide)) == 8, "");
 _Static_assert(__alignof__(*to_wide) == 64 && __alignof__(loose[1]) == 4 && __alignof__((Wide){0}) == 64, "");
 
+__attribute__((noipa)) static int is_aligned(char before, Wide parameter) {
+  void* volatile address = &parameter;
+  return before + (unsigned long)address % 64 == 1;
+}
+
 int main(void) {
+  int count = 1;
+  _Alignas(int[count++]) int aligned = is_aligned(1, 2);
+  if (count != 1 || !aligned) return 2;
   void* volatile addresses[] = {literal, &(Wide){2}, (__attribute__((aligned(64))) char[3]){3}};
   for (int i = 0; i < 3; ++i) {
     if ((unsigned long)addresses[i] % 64 != 0) return 1;
