@@ -21,7 +21,9 @@ u32 variable_alignment(const Variable& variable, u64 size);
 std::optional<u128> constant_bits(const Variable& variable);
 // Whether a variable that is not automatic has an initializer to run or a destructor to register.
 inline bool needs_dynamic_initialization(const Variable& variable) {
-  return (variable.initializer && !variable.value) || destructible_class(variable.type);
+  // The constants that the checker makes have no name, and are never destroyed.
+  const bool is_made_up = !variable.name && variable.is_constexpr;
+  return (variable.initializer && !variable.value) || (destructible_class(variable.type) && !is_made_up);
 }
 inline bool is_local(const Variable& variable) { return variable.parent && variable.parent->is<Function>(); }
 inline bool is_structor(const Function& function) {

@@ -157,18 +157,23 @@ Expr* build_comparison(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
                        convert_scalar(s, right, common));
 }
 
-// The variable that the glvalue is, or is a member, part or lane of. Null for anything else.
-Variable* enclosing_variable(const Expr* glvalue) {
+// What the glvalue is a member, part or lane of; or else itself.
+const Expr* enclosing_object(const Expr* glvalue) {
   for (;;) {
     switch (glvalue->kind) {
     case ExprKind::Member: glvalue = glvalue->as<MemberExpr>().object; break;
     case ExprKind::Unary: glvalue = glvalue->as<UnaryExpr>().operand; break;
     case ExprKind::VectorElement: glvalue = glvalue->as<BinaryExpr>().left; break;
-    case ExprKind::Variable:
-    case ExprKind::CompoundLiteral: return glvalue->as<VariableExpr>().variable;
-    default: return nullptr;
+    default: return glvalue;
     }
   }
+}
+
+// Null unless that is a variable.
+Variable* enclosing_variable(const Expr* glvalue) {
+  const Expr* whole = enclosing_object(glvalue);
+  const bool is_variable = whole->kind == ExprKind::Variable || whole->kind == ExprKind::CompoundLiteral;
+  return is_variable ? whole->as<VariableExpr>().variable : nullptr;
 }
 
 Expr* build_subscript(Sema& s, Expr* base, Expr* index, SourceLoc loc) {
@@ -358,6 +363,18 @@ bool require_modifiable(Sema& s, Expr* target, std::string_view action, SourceLo
 }
 
 bool take_address(Sema& s, Expr* glvalue, SourceLoc loc) {
+  // In C++ more operators yield their operands.
+  if (const Expr* whole = enclosing_object(glvalue); s.cxx && whole->is_glvalue()) {
+    switch (whole->kind) {
+    case ExprKind::MemberPointerAccess: return take_address(s, whole->as<BinaryExpr>().left, loc);
+    case ExprKind::Comma: return take_address(s, whole->as<BinaryExpr>().right, loc);
+    case ExprKind::Convert: return take_address(s, whole->as<ConvertExpr>().operand, loc);
+    case ExprKind::Conditional:
+      return take_address(s, whole->as<ConditionalExpr>().if_true, loc) &&
+             take_address(s, whole->as<ConditionalExpr>().if_false, loc);
+    default: break;
+    }
+  }
   Variable* variable = enclosing_variable(glvalue);
   if (!variable) return true;
   variable->is_address_taken = true;
