@@ -141,14 +141,14 @@ Decl* declare_function(Sema& s, const DeclSpec& spec, const Declarator& declarat
     function->linkage = spec.storage == StorageClass::Static && !is_local ? Linkage::Internal : Linkage::External;
     if (function->linkage == Linkage::External) recognize_library_function(s, *function);
   }
+  // In GNU C89, one declaration that is inline but not extern asks for the code, before the definition or after it.
+  const bool was_plainly_inline = function->is_inline && !function->is_extern_inline;
   function->is_inline |= spec.is_inline;
   if (!is_local && (!spec.is_inline || spec.storage == StorageClass::Extern)) function->has_external_declaration = true;
-  if (sequel == Sequel::Body) {
-    function->loc = declarator.loc;
-    function->is_extern_inline = spec.is_inline && spec.storage == StorageClass::Extern;
-  } else if (spec.is_inline && spec.storage != StorageClass::Extern) {
-    function->is_extern_inline = false;
-  }
+  if (sequel == Sequel::Body) function->loc = declarator.loc;
+  const bool is_extern_inline = spec.is_inline && spec.storage == StorageClass::Extern;
+  if (sequel == Sequel::Body || (spec.is_inline && !(is_extern_inline && function->is_defined)))
+    function->is_extern_inline = is_extern_inline && !was_plainly_inline;
   apply_symbol_attributes(s, *function, spec, declarator);
   if (function->has(Attr::NoThrow)) function->throws = Throws::Never;
   if (function->body && is_kept_unasked(*function)) s.definitions->need(*function);

@@ -325,7 +325,11 @@ bool keeps_alignment(const Declarator& declarator) {
 
 u32 typedef_alignment(const DeclSpec& spec, const Declarator& declarator) {
   const u32 alignment = spec.typedef_decl ? spec.typedef_decl->attr_values->alignment : 0;
-  return alignment != 0 && keeps_alignment(declarator) ? alignment : 0;
+  if (alignment == 0 || !keeps_alignment(declarator)) return 0;
+  // An atomic object needs its natural alignment, whatever the typedef says.
+  return spec.type.is_atomic() && spec.named_typedef() && !spec.named_typedef()->type.is_atomic()
+             ? std::max(alignment, align_of(spec.type))
+             : alignment;
 }
 
 TypeName type_of_name(Sema& s, const DeclSpec& spec, const Declarator& declarator) {

@@ -62,7 +62,7 @@ bool can_duplicate(const Body& body, BlockId block) {
 }
 
 bool can_speculate(const Body& body, const Inst& inst) {
-  if (!has_trait(inst.op, kPure)) return false;
+  if (!has_trait(inst.op, kPure) || follows_rounding_mode(body, inst)) return false;
   if (!has_trait(inst.op, kMayTrap)) return true;
   const std::optional<i64> divisor = body.word_constant(inst.args[1]);
   return divisor && *divisor != 0 && *divisor != -1;

@@ -12,6 +12,12 @@ u32 size_of_function(const Function& function);
 bool can_duplicate(const Body& body, BlockId block);
 // Whether running the instruction where it would not have run is harmless. Never true of a load.
 bool can_speculate(const Body& body, const Inst& inst);
+// With -frounding-math: whether its value may depend on the rounding mode, so that it must stay where it is.
+inline bool follows_rounding_mode(const Body& body, const Inst& inst) {
+  if (!body.options.rounding_math) return false;
+  if (inst.op >= Op::FAdd && inst.op <= Op::FSqrt) return inst.op != Op::FNeg && inst.op != Op::FAbs;
+  return inst.op == Op::FConvert || inst.op == Op::SIToF || inst.op == Op::UIToF || inst.op == Op::Call;
+}
 // Whether the instruction must stay even if its value is unused.
 bool has_side_effects(const Body& body, const Inst& inst);
 // Whether what follows the instruction in its block might never run.

@@ -1,4 +1,5 @@
 // Rules for conversions, and for moving values into and out of vectors.
+#include "opt/analysis/cost.h"
 #include "opt/fold/folder.h"
 
 namespace quern::opt {
@@ -139,6 +140,7 @@ Value Folder::fold_real_conversion(const Inst& inst) {
     return type_of(source.args[0]) == inst.type ? source.args[0] : make(Op::FConvert, inst.type, source.args[0]);
   }
   // One operation on floats that is done in double and rounded back gives what it gives in float.
+  if (follows_rounding_mode(body_, source)) return {};
   if (inst.type != Type::F32 || source.type != Type::F64 || source.op < Op::FAdd || source.op > Op::FSqrt) return {};
   std::array<Value, 2> operands = {};
   for (u32 index = 0; index < operand_count(source.op); ++index) {

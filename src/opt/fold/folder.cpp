@@ -1,5 +1,6 @@
 // The table of numbered values, and the dispatch to the rules.
 #include "opt/fold/folder.h"
+#include "opt/analysis/cost.h"
 
 namespace quern::opt {
 namespace {
@@ -90,6 +91,7 @@ void Folder::remember(InstId& slot, InstId id) {
 }
 
 void Folder::number() {
+  if (follows_rounding_mode(body_, body_[current_])) return;
   InstId& slot = find_slot(body_[current_]);
   if (is_available(slot)) return replace(slot);
   remember(slot, current_);
@@ -98,7 +100,7 @@ void Folder::number() {
 Value Folder::make(Inst inst) {
   if (const Value simpler = simplify(inst)) return simpler;
   InstId& slot = find_slot(inst);
-  if (is_available(slot)) return slot;
+  if (is_available(slot) && !follows_rounding_mode(body_, inst)) return slot;
   const InstId id = emit(inst);
   count_operands(inst, 1);
   remember(slot, id);

@@ -88,7 +88,7 @@ class Hoister {
 
   bool can_hoist(const LoopView& loop, const Inst& inst, bool is_certain) {
     if (!has_trait(inst.op, kPure) && inst.op != Op::Load && inst.op != Op::Call) return false;
-    bool is_invariant = true;
+    bool is_invariant = !follows_rounding_mode(body_, inst);
     function_.for_each_operand(inst, [&](Value operand) { is_invariant &= loop.is_invariant(operand); });
     if (!is_invariant) return false;
     if (inst.op == Op::Call) {

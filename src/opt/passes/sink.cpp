@@ -1,5 +1,6 @@
 // Moves work towards its users: into the only side of a branch that needs it, a counter's step below the last use of
 // its old value, and a comparison next to each branch or select that tests it, where it can stay in the flags.
+#include "opt/analysis/cost.h"
 #include "opt/passes.h"
 
 namespace quern::opt {
@@ -49,7 +50,7 @@ class Sinker {
       previous = inst.previous;
       const bool is_movable = inst.op == Op::Load ? !is_before_write && !inst.has(kVolatile)
                                                   : has_trait(inst.op, kPure) && operand_count(inst.op) > 0;
-      const BlockId target = is_movable ? choose_block(id) : block;
+      const BlockId target = is_movable && !follows_rounding_mode(body_, inst) ? choose_block(id) : block;
       if (target != block) body_.move(id, target, body_.first_ordinary(target));
       function_.for_each_operand(inst, [&](Value operand) { note_use(operand, target); });
       is_before_write |= has_trait(inst.op, kWrites);

@@ -11,6 +11,7 @@ struct Holder {
 #define OFFSET(type) __builtin_offsetof(struct { char before; type after; }, after)
 _Static_assert(OFFSET(__typeof__(wide)) == 64 && OFFSET(__typeof__(*to_wide)) == 64, "");
 _Static_assert(OFFSET(__typeof__(loose)) == 4 && OFFSET(__typeof__(holder.member)) == 4, "");
+_Static_assert(OFFSET(_Atomic(Wide)) == 64 && OFFSET(_Atomic Loose) == 8, "");
 _Static_assert(OFFSET(__typeof__(to_wide)) == 8, "");
 _Static_assert(__alignof__(*to_wide) == 64 && __alignof__(loose[1]) == 4 && __alignof__((Wide){0}) == 64, "");
 
