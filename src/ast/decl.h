@@ -405,7 +405,7 @@ struct Variable : Decl {
   // The value, when constant initialization gave one. A static variable with neither this nor an initializer is zero;
   // one with only an initializer is initialized at run time.
   const Constant* value = nullptr;
-  const Region* region = nullptr;  // the one that its declaration opens, if any
+  const Region* region = nullptr;  // the innermost one after its declaration
   Deferred* deferred = nullptr;    // an initializer that has not been checked yet
   Instance* instance = nullptr;
 

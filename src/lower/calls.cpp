@@ -1,10 +1,27 @@
 // Calls of the functions in the source: their callees and arguments.
 #include "ast/builtins.h"
+#include "ast/operands.h"
 #include "lower/function_lowering.h"
 #include "lower/marked_calls.h"
 
 namespace quern::lower {
 namespace {
+
+bool may_write_memory(const Expr& expr) {
+  return any_subexpression(expr, [](const Expr& part) {
+    switch (part.kind) {
+    case ExprKind::Assign:
+    case ExprKind::Update:
+    case ExprKind::Call:
+    case ExprKind::Builtin:
+    case ExprKind::Statements:
+    case ExprKind::Construct:
+    case ExprKind::New:
+    case ExprKind::Delete: return true;
+    default: return false;
+    }
+  });
+}
 
 bool is_vararg_pack(const Expr* expr) {
   return expr->kind == ExprKind::Builtin && expr->as<BuiltinExpr>().builtin == Builtin::VaArgPack;
@@ -57,7 +74,8 @@ RValue FunctionLowering::call(const CallExpr& expr, const Place* destination) {
     if (has_object) arguments_[first] = object;
   };
   if (!expr.is_right_to_left) evaluate_object();
-  push_arguments(type, args, false, expr.is_right_to_left);
+  push_arguments(type, args, expr.is_right_to_left && expr.object && may_write_memory(*expr.object),
+                 expr.is_right_to_left);
   evaluate_object();
 
   if (function && expr.is_virtual) {
@@ -101,10 +119,17 @@ void FunctionLowering::push_arguments(const FunctionType& type, std::span<Expr* 
                                       bool is_reversed) {
   const u32 first = arguments_.size();
   arguments_.extend(args.size());
+  const auto index_at = [&](u32 step) -> u32 { return is_reversed ? args.size() - 1 - step : step; };
+  // In C++ each parameter is initialized before or after another argument is evaluated, and not in the midst of it.
+  u32 copied = copies ? args.size() : 0;
+  const auto is_aggregate = [](const Expr* arg) { return !arg->is_glvalue() && !arg->type->is_scalar(); };
+  if (is_cxx_ && !copies && args.size() > 1 && std::any_of(args.begin(), args.end(), is_aggregate)) {
+    for (copied = args.size() - 1; copied > 0 && !may_write_memory(*args[index_at(copied)]);) --copied;
+  }
   for (u32 step = 0; step < args.size(); ++step) {
-    const u32 index = is_reversed ? args.size() - 1 - step : step;
+    const u32 index = index_at(step);
     const Expr& given = *args[index];
-    const Value passed = argument(given, index < type.params.size() ? type.params[index] : given.type, copies);
+    const Value passed = argument(given, index < type.params.size() ? type.params[index] : given.type, step < copied);
     arguments_[first + index] = passed;
   }
 }

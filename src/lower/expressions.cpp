@@ -85,6 +85,10 @@ void FunctionLowering::discard(const Expr& expr) {
   switch (expr.kind) {
   case ExprKind::Comma: return discard(skip_commas(expr));
   case ExprKind::Variable:
+    // Merely naming a thread_local variable has it initialized.
+    if (const Variable& variable = *expr.as<VariableExpr>().variable; variable.storage == Storage::Thread && is_cxx_)
+      run_thread_initializer(variable);
+    return;
   case ExprKind::Function:
   case ExprKind::Bytes: return;
   case ExprKind::Conditional:
@@ -225,7 +229,9 @@ RValue FunctionLowering::read(const Expr& glvalue) {
   case ExprKind::Throw: return value(glvalue);
   default: break;
   }
-  return load(locate(glvalue), glvalue.type);
+  const Place place = locate(glvalue);
+  // The bytes of a nullptr_t are all padding.
+  return glvalue.type->is_nullptr() ? zero_value(glvalue.type) : load(place, glvalue.type);
 }
 
 // An Assign or an Update. The place of the left operand goes to `target`, if that is given.

@@ -125,6 +125,7 @@ Expr* Parser::parse_requires_expression() {
   const ScopedValue unevaluated(s.is_unevaluated, true);
   const ScopedValue cleanups(s.needs_cleanups, false);
   const ScopedValue recovering(is_recovering_, is_recovering_);
+  const ScopedValue bounds(s.pending_bounds, {});  // nothing evaluates those
   const OpenScope scope(s, ScopeKind::Prototype);
   DeclaratorPart part{};
   SmallVector<Variable*, 8> params;

@@ -152,6 +152,7 @@ void Parser::parse_variable_initializer(Decl* decl) {
   Variable* variable = decl ? decl->try_as<Variable>() : nullptr;
   if (!variable || (variable->is_templated && !variable->parent->is<Function>())) {
     if (!has_initializer) return;
+    const ScopedValue initialized(s.initialized_decl, variable);
     variable&& is_checked_at_once(*variable) ? void(parse_cxx_initializer()) : skip_initializer();
     if (variable) variable->deferred = defer_in_place(begin);
     if (!decl || !decl->is<Field>()) return;

@@ -29,7 +29,7 @@ Expr* Parser::make_opaque(SourceLoc where) {
 }
 
 void Parser::parse_list_item(ExprList& items) {
-  if (may_expand_lambdas_ && !s.in_template() && expand_lambda_item(items)) return;
+  if (expand_lambda_item([&] { items.push_back(parse_initializer()); })) return;
   Expr* item = parse_initializer();
   is(TokenKind::Ellipsis) ? expand_pack(s, item, items, advance()) : void(items.push_back(item));
 }
@@ -68,6 +68,7 @@ Expr* Parser::parse_cxx_unary() {
     if (!expect_closing(TokenKind::RParen) || !name) return s.make_error(where);
     Lookup lookup;
     lookup_unqualified(s, name, lookup);
+    see_whole_pack(at_ - 2, lookup);
     return lookup.single() ? build_sizeof_pack(s, *lookup.single(), where) : report_undeclared(s, name, where);
   }
   case TokenKind::Amp: {
@@ -172,8 +173,7 @@ Operator Parser::parse_fold_operator() {
 Expr* Parser::parse_cxx_parentheses() {
   const ScopedValue nested(greater_is_operator_, true);
   const SourceLoc where = advance();
-  if (Expr* folded = may_expand_lambdas_ && !s.in_template() ? expand_lambda_fold(where) : nullptr)
-    return advance(), folded;
+  if (Expr* folded = may_expand_lambdas() ? expand_lambda_fold(where) : nullptr) return advance(), folded;
   Expr* expr = is(TokenKind::LBrace)     ? parse_statement_expression(where)
                : is(TokenKind::Ellipsis) ? nullptr
                                          : parse_expression();

@@ -9,13 +9,13 @@ namespace quern {
 
 namespace {
 
-// The first `...`, comma, semicolon or closing bracket that is not inside brackets.
-const Token* end_of_item(const Token* at) {
-  while (!is_closing(at->kind) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) &&
-         !at->is(TokenKind::Semicolon) && !at->is(TokenKind::Eof)) {
-    at = after_group(at);
-  }
-  return at;
+// Passes one token, or brackets, template arguments or a lambda's template parameters with all that they hold.
+const Token* after_part(const Token* at) {
+  if (at->is(TokenKind::KwSizeof) && at[1].is(TokenKind::Ellipsis)) return at + 2;
+  const bool may_open =
+      at->is(TokenKind::Less) && (at[-1].is_word() || (at[-1].is(TokenKind::RBracket) && at[1].is_keyword()));
+  const Token* after = may_open ? after_template_arguments(at) : nullptr;
+  return after ? after : after_group(at);
 }
 
 bool has_lambda(const Token* begin, const Token* end) {
@@ -29,13 +29,36 @@ bool has_lambda(const Token* begin, const Token* end) {
          std::any_of(introducer, end, [](const Token& token) { return token.is(TokenKind::KwReturn); });
 }
 
-// Whether a `...` before `end` expands the name, or counts it.
-bool is_expanded_inside(const Token* name, const Token* end) {
-  if (name[-1].is(TokenKind::LParen) && name[-2].is(TokenKind::Ellipsis)) return true;
-  for (const Token* at = end_of_item(name); at < end && !at->is(TokenKind::Semicolon); at = end_of_item(at + 1)) {
-    if (at->is(TokenKind::Ellipsis)) return true;
+// Whether a `...` after `begin` comes first: that of a fold's right operand, or of a capture like `...name = pattern`.
+bool follows_its_ellipsis(const Token* name, const Token* begin) {
+  u32 depth = 0;
+  bool is_other_item = false;
+  for (const Token* at = name - 1; at > begin; --at) {
+    if (depth == 0 && (is_opening(at->kind) || at->is(TokenKind::Comma))) is_other_item = at->is(TokenKind::Comma);
+    depth += is_closing(at->kind);
+    depth -= depth != 0 && is_opening(at->kind);
+    if (depth != 0 || !at->is(TokenKind::Ellipsis)) continue;
+    const bool is_fold = at[-1].is(TokenKind::LParen) || (at[-1].kind == at[1].kind && !at[1].is_word());
+    const bool is_capture = at[1].is(TokenKind::Identifier) && (at[2].is(TokenKind::Equal) || is_opening(at[2].kind));
+    if (is_fold || (is_capture && !is_other_item)) return true;
   }
   return false;
+}
+
+// Whether a `...` within the pattern expands the name, or counts it.
+bool is_expanded_inside(const Token* name, std::span<const Token> pattern) {
+  if (name[-1].is(TokenKind::LParen) && name[-2].is(TokenKind::Ellipsis)) return true;
+  bool is_other_item = false;
+  for (const Token* at = name; at < pattern.data() + pattern.size(); at = after_part(at)) {
+    if (at->is(TokenKind::Ellipsis) && !is_other_item) return true;
+    if (is_closing(at->kind) || at->is(TokenKind::Greater) || at->is(TokenKind::GreaterGreater)) is_other_item = false;
+    if (at->is(TokenKind::Comma) && !at[1].is(TokenKind::Ellipsis)) is_other_item = true;
+    // Later statements are no part of the expression, but what follows their block is.
+    if (at->is(TokenKind::Semicolon)) {
+      while (!is_closing(after_group(at)->kind) && !at->is(TokenKind::Eof)) at = after_group(at);
+    }
+  }
+  return follows_its_ellipsis(name, pattern.data());
 }
 
 // As in `auto&&... name`, `Type name` or `const auto& name`.
@@ -86,11 +109,12 @@ SmallVector<Decl*, 4> unexpanded_packs(Sema& s, const Token* begin, const Token*
       continue;
     Lookup lookup;
     lookup_unqualified(s, at->name, lookup);
+    see_whole_pack(at, lookup);
     Decl* decl = lookup.single();
     if (!decl || !is_pack(*decl)) continue;
     if (at != begin && is_declared_here(at)) {
       hidden.push_back({at->name, end_of_scope(at, end)});
-    } else if (!is_expanded_inside(at, end) && !contains(packs, decl)) {
+    } else if (!is_expanded_inside(at, {begin, end}) && !contains(packs, decl)) {
       packs.push_back(decl);
     }
   }
@@ -98,6 +122,25 @@ SmallVector<Decl*, 4> unexpanded_packs(Sema& s, const Token* begin, const Token*
 }
 
 }  // namespace
+
+const Token* end_of_item(const Token* at, bool ends_at_greater) {
+  while (!is_closing(at->kind) && !at->is(TokenKind::Ellipsis) && !at->is(TokenKind::Comma) &&
+         !at->is(TokenKind::Semicolon) && !at->is(TokenKind::Eof) && !(ends_at_greater && at->is(TokenKind::Greater))) {
+    at = after_part(at);
+  }
+  return at;
+}
+
+void see_whole_pack(const Token* name, Lookup& lookup) {
+  const Binding* binding = name->name->local;
+  if (!lookup.is_local || !binding->is_using || binding->decl != lookup.single()) return;
+  const auto is_passed_over = [&] {
+    const auto* mark = binding->is_using ? binding->scope->newest->decl->try_as<ParamPack>() : nullptr;
+    return mark && is_expanded_inside(name, mark->pattern);
+  };
+  while (is_passed_over()) binding = binding->next;
+  lookup.found[0].decl = binding->decl;
+}
 
 // Only an expansion that follows may take the packs that it names.
 Expr* Parser::parse_lambda_in_template() {
@@ -110,32 +153,27 @@ Expr* Parser::parse_lambda_in_template() {
   return lambda;
 }
 
-// Expands the pattern from the current token to `end`, and passes it. False, with nothing read, if it needs no such
-// care.
-bool Parser::expand_lambda_pattern(const Token* end, ExprList& items) {
-  const Token* begin = at_;
-  if (!has_lambda(begin, end)) return false;
-  const SmallVector<Decl*, 4> packs = unexpanded_packs(s, begin, end);
-  if (packs.empty()) return false;
-  u32 length = *length_of(*packs[0]);
-  if (std::any_of(packs.begin(), packs.end(), [&](const Decl* pack) { return length_of(*pack) != length; })) {
-    items.push_back(s.error(loc(), Diag::PacksDifferInLength));
-    length = 0;
+std::optional<Parser::LambdaPattern> Parser::find_lambda_pattern(const Token* end) {
+  if (!has_lambda(at_, end)) return std::nullopt;
+  LambdaPattern pattern{unexpanded_packs(s, at_, end)};
+  if (pattern.packs.empty()) return std::nullopt;
+  pattern.length = *length_of(*pattern.packs[0]);
+  const auto differs = [&](const Decl* pack) { return length_of(*pack) != pattern.length; };
+  if (std::any_of(pattern.packs.begin(), pattern.packs.end(), differs)) {
+    s.report(loc(), Diag::PacksDifferInLength);
+    pattern.length = 0;
   }
-  for (u32 i = 0; i < length; ++i) {
-    const OpenScope scope(s, ScopeKind::Block);
-    for (Decl* pack : packs) bind(s, *scope.get(), element_of(s, *pack, i));
-    at_ = begin;
-    named_at_ = nullptr;
-    items.push_back(parse_initializer());
-  }
-  at_ = end;
-  return true;
+  pattern.mark = &s.make_decl<ParamPack>(s.names.intern("<pattern>"), loc(), s.context());
+  pattern.mark->pattern = {at_, end};
+  return pattern;
 }
 
-bool Parser::expand_lambda_item(ExprList& items) {
-  const Token* end = end_of_item(at_);
-  return end->is(TokenKind::Ellipsis) && expand_lambda_pattern(end, items) && accept(TokenKind::Ellipsis);
+// The mark is the last binding in the scope of the elements, also when a generic lambda's instance enters that again.
+void Parser::begin_element(const LambdaPattern& pattern, u32 index) {
+  for (Decl* pack : pattern.packs) bind(s, *s.scope, element_of(s, *pack, index)).is_using = true;
+  bind(s, *s.scope, *pattern.mark);
+  at_ = pattern.mark->pattern.data();
+  named_at_ = nullptr;
 }
 
 // After the `(` of what may be a fold. Null, with nothing read, unless its pattern holds a lambda.
@@ -149,10 +187,11 @@ Expr* Parser::expand_lambda_fold(SourceLoc where) {
   const Token* after = dots + 1 == close ? close : dots + 2 + starts_shift(dots[1]);
 
   ExprList operands;
-  const bool is_right_fold = expand_lambda_pattern(before, operands);
+  const auto parse_operand = [&] { operands.push_back(parse_initializer()); };
+  const bool is_right_fold = expand_lambda_pattern(before, parse_operand);
   if (!is_right_fold) {
     at_ = after;
-    if (!expand_lambda_pattern(close, operands)) return at_ = start, nullptr;
+    if (!expand_lambda_pattern(close, parse_operand)) return at_ = start, nullptr;
   }
   if (is_right_fold ? after != close : before != start) {
     at_ = is_right_fold ? after : start;

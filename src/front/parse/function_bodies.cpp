@@ -44,7 +44,7 @@ void expand_member_initializer(Sema& s, const WrittenMemberInit& pattern, SmallV
 
 Deferred* Parser::defer_in_place(const Token* begin) {
   return s.arena.make<Deferred>(begin, at_, s.scope, std::min(s.horizon, s.next_sequence), s.next_sequence,
-                                s.template_depth);
+                                s.template_depth, s.has_c_linkage);
 }
 
 Deferred* Parser::defer(const Token* begin, std::span<Variable*> params) {
@@ -140,36 +140,44 @@ void Parser::parse_function_body(Function& function) {
   finish_cxx_function(s, handlers ? static_cast<Stmt*>(handlers) : block);
 }
 
+// False after a syntax error. `is_element` says that it is being parsed for one element of an expansion.
+bool Parser::parse_member_initializer(Function& constructor, bool is_element,
+                                      SmallVector<WrittenMemberInit, 8>& written) {
+  if (!starts_name()) return report_expected("a member or base class"), false;
+  WrittenMemberInit init;
+  const SourceLoc where = loc();
+  if (is_plain_name() && !is_element) {
+    // A parameter may have the same name as a member or a base.
+    ParsedName parsed;
+    parsed.name = {.name = expect_identifier(), .loc = where};
+    const ScopedValue outside(s.scope, s.scope->parent);
+    look_up(parsed, LookupKind::Ordinary, nullptr);
+    if (parsed.lookup.empty()) lookup_qualified(s, *constructor.parent, parsed.name.name, parsed.lookup);
+    resolve(parsed, nullptr);
+    Decl* decl = parsed.lookup.single();
+    if (decl && (decl->is<Field>() || decl->is<IndirectField>())) {
+      init.member = decl;
+    } else if (!s.in_template() || !parsed.lookup.has_dependent_base) {
+      init.type = require_type(parsed);
+    }
+  } else {
+    init.type = require_type(take_name());
+  }
+  if (!is(TokenKind::LParen) && !is(TokenKind::LBrace)) return report_missing(TokenKind::LParen), false;
+  const ScopedValue cleanups(s.needs_cleanups, s.needs_cleanups);
+  init.initializer = parse_cxx_initializer();
+  init.initializer.loc = where;
+  const bool is_expansion = !is_element && accept(TokenKind::Ellipsis);
+  if (s.in_template() || (init.type && init.type->is_error())) return true;
+  is_expansion&& init.type ? expand_member_initializer(s, init, written, where) : void(written.push_back(init));
+  return true;
+}
+
 void Parser::parse_member_initializers(Function& constructor) {
   SmallVector<WrittenMemberInit, 8> written;
   for (bool goes_on = accept(TokenKind::Colon); goes_on; goes_on = accept(TokenKind::Comma)) {
-    if (!starts_name()) return report_expected("a member or base class");
-    WrittenMemberInit init;
-    const SourceLoc where = loc();
-    if (is_plain_name()) {
-      // A parameter may have the same name as a member or a base.
-      ParsedName parsed;
-      parsed.name = {.name = expect_identifier(), .loc = where};
-      const ScopedValue outside(s.scope, s.scope->parent);
-      look_up(parsed, LookupKind::Ordinary, nullptr);
-      if (parsed.lookup.empty()) lookup_qualified(s, *constructor.parent, parsed.name.name, parsed.lookup);
-      resolve(parsed, nullptr);
-      Decl* decl = parsed.lookup.single();
-      if (decl && (decl->is<Field>() || decl->is<IndirectField>())) {
-        init.member = decl;
-      } else if (!s.in_template() || !parsed.lookup.has_dependent_base) {
-        init.type = require_type(parsed);
-      }
-    } else {
-      init.type = require_type(take_name());
-    }
-    if (!is(TokenKind::LParen) && !is(TokenKind::LBrace)) return void(report_missing(TokenKind::LParen));
-    const ScopedValue cleanups(s.needs_cleanups, s.needs_cleanups);
-    init.initializer = parse_cxx_initializer();
-    init.initializer.loc = where;
-    const bool is_expansion = accept(TokenKind::Ellipsis);
-    if (s.in_template() || (init.type && init.type->is_error())) continue;
-    is_expansion&& init.type ? expand_member_initializer(s, init, written, where) : void(written.push_back(init));
+    if (expand_lambda_item([&] { parse_member_initializer(constructor, true, written); })) continue;
+    if (!parse_member_initializer(constructor, false, written)) return;
   }
   if (!s.in_template()) set_member_initializers(s, constructor, written);
 }
@@ -191,7 +199,12 @@ void Parser::parse_captures(CaptureDefault& by_default, SmallVector<CaptureSynta
       capture.is_expansion = accept(TokenKind::Ellipsis);
       if (!(capture.name = expect_identifier())) return;
       capture.is_expansion |= accept(TokenKind::Ellipsis);
-      capture.initializer = parse_cxx_initializer();
+      ExprList values;
+      const auto parse_value = [&] { advance(), values.push_back(parse_initializer()); };
+      capture.is_expanded = capture.is_expansion && is(TokenKind::Equal) && may_expand_lambdas() &&
+                            expand_lambda_pattern(end_of_item(at_), parse_value);
+      capture.initializer = capture.is_expanded ? Initializer{InitStyle::Copy, s.nodes.copy(values), capture.loc}
+                                                : parse_cxx_initializer();
     }
     captures.push_back(capture);
   } while (accept(TokenKind::Comma));

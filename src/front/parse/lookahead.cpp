@@ -20,19 +20,18 @@ bool ends_initializer(TokenKind kind) {
          kind == TokenKind::Eof;
 }
 
-// At a `<` after a name: the token after its `>`, or null if it is a comparison. Whatever a later comma starts has an
-// `=` or ends the declaration before any `>`, so no lookup is needed.
+}  // namespace
+
+// Whatever a later comma starts has an `=` or ends the declaration before any `>`, so no lookup is needed.
 const Token* after_template_arguments(const Token* at) {
   u32 depth = 0;
   for (; !ends_initializer(at->kind) && !at->is(TokenKind::Equal); at = after_group(at)) {
-    depth += at->is(TokenKind::Less) && at[-1].is_word();
+    depth += at->is(TokenKind::Less) && (at[-1].is_word() || depth == 0);
     depth -= std::min<u32>(depth, at->is(TokenKind::Greater) ? 1 : at->is(TokenKind::GreaterGreater) ? 2 : 0);
     if (depth == 0) return at + 1;
   }
   return nullptr;
 }
-
-}  // namespace
 
 const Token* Parser::end_of_simple_type() {
   if (is(TokenKind::KwTypename)) return name_at(at_ + 1).end;
@@ -54,10 +53,12 @@ bool Parser::starts_type_id(const Token& token, bool is_cast) {
   const Token* after = end_of_simple_type();
   if (!after || !after->is(TokenKind::LParen)) return !after || !after->is(TokenKind::LBrace);
   return would_parse([&] {
-    const bool is_function = parse_type_or_placeholder().type->is_function();
+    const QualType type = parse_type_or_placeholder().type;
+    // In `(T()[0])` and `(T()())` there is no type.
+    const bool is_no_target = type->is_function() || (type->is_error() && after[1].is(TokenKind::RParen));
     const bool has_ended = is(TokenKind::RParen) || is(TokenKind::Comma) || is(TokenKind::Greater) ||
                            is(TokenKind::GreaterGreater) || is(TokenKind::Ellipsis);
-    return is_cast ? is(TokenKind::RParen) && !is_function : has_ended;
+    return is_cast ? is(TokenKind::RParen) && !is_no_target : has_ended;
   });
 }
 

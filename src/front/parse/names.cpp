@@ -87,6 +87,8 @@ void Parser::look_up(ParsedName& out, LookupKind lookup_kind, const Expr* object
     out.name.has_template_keyword = would_parse([&] { return parse_template_arguments(), is(TokenKind::LParen); });
   }
   lookup_unqualified(s, name, out.lookup, lookup_kind);
+  if (out.lookup.is_local && name->local->is_using && at_[-1].is(TokenKind::Identifier))
+    see_whole_pack(at_ - 1, out.lookup);
   if (!object || out.lookup.empty() || lookup_kind == LookupKind::Qualifier) return;
   // After `.`, only a class template counts outside the class; or a member, if the object may be the current
   // instantiation.
@@ -191,7 +193,7 @@ void Parser::parse_name(ParsedName& out, const Expr* object) {
       name.has_template_keyword = (name.qualifier || object) && accept(TokenKind::KwTemplate);
       if (is(TokenKind::Tilde)) return parse_destructor_name(out, object);
       if (is(TokenKind::KwOperator)) {
-        parse_operator_name(name);
+        parse_operator_name(name, object);
       } else {
         name.name = expect_identifier();
       }
@@ -214,7 +216,7 @@ void Parser::parse_name(ParsedName& out, const Expr* object) {
   }
 }
 
-void Parser::parse_operator_name(QualifiedName& name) {
+void Parser::parse_operator_name(QualifiedName& name, const Expr* object) {
   advance();
   const OperatorToken& token = operator_token(kind());
   Operator op = token.binary != Operator::None ? token.binary : token.prefix;
@@ -248,7 +250,9 @@ void Parser::parse_operator_name(QualifiedName& name) {
     name.name = s.names.intern(suffix ? text += suffix->text() : text);
   } else {
     // The type may be a member of the class whose conversion this is.
-    Context* owner = name.qualifier.type ? resolve_declared_qualifier(s, name.qualifier) : nullptr;
+    Context* owner = name.qualifier.type ? resolve_declared_qualifier(s, name.qualifier)
+                     : object            ? object->type.record()
+                                         : nullptr;
     const ScopedValue restored(s.scope, s.scope);
     if (owner && owner->is<Record>()) open_scope(s, ScopeKind::Class, owner);
     DeclSpec spec;
@@ -318,6 +322,7 @@ TemplateArgs Parser::parse_template_arguments() {
   ArgList args;
   if (!is(TokenKind::Greater)) {
     do {
+      if (expand_lambda_item([&] { args.push_back(parse_template_argument()); })) continue;
       const TemplateArg arg = parse_template_argument();
       is(TokenKind::Ellipsis) ? expand_pack(s, arg, args, advance()) : void(args.push_back(arg));
     } while (!is_recovering_ && accept(TokenKind::Comma));

@@ -20,6 +20,7 @@ namespace quern {
 
 struct AttributeInfo;
 struct OperatorToken;
+struct WrittenMemberInit;
 class TypeKeywords;
 
 using ExprList = SmallVector<Expr*, 8>;
@@ -33,6 +34,12 @@ inline bool is_closing(TokenKind kind) {
 
 // The token after a bracketed group, or after one token of any other kind.
 const Token* after_group(const Token* at);
+// At a `<` after a name: the token after its `>`, or null if it is a comparison.
+const Token* after_template_arguments(const Token* at);
+// The first `...`, comma, semicolon or closing bracket that is not inside brackets.
+const Token* end_of_item(const Token* at, bool ends_at_greater = false);
+// While a pattern is parsed for one element, a name that the pattern itself expands or counts still means the pack.
+void see_whole_pack(const Token* name, Lookup& lookup);
 
 // A C++ name, or a decltype, with what it means.
 struct ParsedName {
@@ -270,7 +277,7 @@ class Parser {
   void look_up(ParsedName& out, LookupKind kind, const Expr* object);
   void resolve(ParsedName& out, const Expr* object);
   Qualifier qualifier_named(ParsedName& out);
-  void parse_operator_name(QualifiedName& name);
+  void parse_operator_name(QualifiedName& name, const Expr* object);
   void parse_destructor_name(ParsedName& out, const Expr* object);
   QualType parse_decltype();
   // The type that a name must be, as after `typename`.
@@ -354,6 +361,7 @@ class Parser {
   void check_deferred_parts(Decl& decl);
   void finish_outermost_class(u32 first_text, u32 first_member);
   void parse_function_body(Function& function);
+  bool parse_member_initializer(Function& constructor, bool is_element, SmallVector<WrittenMemberInit, 8>& written);
   void parse_member_initializers(Function& constructor);
   Expr* parse_lambda();
   void parse_captures(CaptureDefault& by_default, SmallVector<CaptureSyntax, 4>& captures);
@@ -392,9 +400,36 @@ class Parser {
 
   // expansions.cpp
 
-  bool expand_lambda_pattern(const Token* end, ExprList& items);
+  struct LambdaPattern {
+    SmallVector<Decl*, 4> packs;
+    ParamPack* mark;
+    u32 length;
+  };
+  std::optional<LambdaPattern> find_lambda_pattern(const Token* end);
+  void begin_element(const LambdaPattern& pattern, u32 index);
+  // Calls `parse` for each element of the pattern from the current token to `end`, and passes it. False, with nothing
+  // read, if it holds no lambda.
+  template <class Parse>
+  bool expand_lambda_pattern(const Token* end, Parse parse) {
+    const std::optional<LambdaPattern> pattern = find_lambda_pattern(end);
+    if (!pattern) return false;
+    for (u32 index = 0; index < pattern->length; ++index) {
+      const OpenScope scope(s, ScopeKind::Block);
+      begin_element(*pattern, index);
+      parse();
+    }
+    at_ = end;
+    return true;
+  }
+  // The same for the next item of a list, with the `...` after it.
+  template <class Parse>
+  bool expand_lambda_item(Parse parse) {
+    const Token* end = may_expand_lambdas() ? end_of_item(at_, !greater_is_operator_) : nullptr;
+    return end && end->is(TokenKind::Ellipsis) && expand_lambda_pattern(end, parse) && accept(TokenKind::Ellipsis);
+  }
+  bool may_expand_lambdas() const { return may_expand_lambdas_ && !s.in_template(); }
   Expr* parse_lambda_in_template();
-  bool expand_lambda_item(ExprList& items);
+
   Expr* expand_lambda_fold(SourceLoc where);
 
   Sema& s;

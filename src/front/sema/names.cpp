@@ -78,6 +78,8 @@ Expr* build_function_name(Sema& s, bool is_pretty, SourceLoc loc) {
         is_destructor || function.function_kind == FunctionKind::Constructor ? function.parent->name : function.name;
     text = is_pretty && s.cxx ? pretty_function_name(function)
                               : (is_destructor ? "~" : "") + std::string(name ? name->text() : "");
+    if (!is_pretty && function.function_kind == FunctionKind::Conversion)
+      text = "operator " + type_to_string(function.signature().result, true);
   }
   // It goes through the same conversion to the execution character set as a literal.
   std::string quoted = "\"";

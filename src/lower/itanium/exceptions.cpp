@@ -162,6 +162,8 @@ void FunctionLowering::handler(const TryStmt::Handler& handler, bool rethrows) {
   set_location(handler.body->loc);
   const Scope scope = open_scope();
   const Value exception = b_.load(kPointer, exception_slot());
+  // A `return` may have been under way, and its variable lives on.
+  if (named_result_flag_) b_.store(b_.integer(IrType::I8, 1), named_result_flag_);
   // The exception counts as caught only once the handler's copy of it has been made.
   const bool copies_first = handler.variable && handler.variable->type->is_record();
   Value object = call_library(copies_first ? "__cxa_get_exception_ptr" : "__cxa_begin_catch", kPointer, {exception});

@@ -1,5 +1,6 @@
 #include "lower/itanium/visibility.h"
 
+#include "ast/constant.h"
 #include "lower/itanium/mangler.h"
 
 namespace quern::lower {
@@ -47,6 +48,16 @@ Visibilities::Exposure Visibilities::decl_exposure(const Decl& decl) {
     exposure = parent->is<Tag>() ? type_exposure(parent->as<Tag>().type) : decl_exposure(*parent);
   }
   exposure.is_private |= is_private_itself(decl);
+  if (const auto* object = decl.try_as<Variable>(); object && object->is_parameter_object) {
+    // It is known by its value, and so is no more visible than its type and what it points at.
+    exposure.restrict_to(type_exposure(object->type));
+    for (const Relocation& address : object->value->relocations) {
+      if (address.kind == Relocation::Kind::Variable && address.variable != object)
+        exposure.restrict_to(decl_exposure(*address.variable));
+      if (address.kind == Relocation::Kind::Function || address.kind == Relocation::Kind::VirtualMember)
+        exposure.restrict_to(decl_exposure(*address.function));
+    }
+  }
   const Instance* instance = instance_of(decl);
   if (instance && instance->args) exposure.restrict_to(type_exposure(instance->args));
   if (const Function* function = decl.try_as<Function>(); function && !function->has_c_linkage) {

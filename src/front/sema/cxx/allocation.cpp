@@ -129,13 +129,12 @@ Function* find_usual_deallocator(Sema& s, Operator op, QualType type, bool is_gl
 }
 
 // Itanium C++ ABI, 2.7: the length is kept if deleting the array has to know it.
-bool needs_cookie(Sema& s, QualType element, bool is_global, SourceLoc loc) {
+bool needs_cookie(Sema& s, QualType element, SourceLoc loc) {
   const Record* record = element.base_element().record();
   if (!record || !record->is_complete) return false;
   if (!record->has_trivial_destructor) return true;
   Lookup lookup;
-  if (is_global || !look_up_operator(s, Operator::DeleteArray, element, false, lookup, loc) || !lookup.naming_class)
-    return false;
+  if (!look_up_operator(s, Operator::DeleteArray, element, false, lookup, loc) || !lookup.naming_class) return false;
   const Found* usual = choose_usual(s, lookup, element, false);
   return usual && usual_form(s, *usual->decl)->takes_size;
 }
@@ -190,7 +189,7 @@ bool choose_allocator(Sema& s, NewExpr& expr, const NewSyntax& syntax) {
     return s.report(loc, Diag::BadSignature, expr.allocator->name, expr.allocator->type), false;
   const bool is_in_place = !lookup.naming_class && params.size() == 2 && params[1] == s.types.void_pointer();
   expr.may_return_null = !is_in_place && is_noexcept(s, *expr.allocator);
-  expr.has_cookie = expr.count && !is_in_place && needs_cookie(s, expr.allocated, syntax.is_global, loc);
+  expr.has_cookie = expr.count && !is_in_place && needs_cookie(s, expr.allocated, loc);
   const bool may_be_left_unfinished = s.language.exceptions || (s.function && s.function->function->coroutine);
   if (expr.initializer && may_be_left_unfinished && !is_in_place)
     expr.deallocator = matching_deallocator(s, expr, syntax.is_global);
@@ -261,6 +260,22 @@ Function* find_deallocator(Sema& s, Record& record, SourceLoc loc) {
   return find_usual_deallocator(s, Operator::Delete, record.type, false, true, loc);
 }
 
+// [dcl.fct.def.coroutine]p12: it takes the size if one does, and never an alignment.
+Function* find_frame_deallocator(Sema& s, Record& promise, SourceLoc loc) {
+  Lookup lookup;
+  if (!look_up_operator(s, Operator::Delete, promise.type, false, lookup, loc)) return nullptr;
+  const Found* best = nullptr;
+  for (const Found& found : lookup.found) {
+    const std::optional<UsualForm> form = usual_form(s, *found.decl);
+    if (form && !form->takes_alignment && !is_destroying_delete(found.decl->as<Function>()) &&
+        (!best || form->takes_size))
+      best = &found;
+  }
+  if (best) return use_deallocator(s, lookup, *best, loc);
+  s.report(loc, Diag::NoUsualDeallocator, promise.type, operator_name(s, Operator::Delete));
+  return nullptr;
+}
+
 Expr* build_new(Sema& s, const NewSyntax& syntax, SourceLoc loc) {
   const Initializer& init = syntax.initializer;
   QualType type = syntax.type;
@@ -308,7 +323,7 @@ Expr* build_delete(Sema& s, Expr* operand, bool is_array, bool is_global, Source
   const bool is_whole = !type->is_void() && is_complete(s, type, loc);
   if (!is_whole) s.report(loc, Diag::DeleteOfIncomplete, type);
   if (is_whole && !use_destructor(s, type, loc)) return s.make_error(loc);
-  const bool has_cookie = is_array && needs_cookie(s, type, is_global, loc);
+  const bool has_cookie = is_array && needs_cookie(s, type, loc);
   const Record* record = type.record();
   // A virtual destructor deletes with what its own class finds.
   const bool is_virtual = is_whole && record && record->destructor && record->destructor->is_virtual && !is_array;

@@ -102,15 +102,16 @@ bool is_in_instance(const Context* context) {
   return false;
 }
 
-// A call in a template with no dependent argument sees only what was declared before it ([temp.nondep]).
+}  // namespace
+
 u32 horizon_of_call(Sema& s, const Name* name, SourceLoc loc) {
   PlaceSet& independent = s.cxx_state->independent_calls;
-  if (!s.function) return ~u32{0};
+  // Only text that is parsed again has lost the knowledge: bodies, initializers, default arguments and conditions.
+  const bool is_in_signature = !s.trap && s.access_context && s.access_context->is<Function>();
+  if (!s.function && !s.initialized_decl && !is_in_signature) return ~u32{0};
   if (s.in_template() && !is_in_instance(s.context())) independent.add(loc, name);
   return independent.has(loc, name) ? s.horizon : ~u32{0};
 }
-
-}  // namespace
 
 void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SmallVector<Found, 4>& found) {
   if (args.empty()) return;

@@ -207,7 +207,7 @@ void CoroutineBuilder::check_allocation() {
   coroutine().allocation = finish_full_expression(s_, build_call(s_, allocators, args, loc_));
   if (may_fail) coroutine().result_without_frame = as_result(call_static(promise_type(), kOnFailure, {}));
 
-  Function* deallocator = find_deallocator(s_, *promise_type().record(), loc_);
+  Function* deallocator = find_frame_deallocator(s_, *promise_type().record(), loc_);
   if (!deallocator) return;
   Operands freed{frame(), args[0]};
   freed.truncate(std::min<u32>(2, deallocator->params.size()));

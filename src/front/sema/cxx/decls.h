@@ -19,6 +19,7 @@ struct Deferred {
   u32 horizon;        // as in Position
   u32 local_horizon;  // the same for local names, which may have been bound anew since
   u16 template_depth;
+  bool has_c_linkage;           // as in Position
   const Token* exception_list;  // for a body: as in DeclaratorPart
   std::span<Variable*> params;  // for a function's parts: as that declaration names them
 };
@@ -57,6 +58,7 @@ inline void set_explicit_condition(Function& function, TemplateArg condition) {
 struct ParamPack : Decl {
   QUERN_DECL_KIND(ParamPack)
   std::span<Variable*> elements;
+  std::span<const Token> pattern;  // of the one that marks an expansion; see parse/expansions.cpp
 };
 
 // A name in a structured binding.
@@ -106,6 +108,7 @@ struct UsingDirective {
   Namespace* target;
   UsingDirective* next;
   u32 sequence;
+  u32 local_sequence = 0;  // in a block, where `sequence` is 0; see Deferred::local_horizon
 };
 
 // The function itself, or a function template's pattern. Null for anything else.

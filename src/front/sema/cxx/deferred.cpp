@@ -120,6 +120,8 @@ void EnteredText::enter(const Scope& written, Context* lexical) {
   const bool has_own_context = !written.is_local() || written.kind == ScopeKind::Function;
   Scope& scope = open_scope(s_, written.kind, is_replaced ? lexical : has_own_context ? written.context : nullptr);
   scope.directives = written.directives;
+  while (scope.directives && scope.directives->local_sequence >= text_.local_horizon)
+    scope.directives = scope.directives->next;
   if (&written == text_.scope && (written.kind == ScopeKind::Prototype || written.kind == ScopeKind::Function)) return;
   SmallVector<const Binding*, 8> bindings;
   for (const Binding* binding = written.newest; binding; binding = binding->previous_in_scope) {
@@ -186,18 +188,27 @@ std::span<Variable*> EnteredText::bind_parameters(Function& function, ScopeKind 
   return params;
 }
 
-// Parses something that may be needed again while it is being parsed; `slot` holds the error until it is done.
+// Parses a default argument or member initializer of `owner`, for a use at `point`. It may be needed again while it is
+// being parsed; `slot` holds the error until it is done.
 template <class Parse>
-Expr* parse_once(Sema& s, Expr*& slot, bool& needs_cleanups, SourceLoc point, Parse parse) {
+Expr* parse_once(Sema& s, Expr*& slot, const Decl& owner, SourceLoc point, Parse parse) {
+  // Inside another of these, the outer use is the one that counts.
+  CallSite* const outer = s.cxx_state->call_site;
+  const bool is_nested = outer && !s.function && s.access_context == outer->owner;
+  CallSite site{&owner, is_nested ? outer->caller : s.current_function(), is_nested ? outer->loc : point};
+  const ScopedValue current(s.cxx_state->call_site, &site);
   if (!slot) {
     slot = s.make_expr<Expr>(ExprKind::Uninitialized, Category::PRValue, s.types.error(), point);
     slot = parse();
   } else if (slot->kind == ExprKind::Uninitialized && slot->type->is_error()) {
     return s.error(point, Diag::UsedInsideItself);
   }
+  Expr* value = slot;
+  if (site.is_consulted) slot = nullptr;
+  if (is_nested) outer->is_consulted |= site.is_consulted;
   // The cleanups are noted as a FullExpression around what is kept.
-  needs_cleanups |= slot->kind == ExprKind::FullExpression;
-  return slot->kind == ExprKind::FullExpression ? slot->as<UnaryExpr>().operand : slot;
+  s.needs_cleanups |= value->kind == ExprKind::FullExpression;
+  return value->kind == ExprKind::FullExpression ? value->as<UnaryExpr>().operand : value;
 }
 
 Expr* convert_initializer(Sema& s, QualType type, const Initializer& init, const InitTarget& target) {
@@ -229,6 +240,7 @@ void parse_deferred_body(Sema& s, Function& function, SourceLoc point) {
     function.info->friend_of = at->as<Function>().info->friend_of;
   }
   EnteredText entered(s, text, function, point);
+  s.has_c_linkage = text.has_c_linkage;
   function.params = entered.bind_parameters(function, ScopeKind::Function);
   const u32 errors_before = s.diags.error_count();
   s.cxx_state->reparser->parse_body(function, text);
@@ -268,7 +280,7 @@ void parse_deferred_initializer(Sema& s, Variable& variable, SourceLoc point) {
 
 CallSite* consult_call_site(Sema& s) {
   CallSite* site = s.cxx_state->call_site;
-  if (!site || s.function || s.access_context != site->callee) return nullptr;
+  if (!site || s.function || s.access_context != site->owner) return nullptr;
   site->is_consulted = true;
   return site;
 }
@@ -277,36 +289,23 @@ Expr* default_argument(Sema& s, Function& function, u32 index, SourceLoc point) 
   Variable& param = *function.params[index];
   // A gap among the default arguments has been reported with the declaration.
   if (!has_default_argument(param)) return s.make_error(point);
-  // Inside another default argument, the outer call is the one that counts.
-  CallSite* const outer = s.cxx_state->call_site;
-  const bool is_nested = outer && !s.function && s.access_context == outer->callee;
-  CallSite site{&function, is_nested ? outer->caller : s.current_function(), is_nested ? outer->loc : point};
-  const ScopedValue current(s.cxx_state->call_site, &site);
-  bool needs_cleanups = false;
-  Expr* value = parse_once(s, param.initializer, needs_cleanups, point, [&] {
+  return parse_once(s, param.initializer, function, point, [&] {
     const EnteredText entered(s, *param.deferred, function, point);
     s.access_context = &function;
     const InitTarget target{InitTarget::Kind::Argument, nullptr, {Purpose::Kind::Argument, index, &function}};
     return convert_initializer(s, function.signature().params[index],
                                s.cxx_state->reparser->parse_initializer(*param.deferred), target);
   });
-  if (site.is_consulted) param.initializer = nullptr;
-  if (is_nested) outer->is_consulted |= site.is_consulted;
-  s.needs_cleanups |= needs_cleanups;
-  return value;
 }
 
 Expr* member_initializer(Sema& s, Field& field, SourceLoc point) {
-  bool needs_cleanups = false;
-  Expr* value = parse_once(s, field.initializer, needs_cleanups, point, [&] {
+  return parse_once(s, field.initializer, field, point, [&] {
     const EnteredText entered(s, *field.deferred, field, point);
     s.this_type = field.record().type;
-    s.initialized_decl = &field;
+    s.initialized_decl = s.access_context = &field;
     return convert_initializer(s, field.type, s.cxx_state->reparser->parse_initializer(*field.deferred),
                                {InitTarget::Kind::Member});
   });
-  s.needs_cleanups |= needs_cleanups;
-  return value;
 }
 
 bool evaluate_noexcept_condition(Sema& s, Function& function) {

@@ -57,6 +57,10 @@ struct ExpressionState {
   tsl::robin_map<std::pair<const Decl*, const Name*>, u32, PairHash> discriminators;
   // For the structured bindings that lambdas capture: the variable that stands for each, and the way back.
   tsl::robin_map<const Decl*, Decl*> stand_ins;
+  // The latest structured binding or captured variable that was named, whose expression does not show its declared
+  // type.
+  const Expr* latest_name = nullptr;
+  QualType latest_declared_type;
   QualType alignment_type;  // std::align_val_t
 };
 

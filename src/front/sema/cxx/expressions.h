@@ -27,6 +27,8 @@ inline DependentExpr dependent_node(Form form, SourceLoc loc) {
 Expr* build_id_expression(Sema& s, const QualifiedName& name, Lookup& lookup, NameUse use);
 // A local variable or parameter, perhaps through the captures of lambdas.
 Expr* refer_to_local(Sema& s, Variable& variable, SourceLoc loc);
+// A member that needs no object, named through one, which is evaluated first.
+Expr* after_object(Sema& s, Expr* object, Expr* member, SourceLoc loc);
 Expr* build_this(Sema& s, SourceLoc loc);
 // Applies operator-> until it has a pointer, and dereferences that; for `.` it is the object itself. The parser needs
 // the result's class to read the member's name. A dependent operand is returned as it is, with `is_arrow` still set.
@@ -55,6 +57,7 @@ Expr* build_delete(Sema& s, Expr* operand, bool is_array, bool is_global, Source
 void declare_global_allocators(Sema& s);
 // For Record::deallocator.
 Function* find_deallocator(Sema& s, Record& record, SourceLoc loc);
+Function* find_frame_deallocator(Sema& s, Record& promise, SourceLoc loc);
 
 // runtime_expressions.cpp
 
@@ -74,7 +77,8 @@ struct CaptureSyntax {
   SourceLoc loc;
   bool by_reference = false;
   bool is_expansion = false;
-  Initializer initializer;  // InitStyle::Default unless it is an init-capture
+  bool is_expanded = false;  // the initializer has a value for each element, and no pattern
+  Initializer initializer;   // InitStyle::Default unless it is an init-capture
 };
 // Makes the closure class, with ClassInfo::lambda set. Initializers have been checked in the enclosing scope.
 Record& begin_lambda(Sema& s, CaptureDefault by_default, std::span<const CaptureSyntax> captures, SourceLoc loc);

@@ -415,7 +415,8 @@ Function* declare_or_redeclare(Sema& s, Function& added, const Declaration& d) {
   return function;
 }
 
-// Default arguments in a block hold only there ([dcl.fct.default]p4), so its name is bound to a copy that has them.
+// A declaration in a block has only its own default arguments, which hold only there ([dcl.fct.default]p4). So its name
+// is bound to a copy that has just those.
 Function* declare_with_own_defaults(Sema& s, Function& added, const Declaration& d) {
   Function& local = *s.arena.make<Function>(added);
   local.info = s.arena.make<FunctionInfo>(*added.info);
@@ -428,6 +429,9 @@ Function* declare_with_own_defaults(Sema& s, Function& added, const Declaration&
   Function* function = declare_or_redeclare(s, added, d);
   if (!function) return nullptr;
   if (function->info->stands_for) return merge_parameters(s, *function, local, false), function;
+  const auto has_default = [](const Variable* param) { return has_default_argument(*param); };
+  if (std::ranges::none_of(local.params, has_default) && std::ranges::none_of(function->params, has_default))
+    return function;
   local.info->stands_for = function;
   count_required_arguments(s, local);
   for (Binding& binding : ScopeBindings(d.scope, added.name)) {
@@ -441,10 +445,8 @@ Function* declare_with_own_defaults(Sema& s, Function& added, const Declaration&
 Function* declare_cxx_function(Sema& s, const Declaration& d) {
   Function& added = make_declared_function(s, d);
   if (lacks_its_class(added, d) || has_unwanted_parameters(added)) return nullptr;
-  const auto has_default = [](const Variable* param) { return has_default_argument(*param); };
-  const bool has_own_defaults =
-      d.scope.is_local() && d.end == FunctionEnd::Nothing && !d.head && std::ranges::any_of(added.params, has_default);
-  return has_own_defaults ? declare_with_own_defaults(s, added, d) : declare_or_redeclare(s, added, d);
+  const bool is_in_block = d.scope.is_local() && d.end == FunctionEnd::Nothing && !d.head;
+  return is_in_block ? declare_with_own_defaults(s, added, d) : declare_or_redeclare(s, added, d);
 }
 
 void declare_cxx_parameter(Sema& s, const DeclSpec& spec, const Declarator& declarator,

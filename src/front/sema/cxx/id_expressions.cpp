@@ -74,6 +74,14 @@ Expr* refer_to_parameter_in_signature(Sema& s, Variable& param, SourceLoc loc) {
   return nullptr;
 }
 
+// For decltype(auto), which asks as soon as the name has been read.
+Expr* with_declared_type(Sema& s, Expr* name, QualType declared) {
+  ExpressionState& state = expression_state(s);
+  state.latest_name = name;
+  state.latest_declared_type = declared;
+  return name;
+}
+
 Expr* refer_to_binding(Sema& s, NamedExpr& binding, SourceLoc loc) {
   binding.is_used = true;
   if (binding.is_invalid) return s.make_error(loc);
@@ -85,7 +93,9 @@ Expr* refer_to_binding(Sema& s, NamedExpr& binding, SourceLoc loc) {
   const bool is_outer = s.function && s.function->function != binding.object->parent;
   Variable* variable = is_outer ? variable_to_capture(s, binding) : binding.holder ? binding.holder : binding.object;
   Expr* object = refer_to_local(s, *variable, loc);
-  return variable != binding.object || object->is_error() ? object : refer_to_bound_part(s, binding, object, loc);
+  if (object->is_error()) return object;
+  return with_declared_type(s, variable != binding.object ? object : refer_to_bound_part(s, binding, object, loc),
+                            binding.declared_type);
 }
 
 Expr* dereference(Sema& s, Expr* pointer, SourceLoc loc) {
@@ -359,7 +369,10 @@ Expr* refer_to_local(Sema& s, Variable& variable, SourceLoc loc) {
       return dependent_local(s, variable, loc);
     }
   }
-  return is_own ? refer_to_variable(s, variable, loc) : refer_to_outer_local(s, variable, loc);
+  if (is_own) return refer_to_variable(s, variable, loc);
+  Expr* outer = refer_to_outer_local(s, variable, loc);
+  // As with g++, the copy of what a reference refers to counts as what it is.
+  return variable.type->is_reference() ? outer : with_declared_type(s, outer, variable.type);
 }
 
 Expr* build_this(Sema& s, SourceLoc loc) {
@@ -427,6 +440,10 @@ Expr* build_member_access(Sema& s, Expr* object, bool is_arrow, const QualifiedN
     return refer_to_functions(s, name, lookup, object, use == NameUse::Call ? use : NameUse::Value);
   }
   Expr* member = lone ? refer_to_functions(s, name, lookup, nullptr, NameUse::Value) : refer_to_entity(s, name, lookup);
+  return after_object(s, object, member, loc);
+}
+
+Expr* after_object(Sema& s, Expr* object, Expr* member, SourceLoc loc) {
   if (member->is_error() || s.is_unevaluated || !has_side_effects(*object)) return member;
   Expr* both = s.make_binary(ExprKind::Comma, Operator::Comma, member->type, loc, object, member);
   both->category = member->category;
@@ -503,7 +520,12 @@ QualType build_decltype(Sema& s, Expr* operand) {
   if (operand->kind == ExprKind::Braces) return s.type_error(operand->loc, Diag::ResultDeducedFromBraces);
   operand = resolve_lone_function(s, operand);
   if (is_name) {
-    if (operand->kind == ExprKind::Variable) return operand->as<VariableExpr>().variable->type;
+    if (const ExpressionState& state = expression_state(s); operand == state.latest_name && !operand->is_error())
+      return state.latest_declared_type;
+    if (operand->kind == ExprKind::Variable) {
+      const Variable& variable = *operand->as<VariableExpr>().variable;
+      return variable.is_parameter_object ? variable.type.unqualified() : variable.type;
+    }
     if (operand->kind == ExprKind::Member) return operand->as<MemberExpr>().field->type;
     if (operand->kind == ExprKind::Function) return operand->type;
   }

@@ -88,13 +88,15 @@ Expr* evaluate_immediate_call(Sema& s, Expr* call, const Function& function) {
   }
   Variable& result = make_constant(s, call->is_glvalue() ? s.types.lvalue_reference_to(call->type) : type, *call);
   if (!result.value) return refuse();
+  bool points_to_itself = false;
   for (const Relocation& address : result.value->relocations) {
+    points_to_itself |= address.kind == Relocation::Kind::Variable && address.variable == &result;
     const bool is_function =
         address.kind == Relocation::Kind::Function || address.kind == Relocation::Kind::VirtualMember;
     if (is_function && !check_not_immediate(s, *address.function, loc)) return s.make_error(loc);
   }
   // Such an object cannot be moved as bytes, so it is made again in its place.
-  if (!call->is_glvalue() && !is_trivially_copyable(s, type)) return call;
+  if (!call->is_glvalue() && points_to_itself) return call;
   s.definitions->add(result);
   Expr* object = refer_to_variable(s, result, loc);
   return s.make_convert(call->is_glvalue() ? Conversion::NoOp : Conversion::Load, object, call->type, call->category);

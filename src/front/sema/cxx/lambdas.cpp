@@ -157,9 +157,10 @@ void capture_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& s
 // `...name = pattern`. Each element is a capture, and only the pack is bound to the name.
 void capture_pack_by_initializer(Sema& s, LambdaState& lambda, const CaptureSyntax& syntax) {
   SmallVector<Expr*, 8> values;
-  if (syntax.initializer.args.size() != 1)
+  if (!syntax.is_expanded && syntax.initializer.args.size() != 1)
     return void(s.report(syntax.loc, Diag::NotImplemented, "this initializer of a captured pack"));
-  expand_pack(s, syntax.initializer.args[0], values, syntax.loc);
+  syntax.is_expanded ? values.append(syntax.initializer.args)
+                     : expand_pack(s, syntax.initializer.args[0], values, syntax.loc);
   if (any_dependent(values)) {
     capture_by_initializer(s, lambda, syntax);
     Variable& pack = *lambda.captures.back().variable;
@@ -249,12 +250,14 @@ Variable* variable_to_capture(Sema& s, NamedExpr& binding) {
 
 Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc) {
   const Function* function = s.current_function();
-  if (!s.is_unevaluated && !variable.value) return reach_variable(s, function, variable, loc);
+  // A constant reference is captured where it can be, as with g++.
+  const bool is_constant = variable.value && !(variable.type->is_reference() && can_reach(function, &variable));
+  if (!s.is_unevaluated && !is_constant) return reach_variable(s, function, variable, loc);
   Expr* plain = refer_to_variable(s, variable, loc);
   if (!plain->is_error() && !plain->type->is_function() && is_constant_copy(function, variable)) {
     plain->type = plain->type.with(kConst);
   }
-  if (s.is_unevaluated || s.in_template() || plain->is_error() || !can_reach(function, &variable)) return plain;
+  if (s.is_unevaluated || plain->is_error() || !can_reach(function, &variable)) return plain;
   // Reading a constant does not capture it, and whether its address is taken is known only later.
   void* room = s.nodes.allocate(sizeof(MemberExpr), alignof(MemberExpr));
   Expr* node = new (room) VariableExpr(plain->as<VariableExpr>());
@@ -263,6 +266,9 @@ Expr* refer_to_outer_local(Sema& s, Variable& variable, SourceLoc loc) {
                                      [&](const LambdaState::ConstantUse& use) { return use.variable == &variable; });
   lambda.constants.push_back({node, &variable, is_first && variable.is_address_taken});
   if (is_first) variable.is_address_taken = false;
+  // A mutable member is no part of the constant.
+  if (const Record* record = variable.type.base_element().record())
+    variable.is_address_taken |= record->has_mutable_member;
   return node;
 }
 

@@ -63,6 +63,9 @@ void lookup_qualified(Sema& s, Context& context, Name* name, Lookup& result, Loo
 // Adds the functions and function templates that argument-dependent lookup finds, hidden friends included. It ignores
 // the horizon, and adds nothing twice.
 void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SmallVector<Found, 4>& found);
+// A call in a template with no dependent argument sees only what was declared before it ([temp.nondep]). Asking in the
+// template marks the place, for its instances.
+u32 horizon_of_call(Sema& s, const Name* name, SourceLoc loc);
 // Reports an ambiguous result. False if it was.
 bool check_unambiguous(Sema& s, const Lookup& lookup, Name* name, SourceLoc loc);
 // Reports a name that was not found.

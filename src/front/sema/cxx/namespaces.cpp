@@ -41,9 +41,10 @@ void bind_used(Sema& s, Scope& scope, const QualifiedName& name) {
   lookup_qualified(s, *name.qualifier.context, name.name, lookup);
   if (lookup.empty()) return report_not_found(s, name);
   if (!check_unambiguous(s, lookup, name.name, name.loc)) return;
-  // A class that a function hides comes along.
+  // A class that a function, variable or enumerator hides comes along.
   Lookup tag;
-  if (lookup.has_functions()) lookup_qualified(s, *name.qualifier.context, name.name, tag, LookupKind::Tag);
+  if (!type_of_decl(s, *lookup.found[0].decl))
+    lookup_qualified(s, *name.qualifier.context, name.name, tag, LookupKind::Tag);
   lookup.found.append(tag.found);
   for (const Found& found : lookup.found) {
     Decl& decl = *found.decl;
@@ -101,7 +102,7 @@ void declare_namespace_alias(Sema& s, Name* name, Namespace& target, SourceLoc l
 void declare_using_directive(Sema& s, Namespace& target) {
   if (!s.scope->is_local()) return add_directive(s, enclosing_namespace(*s.context()).directives, target);
   // A body's horizon is older than what the body itself declares.
-  s.scope->directives = s.nodes.make<UsingDirective>(&target, s.scope->directives, 0U);
+  s.scope->directives = s.nodes.make<UsingDirective>(&target, s.scope->directives, 0U, s.next_sequence++);
 }
 
 void add_using_to_class(Sema& s, Record& record, QualType type, Name* name, QualType conversion_type, Access access,

@@ -12,12 +12,13 @@ struct OverloadState;
 struct TemplateHeads;
 struct TemplateState;
 
-// The call that a default argument is being checked for, which __builtin_LINE and its kin describe.
+// The use that a default argument or member initializer is being checked for, which __builtin_LINE and its kin
+// describe.
 struct CallSite {
-  const Function* callee;
+  const Decl* owner;  // the function or the field
   const Function* caller;
   SourceLoc loc;
-  bool is_consulted = false;  // so the argument serves only this call
+  bool is_consulted = false;  // so the tree serves only this use
 };
 
 // Places in the text, each perhaps with a name. They are added in nearly ascending order.
@@ -52,7 +53,7 @@ struct CxxState {
   bool has_declared_allocators = false;
   // What parsing a template's body learned that its instances, where nothing is dependent any more, cannot see.
   PlaceSet dependent_bases;
-  PlaceSet independent_calls;  // by the first argument
+  PlaceSet independent_calls;  // by the first argument and the name, or by the callee alone
   // By Type::id: whether it was a class's own name, when last written as a template argument. It may then mean the
   // template.
   FlatVector<bool> injected_names;
@@ -64,7 +65,7 @@ struct CxxState {
   std::shared_ptr<TemplateState> templates;
 };
 
-// The call whose default argument the checker stands in, now noted as consulted; or null.
+// The use whose default argument or member initializer the checker stands in, now noted as consulted; or null.
 CallSite* consult_call_site(Sema& s);
 
 inline Name* operator_name(const Sema& s, Operator op) { return s.cxx_state->operator_names[static_cast<u8>(op)]; }

@@ -134,9 +134,9 @@ void finish_cxx_function(Sema& s, Stmt* body) {
   finish_labels(s);
   if (!s.in_template()) {
     if (function.signature().result->traits & kHasAuto) deduce_result(s, function, nullptr, function.loc);
-    if (state.lambda) capture_used_constants(s);
     if (state.returned_variable) state.returned_variable->is_named_result = true;
   }
+  if (state.lambda) capture_used_constants(s);
   function.body = body;
   function.info->is_being_defined = false;
   const ExpressionState::Outside outside = expression_state(s).outside.pop_back();
@@ -213,6 +213,7 @@ TryStmt::Handler begin_handler(Sema& s, Variable* declared, SourceLoc loc) {
   if (!declared) return handler;
   declared->storage = Storage::Automatic;
   declared->parent = s.function->function;
+  declared->region = handler.region;
   if (declared->type->traits & (kDependent | kHasError)) return handler;
   QualType& type = declared->type = s.types.decay(declared->type);
   if (type->kind == TypeKind::RValueRef) s.report(loc, Diag::CatchByRvalueReference, type);

@@ -52,10 +52,20 @@ void declare_local(Sema& s, Variable& variable) {
     const Record* record = variable.type.base_element().record();
     if (variable.initializer || (record && !record->has_trivial_destructor) || variable.attr_values->cleanup ||
         (variable.type->traits & kVariablyModified)) {
-      variable.region = open_region(s, Region::Kind::Variable, &variable, variable.loc);
+      open_region(s, Region::Kind::Variable, &variable, variable.loc);
     }
+    variable.region = s.function->region;
   }
   s.statements.push_back(s.make_stmt<DeclareStmt>(StmtKind::Declare, variable.loc, &variable));
+}
+
+// Whether the glvalue is plainly a variable of static storage, or a part of one. Only such an initializer of a local
+// reference is worth evaluating.
+bool names_static_object(const Expr* expr) {
+  while (expr->kind == ExprKind::Member || (expr->kind == ExprKind::Convert && expr->is_glvalue()))
+    expr = expr->kind == ExprKind::Member ? expr->as<MemberExpr>().object : expr->as<ConvertExpr>().operand;
+  const Variable* variable = expr->kind == ExprKind::Variable ? expr->as<VariableExpr>().variable : nullptr;
+  return variable && (variable->storage == Storage::Static || (variable->value && variable->type->is_reference()));
 }
 
 void evaluate(Sema& s, Variable& variable) {
@@ -64,7 +74,9 @@ void evaluate(Sema& s, Variable& variable) {
     s.report(variable.loc, Diag::ConstexprNotLiteral, variable, type);
     return invalidate(s, variable);
   }
-  const bool is_named_constant = type.qualifiers() == kConst && type->is_integer();
+  const bool is_named_constant = type->is_reference()
+                                     ? variable.initializer && names_static_object(variable.initializer)
+                                     : type.qualifiers() == kConst && type->is_integer();
   if (variable.is_automatic() && !variable.is_constexpr && !is_named_constant) return;
   if (!variable.initializer && !variable.is_constexpr) return;
   const Expr nothing{.kind = ExprKind::Zero, .loc = variable.loc, .type = type};

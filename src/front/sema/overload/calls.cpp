@@ -49,9 +49,21 @@ auto with_candidates(Sema& s, const OverloadsExpr& set, std::span<const Found> f
   return use(candidates);
 }
 
+// Whether the call is in a template, and would use a default argument that the function got only afterwards.
+bool needs_later_default(Sema& s, const OverloadsExpr& set, const Decl& decl, u32 count) {
+  const Function* function = decl.try_as<Function>();
+  if (!function || count >= function->params.size() || function->owner()) return false;
+  const u32 horizon = horizon_of_call(s, nullptr, set.loc);
+  const Deferred* text = function->params[count]->deferred;
+  return text && text->horizon >= horizon && text->scope->parent->kind == ScopeKind::Namespace;
+}
+
 SmallVector<Found, 4> visible_functions(Sema& s, const OverloadsExpr& set, std::span<Expr*> args) {
   SmallVector<Found, 4> functions(set.functions);
   if (set.needs_adl) lookup_by_arguments(s, set.name, args, functions);
+  for (u32 index = functions.size(); index-- > 0 && functions.size() > 1;) {
+    if (needs_later_default(s, set, *functions[index].decl, args.size())) functions.erase(index);
+  }
   return functions;
 }
 

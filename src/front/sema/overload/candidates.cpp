@@ -22,12 +22,20 @@ void collect_conversions(Sema& s, Record& record, ConversionFunctions& found, Sh
   for (Binding* binding = class_bindings(s, record, s.cxx_state->conversion_name); binding; binding = binding->next) {
     const Function* function = function_of(binding->decl);
     if (!function) continue;
+    const auto has_same_result = [&](const ConversionFunction& other) {
+      return function_of(other.found.decl)->signature().result == function->signature().result;
+    };
     const auto hides = [&](const ConversionFunction& other) {
       return other.found.decl == binding->decl ||
-             (function_of(other.found.decl)->signature().result == function->signature().result &&
-              is_proper_base(s, record.type, other.found_in->type));
+             (has_same_result(other) && is_proper_base(s, record.type, other.found_in->type));
     };
-    if (std::none_of(found.begin(), found.end(), hides)) found.push_back({{binding->decl, binding->access}, &record});
+    if (std::any_of(found.begin(), found.end(), hides)) continue;
+    // A virtual base may have been reached on another path before.
+    for (u32 index = record.virtual_bases.empty() ? 0 : found.size(); index-- > 0;) {
+      if (has_same_result(found[index]) && is_proper_base(s, found[index].found_in->type, record.type))
+        found.erase(index);
+    }
+    found.push_back({{binding->decl, binding->access}, &record});
   }
   for (const Base& base : record.bases) {
     if (base.type->is_record() && shared.is_new(base)) collect_conversions(s, base.record(), found, shared);

@@ -1,6 +1,7 @@
 // An overloaded name that is not called: choosing a function by the type that is wanted ([over.over]).
 #include "diag/overload_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/immediate.h"
 #include "front/sema/cxx/statements.h"
 #include "front/sema/expressions.h"
@@ -91,6 +92,7 @@ Expr* refer_to_match(Sema& s, const OverloadsExpr& set, const Match& match) {
     return s.make_expr<MemberAddressExpr>(ExprKind::MemberAddress, Category::PRValue, type, set.loc, &function, u64{0});
   }
   Expr* named = refer_to_function(s, function, set.loc);
+  if (set.object && !set.has_implicit_object) named = after_object(s, set.object, named, set.loc);
   return set.has_address ? build_builtin_unary(s, Operator::AddressOf, named, set.loc) : named;
 }
 

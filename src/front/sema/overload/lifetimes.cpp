@@ -23,6 +23,7 @@ Expr* underlying_operand(Expr& expr) {
     Expr* operand = expr.as<ConvertExpr>().operand;
     return !expr.is_glvalue() && expr.as<ConvertExpr>().conversion != Conversion::NoOp ? nullptr : operand;
   }
+  case ExprKind::DefaultMemberInit: return expr.as<UnaryExpr>().operand;
   case ExprKind::Deref: return subscripted_array(expr.as<UnaryExpr>());
   case ExprKind::Comma: return expr.as<BinaryExpr>().right;
   case ExprKind::MemberPointerAccess: return expr.as<BinaryExpr>().left;
@@ -30,33 +31,46 @@ Expr* underlying_operand(Expr& expr) {
   }
 }
 
-void extend_in_list(Sema& s, const InitListExpr& list, Variable& variable) {
-  if (list.op == Operator::Call) return;  // it was written in parentheses
-  if (initializer_list_element(s, list.type) && !is_aggregate(s, list.type)) {
-    return extend_lifetimes(s, list.elements[0].value->as<ConvertExpr>().operand, variable);
-  }
-  for (const InitListExpr::Element& element : list.elements) {
-    if (element.value->is_glvalue() || !element.value->type->is_scalar()) extend_lifetimes(s, element.value, variable);
+template <class Visit>
+void for_each_extendable(Sema& s, Expr* expr, const Visit& visit) {
+  while (expr) {
+    switch (expr->kind) {
+    case ExprKind::Temporary:
+      visit(expr->as<TemporaryExpr>());
+      expr = expr->as<TemporaryExpr>().operand;
+      break;
+    case ExprKind::Conditional:
+      for_each_extendable(s, expr->as<ConditionalExpr>().if_true, visit);
+      expr = expr->as<ConditionalExpr>().if_false;
+      break;
+    case ExprKind::InitList: {
+      const auto& list = expr->as<InitListExpr>();
+      if (list.op == Operator::Call) return;  // it was written in parentheses
+      if (initializer_list_element(s, list.type) && !is_aggregate(s, list.type)) {
+        expr = list.elements[0].value->as<ConvertExpr>().operand;
+        break;
+      }
+      for (const InitListExpr::Element& element : list.elements) {
+        if (element.value->is_glvalue() || !element.value->type->is_scalar())
+          for_each_extendable(s, element.value, visit);
+      }
+      return;
+    }
+    default: expr = underlying_operand(*expr);
+    }
   }
 }
 
 }  // namespace
 
 void extend_lifetimes(Sema& s, Expr* initializer, Variable& variable) {
-  for (Expr* expr = initializer; expr;) {
-    switch (expr->kind) {
-    case ExprKind::Temporary:
-      expr->as<TemporaryExpr>().extended_by = &variable;
-      expr = expr->as<TemporaryExpr>().operand;
-      break;
-    case ExprKind::Conditional:
-      extend_lifetimes(s, expr->as<ConditionalExpr>().if_true, variable);
-      expr = expr->as<ConditionalExpr>().if_false;
-      break;
-    case ExprKind::InitList: return extend_in_list(s, expr->as<InitListExpr>(), variable);
-    default: expr = underlying_operand(*expr);
-    }
-  }
+  for_each_extendable(s, initializer, [&](TemporaryExpr& temporary) { temporary.extended_by = &variable; });
+}
+
+bool has_extendable_temporary(Sema& s, Expr* initializer) {
+  bool found = false;
+  for_each_extendable(s, initializer, [&](TemporaryExpr&) { found = true; });
+  return found;
 }
 
 }  // namespace quern

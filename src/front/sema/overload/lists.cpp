@@ -18,6 +18,7 @@ namespace {
 using Element = InitListExpr::Element;
 
 constexpr std::string_view kInitializerList = "initializer_list";
+constexpr u64 kMostSpelledOut = 1024;  // of the elements that an array's list leaves out
 
 enum class Narrowing : u8 { None, OfValue, OfConstant };
 
@@ -174,6 +175,11 @@ Expr* value_for_omitted_part(Sema& s, const Record& record, u64 index, SourceLoc
   Field& field = *record.fields[index - record.bases.size()];
   if (!has_member_initializer(field)) return value_for_omitted(s, field.type, loc);
   Expr* value = member_initializer(s, field, loc);
+  if (has_extendable_temporary(s, value)) {
+    // Each variable marks the temporaries that it keeps alive, so it needs a tree of its own.
+    const ScopedValue shared(field.initializer, nullptr);
+    value = member_initializer(s, field, loc);
+  }
   if (value->is_error() || !use_destructor(s, field.type, loc)) return s.make_error(loc);
   return s.make_unary(ExprKind::DefaultMemberInit, value->category, value->type, loc, value);
 }
@@ -289,6 +295,19 @@ bool initialize_omitted(Sema& s, InitListExpr& list) {
   for (const Element& element : list.elements) count += element.count;
   if (count >= list.type->as<ArrayType>().count && !is_variable_length(list.type)) return true;
   list.filler = value_for_omitted(s, list.type.element(), list.loc);
+  // A filler's temporaries end with its element, so one that may have to outlive that is spelled out.
+  const u64 bound = list.type->as<ArrayType>().count;
+  const bool has_gaps = count != listed_count(list, list.type.element());
+  if (list.filler && !has_gaps && count < bound && bound - count <= kMostSpelledOut && !is_trying_aggregate(s) &&
+      has_extendable_temporary(s, list.filler)) {
+    SmallVector<Element, 16> all(list.elements);
+    for (; count < bound; ++count) {
+      if (all.push_back({count, 1, value_for_omitted(s, list.type.element(), list.loc)}).value->is_error())
+        return false;
+    }
+    list.elements = s.nodes.copy(all);
+    list.filler = nullptr;
+  }
   return !list.filler || !list.filler->is_error();
 }
 

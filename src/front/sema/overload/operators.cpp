@@ -1,5 +1,6 @@
 // Operators whose operands may have operator functions ([over.match.oper]).
 #include "diag/overload_diags.h"
+#include "front/eval/evaluator.h"
 #include "front/sema/classes/special_members.h"
 #include "front/sema/cxx/expressions.h"
 #include "front/sema/cxx/state.h"
@@ -199,6 +200,11 @@ Expr* build_cxx_binary(Sema& s, Operator op, Expr* left, Expr* right, SourceLoc 
   const bool may_be_overloaded = op == Operator::Assign
                                      ? left->type->is_record() && !is_plain_assignment(*left, *right)
                                      : op != Operator::DotStar && (has_user_type(left) || has_user_type(right));
+  // A copy that is assigned has been made before the left operand can change its source.
+  const bool is_copy = right->type->is_record() && !right->is_glvalue() &&
+                       (right->kind == ExprKind::Convert || right->kind == ExprKind::Comma);
+  if (!may_be_overloaded && op == Operator::Assign && is_copy && has_side_effects(*left))
+    operands[1] = materialize(s, right);
   return may_be_overloaded ? resolve_operator(s, op, operands, loc) : build_builtin(s, op, operands, loc);
 }
 

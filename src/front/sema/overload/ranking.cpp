@@ -66,8 +66,9 @@ int compare_sequences(Sema& s, const Sequence& a, const Sequence& b) {
     const bool is_same_way = a.function == b.function && (a.function || a.to.type() == b.to.type());
     if (!is_same_way || a.is_ambiguous || b.is_ambiguous) return 0;
   }
-  if (a.array_count != 0 && b.array_count != 0 && a.array_count != b.array_count && a.step == b.step) {
-    return a.array_count < b.array_count ? -1 : 1;
+  if (a.array_count != 0 && b.array_count != 0 && a.step == b.step) {
+    if (a.array_count != b.array_count) return a.array_count < b.array_count ? -1 : 1;
+    if (const int order = prefer(!has_unknown_bound(a.to), !has_unknown_bound(b.to))) return order;
   }
   return compare_standard(s, a, b);
 }
