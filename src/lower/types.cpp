@@ -43,8 +43,8 @@ void classify_record(Classification& classifier, const Record& record, u64 offse
       classify_members(classifier, field->type, offset + field->offset);
     } else if (field->bit_width != 0) {
       classifier.add_bit_field((offset + field->offset) * 8 + field->bit_offset, field->bit_width);
-    } else if (record.is_union()) {
-      // gcc passes over a bit-field of no width only in a struct.
+    } else if (record.is_union() && (record.type->size != 0 || offset % 8 != 0)) {
+      // gcc passes over a bit-field of no width in a struct, and in a union that touches no eightbyte.
       classifier.add_bit_field(offset * 8, 1);
     }
   }

@@ -11,7 +11,7 @@ from .program import Case, Form, Generator, in_half
 
 PRELUDE = """\
 #include <stdarg.h>
-#define CHECK(condition) ((condition) || printf("not so: %s\\n", #condition))
+#define CHECK(condition) ((condition) || printf("%s is not so\\n", #condition))
 typedef int v2i __attribute__((vector_size(8)));
 typedef float v2f __attribute__((vector_size(8)));
 typedef short v4s __attribute__((vector_size(8)));
@@ -59,6 +59,7 @@ C_ONLY = [Type("_Float16", [Leaf("{}")]), Type("_Float128", [Leaf("{}")])]
 class Calls(Generator):
     usual_cases = 60
     form = Form.HALVES
+    flaw = "is not so"
     prelude = PRELUDE
 
     def __init__(self, seed: int, target: Target) -> None:

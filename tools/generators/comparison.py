@@ -69,19 +69,25 @@ class Comparison:
                 return built, []
         return self.build_and_run(peer, [path.name for path in halves or [self.source]]), halves
 
+    def flawed_cases(self, output: str) -> set[int]:
+        flaw = self.generator.flaw
+        return {number for number, lines in self.program.results(output).items()
+                if flaw and any(line.endswith(flaw) for line in lines)}
+
     def ask(self, peer: list[str], numbers: list[int]) -> Answer:
-        """Leaves out the cases that the peer refuses or dies in."""
+        """Leaves out the cases that the peer refuses or dies in, and those in which its two halves disagree."""
         def compute() -> str:
             left = numbers
             while True:
                 outcome, halves = self.run_peer(peer, left)
                 output = outcome.stdout.decode(errors="replace")
-                if outcome.status == 0:
+                blamed = self.flawed_cases(output) if halves else set()
+                if outcome.status == 0 and not blamed:
                     return json.dumps([output, [base64.b64encode(path.read_bytes()).decode() for path in halves]])
                 owners = self.program.case_of_each_line(left)
                 lines = BLAMED_LINE.findall(outcome.stderr)
-                blamed = {owners[int(line) - 1]
-                          for line in lines} - {None} or set(list(self.program.results(output))[-1:])
+                blamed |= {owner for line in lines if (owner := owners[int(line) - 1]) is not None}
+                blamed = blamed or set(list(self.program.results(output))[-1:])
                 if not blamed:
                     raise SystemExit(f"{peer[0]} fails on {self.keep(left, 'refused')}: {outcome.first_error()}")
                 left = [number for number in left if number not in blamed]

@@ -5,3 +5,4 @@ void clobber(void) { asm("" ::: "r99"); }                         // error: unkn
 void conflict(int x) { asm("" ::"a"(x) : "rax"); }                // error: conflict with the clobbers
 void immediate(int x) { asm("" ::"i"(x)); }                       // error: impossible constraint
 void frame_pointer(int n) { char a[n]; asm("" ::"r"(a) : "rbp"); }  // error: the stack frame uses it
+void too_wide(__float128 x) { asm("" ::"t"(x)); }  // error: impossible constraint
