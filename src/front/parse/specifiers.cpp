@@ -145,12 +145,6 @@ bool Parser::parse_named_type(DeclSpec& spec, TypeKeywords& keywords, Specifiers
   return true;
 }
 
-// The type inside `typeof` or `_Atomic`. A typedef that stands alone there passes on its alignment.
-QualType Parser::parse_inner_type(DeclSpec& spec) {
-  if (!s.cxx && is(TokenKind::Identifier) && peek().is(TokenKind::RParen)) type_named(at_->name, &spec.typedef_decl);
-  return parse_type_name().type;
-}
-
 void Parser::parse_typeof(DeclSpec& spec, TypeKeywords& keywords) {
   const bool drops_qualifiers = is(TokenKind::KwTypeofUnqual);
   advance();
@@ -158,7 +152,8 @@ void Parser::parse_typeof(DeclSpec& spec, TypeKeywords& keywords) {
   QualType type;
   const ScopedValue nested(greater_is_operator_, true);
   if (starts_type_id(*at_)) {
-    type = parse_inner_type(spec);
+    if (!s.cxx && is(TokenKind::Identifier) && peek().is(TokenKind::RParen)) type_named(at_->name, &spec.typedef_decl);
+    type = parse_type_name().type;
   } else {
     const ScopedValue unevaluated(s.is_unevaluated, true);
     Expr* operand = parse_expression();
@@ -202,7 +197,10 @@ void Parser::parse_specifiers(DeclSpec& spec, Specifiers allowed) {
       if (peek().is(TokenKind::LParen)) {
         const SourceLoc where = advance();
         advance();
-        keywords.add(build_atomic_type(s, parse_inner_type(spec), where));
+        // As in typeof, a typedef that stands alone passes on its alignment.
+        if (!s.cxx && is(TokenKind::Identifier) && peek().is(TokenKind::RParen))
+          type_named(at_->name, &spec.typedef_decl);
+        keywords.add(build_atomic_type(s, parse_type_name().type, where));
         expect_closing(TokenKind::RParen);
         break;
       }
