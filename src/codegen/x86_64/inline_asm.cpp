@@ -135,8 +135,13 @@ void Writer::put_operand(u32 index, char modifier) {
                           : place.base.is_slot()       ? frame_.slot(place.base.slot())
                                                        : emitter_.global_memory(place.base.global());
     const bool has_size = is_intel_ && type != Type::Void && modifier != 'a';
-    return code_.print(
+    const std::size_t start = text_.size();
+    const bool is_added_to = text_.ends_with('+');
+    code_.print(
         text_, Operand(memory + (place.offset + (modifier == 'H' ? 8 : 0)), has_size ? memory_size(type) : Size::None));
+    // `4+%0` needs a displacement to add to.
+    if (is_added_to && text_[start] == '(') text_.insert(start, 1, '0');
+    return;
   }
   }
 }

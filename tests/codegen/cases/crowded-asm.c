@@ -23,6 +23,12 @@ __attribute__((noipa)) static long with_all_clobbered(long a, long b) {
   return sum;
 }
 
+__attribute__((noipa)) static int next_word(const int* words) {
+  int word;
+  asm("mov 4+%1, %0" : "=r"(word) : "o"(*(const int(*)[2])words));
+  return word;
+}
+
 int main(void) {
   int local[20] = {[1] = 3, [18] = 4}, other[20] = {[1] = 5, [18] = 6};
   ADD_ENDS(global);
@@ -30,6 +36,7 @@ int main(void) {
   through_pointer(other);
   if (global[19] != 3 || local[19] != 7 || other[19] != 11) return 1;
   if (with_all_clobbered(1, 2) != 8) return 2;
+  if (next_word(local) != 3) return 5;
   __int128 wide = 5;
   long double real = 6;
   asm("" : "+r,m"(wide), "+g"(real) : "g"(wide + 1));
