@@ -333,6 +333,7 @@ ClassTables::Key ClassTables::key_of(const Function& function) {
   const FunctionType& type = function.signature();
   FunctionFlags flags = type.flags;
   flags.is_noexcept = false;
+  flags.this_qualifiers &= ~kRestrict;
   const bool is_conversion = function.function_kind == FunctionKind::Conversion;
   return {is_conversion ? nullptr : function.name,
           types_.function(is_conversion ? type.result : types_.void_type(), type.params, flags).type()};

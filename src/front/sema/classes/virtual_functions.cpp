@@ -15,7 +15,7 @@ bool has_same_signature(const Function& a, const Function& b) {
   const FunctionType& second = b.signature();
   return a.name == b.name && have_equal_parameters(first, second) &&
          first.flags.is_variadic == second.flags.is_variadic &&
-         first.flags.this_qualifiers == second.flags.this_qualifiers &&
+         ((first.flags.this_qualifiers ^ second.flags.this_qualifiers) & ~kRestrict) == 0 &&
          first.flags.ref_qualifier == second.flags.ref_qualifier &&
          (a.function_kind != FunctionKind::Conversion || first.result == second.result);
 }

@@ -113,7 +113,8 @@ u32 horizon_of_call(Sema& s, const Name* name, SourceLoc loc) {
   return independent.has(loc, name) ? s.horizon : ~u32{0};
 }
 
-void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SmallVector<Found, 4>& found) {
+void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SourceLoc place,
+                         SmallVector<Found, 4>& found) {
   if (args.empty()) return;
   Associations associated(s, args[0]->loc);
   for (const Expr* arg : args) associated.add_argument(*arg);
@@ -129,7 +130,7 @@ void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, Small
     if (!may_repeat || std::none_of(found.begin() + first_added, found.end(), is_same))
       found.push_back({decl, Access::Public});
   };
-  const u32 horizon = horizon_of_call(s, name, args[0]->loc);
+  const u32 horizon = horizon_of_call(s, name, place);
   bool has_seen_using = false;
   for (const Namespace* space : associated.namespaces) {
     for (const Binding& binding : ScopeBindings(*space, name)) {

@@ -1,4 +1,5 @@
 #include "front/sema/cxx/deferred.h"
+#include "front/sema/cxx/captures.h"
 
 #include "diag/cxx_diags.h"
 #include "front/sema/classes/classes.h"
@@ -313,7 +314,7 @@ bool evaluate_noexcept_condition(Sema& s, Function& function) {
   EnteredText entered(s, text, function, function.loc);
   entered.bind_parameters(function, ScopeKind::Prototype);
   s.access_context = &function;
-  if (function.has_this) s.this_type = function.this_type();
+  if (function.has_this) s.this_type = lambda_of(&function) ? this_type_in_lambda(function) : function.this_type();
   const TemplateArg value = constant_argument(s, s.cxx_state->reparser->parse_expression(text), s.types.bool_type());
   return value->kind == TypeKind::Value && value->as<ValueType>().value != 0;
 }

@@ -61,8 +61,9 @@ void lookup_unqualified(Sema& s, Name* name, Lookup& result, LookupKind kind = L
 // In a namespace, class or enumeration. A class has been completed by the caller.
 void lookup_qualified(Sema& s, Context& context, Name* name, Lookup& result, LookupKind kind = LookupKind::Ordinary);
 // Adds the functions and function templates that argument-dependent lookup finds, hidden friends included. It ignores
-// the horizon, and adds nothing twice.
-void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SmallVector<Found, 4>& found);
+// the horizon unless the call at `place` depends on nothing, and adds nothing twice.
+void lookup_by_arguments(Sema& s, Name* name, std::span<Expr* const> args, SourceLoc place,
+                         SmallVector<Found, 4>& found);
 // A call in a template with no dependent argument sees only what was declared before it ([temp.nondep]). Asking in the
 // template marks the place, for its instances.
 u32 horizon_of_call(Sema& s, const Name* name, SourceLoc loc);

@@ -53,7 +53,7 @@ struct CxxState {
   bool has_declared_allocators = false;
   // What parsing a template's body learned that its instances, where nothing is dependent any more, cannot see.
   PlaceSet dependent_bases;
-  PlaceSet independent_calls;  // by the first argument and the name, or by the callee alone
+  PlaceSet independent_calls;  // by the callee, or by an operator's first operand
   // By Type::id: whether it was a class's own name, when last written as a template argument. It may then mean the
   // template.
   FlatVector<bool> injected_names;

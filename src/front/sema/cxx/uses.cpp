@@ -152,6 +152,8 @@ void Definitions::settle_linkage(Variable& variable) {
 
 void Definitions::add_cxx(Function& function) {
   settle_linkage(function);
+  // Lowering has to know whether an exception may leave it. An instance may have been made only for its type or value.
+  if (function.body && !function.instance) is_noexcept(s_, function);
   function.is_needed |= is_root(function);
   if (function.is_needed) need_cxx(function);
 }
@@ -215,6 +217,7 @@ bool Definitions::define(Decl& decl) {
   if (Function* function = decl.try_as<Function>()) {
     settle_linkage(*function);
     if (function->linkage != Linkage::InlineOnly || function->is_inline) require_body(*function);
+    if (function->body) is_noexcept(s_, *function);
     return function->body;
   }
   Variable& variable = decl.as<Variable>();

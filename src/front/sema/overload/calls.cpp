@@ -53,14 +53,22 @@ auto with_candidates(Sema& s, const OverloadsExpr& set, std::span<const Found> f
 bool needs_later_default(Sema& s, const OverloadsExpr& set, const Decl& decl, u32 count) {
   const Function* function = decl.try_as<Function>();
   if (!function || count >= function->params.size() || function->owner()) return false;
-  const u32 horizon = horizon_of_call(s, nullptr, set.loc);
+  const u32 horizon = horizon_of_call(s, set.name, set.loc);
   const Deferred* text = function->params[count]->deferred;
   return text && text->horizon >= horizon && text->scope->parent->kind == ScopeKind::Namespace;
 }
 
+// A cast to a fixed type is kept as a dependent tree, though its type is known.
+bool has_fixed_type(const Expr* arg) {
+  if (arg->kind != ExprKind::Dependent) return !arg->is_dependent();
+  const auto& node = arg->as<DependentExpr>();
+  return node.form >= Form::CStyleCast && node.form <= Form::Construct &&
+         !(node.operand_type->traits & (kDependent | kHasAuto));
+}
+
 SmallVector<Found, 4> visible_functions(Sema& s, const OverloadsExpr& set, std::span<Expr*> args) {
   SmallVector<Found, 4> functions(set.functions);
-  if (set.needs_adl) lookup_by_arguments(s, set.name, args, functions);
+  if (set.needs_adl) lookup_by_arguments(s, set.name, args, set.loc, functions);
   for (u32 index = functions.size(); index-- > 0 && functions.size() > 1;) {
     if (needs_later_default(s, set, *functions[index].decl, args.size())) functions.erase(index);
   }
@@ -223,6 +231,8 @@ Expr* build_cxx_call(Sema& s, Expr* callee, std::span<Expr*> args, SourceLoc loc
     return s.make_error(loc);
   }
   if (callee->is_dependent() || any_dependent(args)) {
+    if (callee->kind == ExprKind::Overloads && std::all_of(args.begin(), args.end(), has_fixed_type))
+      horizon_of_call(s, callee->as<OverloadsExpr>().name, callee->loc);
     return make_dependent_form(s, Form::Call, Operator::None, {}, prepend(callee, args), loc);
   }
   if (callee->kind == ExprKind::Overloads) return call_overloads(s, callee->as<OverloadsExpr>(), args, loc);

@@ -66,7 +66,7 @@ bool add_operator_functions(Sema& s, CandidateSet& candidates, Operator op, bool
   if (must_be_member(op)) return true;
   Lookup others;
   lookup_unqualified(s, name, others, LookupKind::Operator);
-  lookup_by_arguments(s, name, operands, others.found);
+  lookup_by_arguments(s, name, operands, operands[0]->loc, others.found);
   candidates.add_functions(others.found);
   // With like operands, a function that takes them reversed takes them as they are at least as well.
   if (!adds_reversed || (operands[0]->type == operands[1]->type && operands[0]->category == operands[1]->category &&

@@ -41,6 +41,21 @@ struct Functor {
   int operator[](int) { return 2; }
 };
 
+struct Plain {
+  virtual int which() { return 1; }
+};
+struct Restricted : Plain {
+  int which() __restrict { return 2; }
+};
+
+struct Quiet {
+  void rest() noexcept {}
+  bool is_quiet() {
+    const auto lambda = [this]() noexcept(noexcept(rest())) {};
+    return noexcept(lambda());
+  }
+};
+
 struct Located {
   int line = __builtin_LINE();
 };
@@ -67,6 +82,8 @@ int main() {
   assert(converted == 2 && strcmp(both.operator Text(), "operator const char*") == 0);
 
   assert((Functor()()) + (Functor()[0]) == 3);
+  assert(static_cast<Plain&&>(Restricted()).which() == 2);
+  assert(Quiet().is_quiet());
   assert(Located{}.line == __LINE__);
 
   decltype(nullptr) null;

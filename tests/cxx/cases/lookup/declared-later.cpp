@@ -14,6 +14,7 @@ struct Early {
   int argument(int value = pick(Derived())) noexcept(pick(Derived()) == 1) { return value; }
   int dependent = pick(T());
   int counted() { return count(0); }
+  int cast(T value) { return pick(static_cast<Derived&>(value)); }
 };
 template <class>
 int variable = pick(Derived());
@@ -32,6 +33,7 @@ struct hidden object;
 int main() {
   Early<Derived> early;
   assert(early.member == 1 && early.shared == 1 && early.argument() == 1 && noexcept(early.argument(0)));
+  assert(early.cast({}) == 1);
   assert(variable<int> == 1 && early.dependent == 2 && early.counted() == 1 && count(0) == 2);
   {
     const auto generic = [](auto value) { return count(value); };
