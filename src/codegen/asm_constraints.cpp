@@ -150,7 +150,7 @@ void Planner::classify(u32 index) {
     request.allowed = bit(*reg) & fitting;
   }
   if (request.allowed != 0) return;
-  if (!dialect_.asks_for_register_stack(constraint) || !is_float(operand.type) || operand.type == Type::F128) {
+  if (!dialect_.asks_for_register_stack(constraint) || !is_float(operand.type) || operand.type == ir::Type::F128) {
     fail(format("impossible constraint '{}' in 'asm'", constraint));
   }
   place.kind = Kind::Stacked;
