@@ -99,7 +99,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--target", type=Target, default=Target(),
                         help="run the programs for this target under qemu-user, as in --target=aarch64-linux-gnu")
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run only every Nth case")
-    parser.add_argument("--timeout", type=float, default=60, help="seconds for one command")
+    parser.add_argument("--timeout", type=float, help="seconds for one command: 60, or 600 under a sanitizer")
     return parser.parse_intermixed_args()
 
 
@@ -109,7 +109,8 @@ def main() -> int:
     # The interpreter's memory has fixed addresses, which ThreadSanitizer keeps for itself.
     can_interpret = "thread" not in sanitizers
     engines = [engine for engine in arguments.engine or DEFAULT_ENGINES if can_interpret or engine != "interpreter"]
-    settings = Settings(arguments.build.resolve(), arguments.update, arguments.timeout,
+    timeout = arguments.timeout or (600 if sanitizers else 60)
+    settings = Settings(arguments.build.resolve(), arguments.update, timeout,
                         [f"-O{level}" for level in arguments.level], shlex.split(arguments.options),
                         engines, arguments.target)
     if not (settings.build / "bin" / "quern").exists():
