@@ -37,9 +37,9 @@ void Operations::compare_vectors(Cond cond, Size size, Reg to, Reg a, Reg b) {
     std::swap(a, b);
   }
   if (cond == FOrdered) {
-    code_.emit(Fcmgt, size, kVectorWork, b, a);
-    code_.emit(Fcmge, size, to, a, b);
-    code_.emit(Orr, Size::V16B, to, to, kVectorWork);
+    code_.emit(Fcmeq, size, kVectorWork, b, b);
+    code_.emit(Fcmeq, size, to, a, a);
+    code_.emit(Mnemonic::And, Size::V16B, to, to, kVectorWork);
   } else {
     constexpr std::pair<Cond, Mnemonic> kRows[] = {{Eq, Cmeq},  {SGt, Cmgt},  {SGe, Cmge},  {UGt, Cmhi},
                                                    {UGe, Cmhs}, {FEq, Fcmeq}, {FGt, Fcmgt}, {FGe, Fcmge}};

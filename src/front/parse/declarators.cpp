@@ -20,7 +20,13 @@ bool Parser::parse_pointer_operator(Declarator& declarator, DeclaratorPart& part
     }
   }
   part.loc = advance();
-  part.qualifiers = parse_qualifiers(declarator.attributes);
+  Attributes& attributes = declarator.attributes;
+  const u32 alignment = attributes.values ? attributes.values->alignment : 0;
+  const bool was_packed = attributes.has(Attr::Packed);
+  part.qualifiers = parse_qualifiers(attributes);
+  // Here these two are about the pointer type, which cannot be packed, and which another `*` only points to.
+  if (!was_packed) attributes.flags &= ~attr_bit(Attr::Packed);
+  if (attributes.values && is(TokenKind::Star)) attributes.values->alignment = alignment;
   const bool is_reference = part.kind == Kind::LValueRef || part.kind == Kind::RValueRef;
   if (is_reference && (part.qualifiers & ~kRestrict)) s.report(part.loc, Diag::QualifiedReference);
   return true;

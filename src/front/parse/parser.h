@@ -139,9 +139,10 @@ class Parser {
   bool parse_named_type(DeclSpec& spec, TypeKeywords& keywords, Specifiers allowed);
   void parse_typeof(DeclSpec& spec, TypeKeywords& keywords);
   Qualifiers parse_qualifiers(Attributes& attributes);
-  TypeName parse_type_name();
+  // `outer` holds the `typeof` or `_Atomic` around the type. In C it learns of a typedef, and so of its alignment.
+  TypeName parse_type_name(DeclSpec* outer = nullptr);
   // The same, but it may hold `auto`, or a class template without arguments.
-  TypeName parse_type_or_placeholder();
+  TypeName parse_type_or_placeholder(DeclSpec* outer = nullptr);
 
   // tags.cpp
 

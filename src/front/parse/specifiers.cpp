@@ -152,8 +152,7 @@ void Parser::parse_typeof(DeclSpec& spec, TypeKeywords& keywords) {
   QualType type;
   const ScopedValue nested(greater_is_operator_, true);
   if (starts_type_id(*at_)) {
-    if (!s.cxx && is(TokenKind::Identifier) && peek().is(TokenKind::RParen)) type_named(at_->name, &spec.typedef_decl);
-    type = parse_type_name().type;
+    type = parse_type_name(&spec).type;
   } else {
     const ScopedValue unevaluated(s.is_unevaluated, true);
     Expr* operand = parse_expression();
@@ -197,10 +196,7 @@ void Parser::parse_specifiers(DeclSpec& spec, Specifiers allowed) {
       if (peek().is(TokenKind::LParen)) {
         const SourceLoc where = advance();
         advance();
-        // As in typeof, a typedef that stands alone passes on its alignment.
-        if (!s.cxx && is(TokenKind::Identifier) && peek().is(TokenKind::RParen))
-          type_named(at_->name, &spec.typedef_decl);
-        keywords.add(build_atomic_type(s, parse_type_name().type, where));
+        keywords.add(build_atomic_type(s, parse_type_name(&spec).type, where));
         expect_closing(TokenKind::RParen);
         break;
       }
@@ -242,13 +238,13 @@ Qualifiers Parser::parse_qualifiers(Attributes& attributes) {
   }
 }
 
-TypeName Parser::parse_type_name() {
+TypeName Parser::parse_type_name(DeclSpec* outer) {
   const SourceLoc where = loc();
-  const TypeName name = parse_type_or_placeholder();
+  const TypeName name = parse_type_or_placeholder(outer);
   return name.type->traits & kHasAuto ? TypeName{s.type_error(where, Diag::AutoNotAllowed)} : name;
 }
 
-TypeName Parser::parse_type_or_placeholder() {
+TypeName Parser::parse_type_or_placeholder(DeclSpec* outer) {
   DeclSpec spec;
   parse_specifiers(spec, Specifiers::TypeName);
   if (spec.is_empty) return report_expected("a type"), TypeName{s.types.error()};
@@ -257,6 +253,8 @@ TypeName Parser::parse_type_or_placeholder() {
   parse_declarator(declarator);
   if (s.cxx && !spec.has_type) report_expected("a type");
   if ((spec.type->traits & kHasAuto) && !s.cxx) return {spec.type};
+  const bool is_plain = declarator.parts.empty() && !spec.attributes.changes_type();
+  if (outer && !s.cxx && is_plain) outer->typedef_decl = spec.typedef_decl;
   return type_of_name(s, spec, declarator);
 }
 

@@ -116,11 +116,17 @@ class Classifier {
       : call_(call), number_(call.share(number)), format_(call.s.types.float_format(number->type)) {}
 
   Expr* is_nan() { return call_.binary(Operator::NotEqual, number_, number_); }
-  Expr* is_number_and(Expr* test) {
-    return call_.binary(Operator::LogicalAnd, call_.binary(Operator::Equal, number_, number_), test);
-  }
   Expr* is_infinite() { return magnitude(Operator::Equal, Real::infinity(format_)); }
-  Expr* is_finite() { return magnitude(Operator::Less, Real::infinity(format_)); }
+  Expr* is_finite() {
+    if (has_plain_exponent()) return call_.binary(Operator::NotEqual, exponent(), call_.integer(top_exponent()));
+    return is_number_and(magnitude(Operator::Less, Real::infinity(format_)));
+  }
+  Expr* is_normal() {
+    if (!has_plain_exponent()) return call_.binary(Operator::LogicalAnd, is_finite(), is_at_least_normal());
+    // The exponent 0 wraps around.
+    return call_.binary(Operator::Less, call_.binary(Operator::Sub, exponent(), call_.integer(1)),
+                        call_.integer(top_exponent() - 1));
+  }
   Expr* is_zero() { return magnitude(Operator::Equal, Real::zero(format_)); }
   Expr* is_negative() { return call_.binary(Operator::Less, number_, call_.real(number_->type, Real::zero(format_))); }
   Expr* is_at_least_normal() {
@@ -131,6 +137,18 @@ class Classifier {
   }
 
  private:
+  // One test of its bits then does the work of two comparisons.
+  bool has_plain_exponent() const { return format_ == FloatFormat::Single || format_ == FloatFormat::Double; }
+  u128 top_exponent() const { return Real::infinity(format_).bits() >> (precision(format_) - 1); }
+  Expr* exponent() {
+    Sema& s = call_.s;
+    Expr* bits = s.make_convert(Conversion::BitCast, number_, s.types.integer_of_size(number_->type->size, false));
+    Expr* upper = call_.binary(Operator::Shr, bits, call_.integer(precision(format_) - 1));
+    return call_.binary(Operator::BitAnd, upper, call_.integer(top_exponent()));
+  }
+  Expr* is_number_and(Expr* test) {
+    return call_.binary(Operator::LogicalAnd, call_.binary(Operator::Equal, number_, number_), test);
+  }
   Expr* magnitude(Operator op, Real limit) {
     const QualType type = number_->type;
     return call_.binary(op, call_.operation(Builtin::FloatAbs, type, {number_}), call_.real(type, limit));
@@ -156,9 +174,8 @@ Expr* check_classification(BuiltinCall& call) {
   switch (operation) {
   case Builtin::Isnan: return x.is_nan();
   case Builtin::Isinf: return x.is_infinite();
-  case Builtin::Isfinite: return x.is_number_and(x.is_finite());
-  case Builtin::Isnormal:
-    return x.is_number_and(call.binary(Operator::LogicalAnd, x.is_at_least_normal(), x.is_finite()));
+  case Builtin::Isfinite: return x.is_finite();
+  case Builtin::Isnormal: return x.is_normal();
   case Builtin::IsinfSign:
     return call.choose(x.is_infinite(), call.choose(x.is_negative(), call.integer(-1), call.integer(1)),
                        call.integer(0));
@@ -182,7 +199,8 @@ Expr* check_comparison(BuiltinCall& call) {
   Expr* a = call.share(args[0]);
   Expr* b = call.share(args[1]);
   const auto is_nan = [&](Expr* number) { return call.binary(Operator::NotEqual, number, number); };
-  Expr* is_unordered = call.binary(Operator::LogicalOr, is_nan(a), is_nan(b));
+  // With no branch between the two, the optimizer makes one comparison of them.
+  Expr* is_unordered = call.binary(Operator::BitOr, is_nan(a), is_nan(b));
   // Unlike the operators, these do not raise "invalid" for a NaN.
   const auto quietly = [&](Operator op) {
     return call.binary(Operator::LogicalAnd, call.unary(Operator::LogicalNot, is_unordered), call.binary(op, a, b));

@@ -35,6 +35,13 @@ Value Folder::fold_bitwise(const Inst& inst) {
     return binary(Op::And, left.args[0], binary(inst.op, left.args[1], right.args[1]));
   }
   if (inst.op != Op::Xor && left.op == Op::ICmp && right.op == Op::ICmp) return fold_two_compares(inst);
+  const auto tests_for_nan = [](const Inst& test) {
+    return test.op == Op::FCmp && test.cond() == Cond::FUnordered && test.args[0] == test.args[1];
+  };
+  if (inst.op == Op::Or && tests_for_nan(left) && tests_for_nan(right) &&
+      type_of(left.args[0]) == type_of(right.args[0])) {
+    return make({.op = Op::FCmp, .type = inst.type, .detail = left.detail, .args = {left.args[0], right.args[0]}});
+  }
   return inst.op == Op::And ? Value() : fold_rotation(inst);
 }
 

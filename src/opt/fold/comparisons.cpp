@@ -72,6 +72,12 @@ Value Folder::fold_real_compare(const Inst& inst) {
   if (const std::optional<bool> known = conditions_.compare(inst.cond(), inst.args[0], inst.args[1])) {
     return integer(inst.type, *known);
   }
+  // `x != x` asks only whether it is a NaN, which one flag tells.
+  if (inst.args[0] == inst.args[1] && inst.cond() <= Cond::FNe) {
+    Inst test = inst;
+    test.detail = static_cast<u8>(inst.cond() == Cond::FEq ? Cond::FOrdered : Cond::FUnordered);
+    return make(test);
+  }
   if (!inst.args[1].is_constant()) return {};
   const Real limit = real_value(body_, inst.args[1]);
   const bool is_magnitude = body_.op_of(inst.args[0]) == Op::FAbs;

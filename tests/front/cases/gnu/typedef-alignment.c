@@ -12,7 +12,11 @@ struct Holder {
 _Static_assert(OFFSET(__typeof__(wide)) == 64 && OFFSET(__typeof__(*to_wide)) == 64, "");
 _Static_assert(OFFSET(__typeof__(loose)) == 4 && OFFSET(__typeof__(holder.member)) == 4, "");
 _Static_assert(OFFSET(_Atomic(Wide)) == 64 && OFFSET(_Atomic Loose) == 8, "");
-_Static_assert(OFFSET(__typeof__(to_wide)) == 8, "");
+_Static_assert(OFFSET(__typeof__(to_wide)) == 8 && OFFSET(__typeof__(Wide*)) == 8, "");
+_Static_assert(OFFSET(__typeof__(const Wide)) == 64 && OFFSET(__typeof__(__typeof__(loose[0]) volatile)) == 4, "");
+// After a `*`, an attribute is about that pointer.
+_Static_assert(OFFSET(int* __attribute__((aligned(32)))) == 32 && OFFSET(int* __attribute__((aligned(32)))*) == 8, "");
+_Static_assert(OFFSET(int* __attribute__((packed))) == 8, "");
 _Static_assert(__alignof__(*to_wide) == 64 && __alignof__(loose[1]) == 4 && __alignof__((Wide){0}) == 64, "");
 
 __attribute__((noipa)) static int is_aligned(char before, Wide parameter) {

@@ -2,6 +2,7 @@
 // OPTIONS: -lm
 // SKIP-ENGINE: interpreter the flags are not the program's own there
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 
 #include "../check.h"
@@ -18,11 +19,32 @@
     CHECK(!(nan < one) && fetestexcept(FE_INVALID)); \
   } while (0)
 
-static const int folded = isless(1.0, 2) + isfinite(NAN) + islessgreater(NAN, 1.0f);
+#define CHECK_CLASSES(type, PREFIX) \
+  do { \
+    volatile type most = -PREFIX##_MAX, least = PREFIX##_MIN, tiny = -PREFIX##_TRUE_MIN, zero = 0, huge = INFINITY; \
+    CHECK(isfinite(most) && isfinite(tiny) && isfinite(zero) && !isfinite(huge) && !isfinite(-huge)); \
+    CHECK(isnormal(most) && isnormal(least) && !isnormal(least + tiny) && !isnormal(-zero) && !isnormal(huge)); \
+  } while (0)
+
+static const int folded = isless(1.0, 2) + isfinite(NAN) + islessgreater(NAN, 1.0f) + isnormal(0.0) + !isnormal(1.0f);
+
+static float numbers[16];
+
+// This loop is vectorized.
+__attribute__((noipa)) static void replace_nans(int count) {
+  for (int i = 0; i < count; ++i) numbers[i] = isnan(numbers[i]) ? 1 : numbers[i];
+}
 
 int main(void) {
   CHECK_TYPE(float);
   CHECK_TYPE(double);
   CHECK_TYPE(long double);
+  CHECK_CLASSES(float, FLT);
+  CHECK_CLASSES(double, DBL);
+  CHECK_CLASSES(long double, LDBL);
   CHECK(folded == 1);
+  numbers[2] = NAN;
+  feclearexcept(FE_ALL_EXCEPT);
+  replace_nans(16);
+  CHECK(!fetestexcept(FE_INVALID) && numbers[2] == 1 && numbers[3] == 0);
 }
