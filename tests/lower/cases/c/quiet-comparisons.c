@@ -29,10 +29,11 @@
 static const int folded = isless(1.0, 2) + isfinite(NAN) + islessgreater(NAN, 1.0f) + isnormal(0.0) + !isnormal(1.0f);
 
 static float numbers[16];
+static int marks[16];
 
 // This loop is vectorized.
-__attribute__((noipa)) static void replace_nans(int count) {
-  for (int i = 0; i < count; ++i) numbers[i] = isnan(numbers[i]) ? 1 : numbers[i];
+__attribute__((noipa)) static void mark_nans(int count) {
+  for (int i = 0; i < count; ++i) marks[i] = isnan(numbers[i]) ? 3 : 7;
 }
 
 int main(void) {
@@ -45,6 +46,6 @@ int main(void) {
   CHECK(folded == 1);
   numbers[2] = NAN;
   feclearexcept(FE_ALL_EXCEPT);
-  replace_nans(16);
-  CHECK(!fetestexcept(FE_INVALID) && numbers[2] == 1 && numbers[3] == 0);
+  mark_nans(16);
+  CHECK(!fetestexcept(FE_INVALID) && marks[2] == 3 && marks[3] == 7);
 }
