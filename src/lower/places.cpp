@@ -86,6 +86,9 @@ Place FunctionLowering::locate_variable(const Variable& variable) {
   } else if (variable.value && is_cxx_ && variable.parent != function_) {
     // A lambda or a local class reads a constant of the function around it.
     base = unit_.constant_object(variable);
+  } else if (variable.lowered == 0 && variable.storage != Storage::Parameter && !variable.name) [[unlikely]] {
+    // The bound of an array type from an operand that is never evaluated. C leaves its value undefined.
+    base = allocate_local(variable).base;
   }
   const QualType type = variable.type;
   if (!type->is_reference()) return {base, align_of(variable, type)};

@@ -323,6 +323,7 @@ void define_as_defaulted(Sema& s, Function& function, bool is_first_declaration)
                                                  : defaulting_obstacle(function);
   if (!obstacle.empty()) {
     s.report(function.loc, Diag::CannotBeDefaulted, function, obstacle);
+    function.is_defaulted = false;
     function.is_invalid = true;
     return;
   }
