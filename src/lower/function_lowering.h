@@ -247,6 +247,7 @@ class FunctionLowering final : TypedBuilder {
   void initialize(Place place, QualType type, const Expr& expr);
   void initialize_variable(Place place, const Variable& variable);
   void bind_hidden(const Variable& variable);
+  void initialize_part(Place whole, Place part, QualType type, const Expr& expr);
   void initialize_record(Place place, const InitListExpr& list);
   void initialize_array(Place place, const InitListExpr& list);
   void initialize_elements(Place first, QualType element, Value count, const InitListExpr& list);

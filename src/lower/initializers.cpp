@@ -126,6 +126,12 @@ void FunctionLowering::bind_hidden(const Variable& variable) {
   variable.lowered = place.base.bits();
 }
 
+void FunctionLowering::initialize_part(Place whole, Place part, QualType type, const Expr& expr) {
+  if (expr.kind != ExprKind::DefaultMemberInit) return initialize(part, type, expr);
+  const ScopedValue self(this_, address(whole));
+  initialize(part, type, *expr.as<UnaryExpr>().operand);
+}
+
 void FunctionLowering::initialize_record(Place place, const InitListExpr& list) {
   const Record& record = *list.type.record();
   if (!covers_record(list, record)) {
@@ -146,13 +152,7 @@ void FunctionLowering::initialize_record(Place place, const InitListExpr& list) 
       type = field.type;
       part = locate_field(place, field);
     }
-    const Expr& given = *element.value;
-    if (given.kind == ExprKind::DefaultMemberInit) {
-      const ScopedValue self(this_, address(place));
-      initialize(part, type, *given.as<UnaryExpr>().operand);
-    } else {
-      initialize(part, type, given);
-    }
+    initialize_part(place, part, type, *element.value);
     if (may_leave_unfinished() && destructible_class(type) && &element != &list.elements.back()) {
       push_destructor(address(part), type, Cleanup::kIfUnfinished);
       finished.push_back(cleanups_.size());

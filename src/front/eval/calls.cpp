@@ -253,6 +253,7 @@ bool Interpreter::initialize_members(const Function& constructor, SourceLoc loc)
         if (outer->record().is_union()) memory_.set_active_member(object, *outer);
         object = object.at(outer->offset);
       }
+      const ScopedValue holder(list_object_, object);
       return initialize_field(object, *init.path.back(), *init.value);
     });
     if (!succeeded) return false;

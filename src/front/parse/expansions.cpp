@@ -15,7 +15,9 @@ const Token* after_part(const Token* at) {
   const bool may_open =
       at->is(TokenKind::Less) && (at[-1].is_word() || (at[-1].is(TokenKind::RBracket) && at[1].is_keyword()));
   const Token* after = may_open ? after_template_arguments(at) : nullptr;
-  return after ? after : after_group(at);
+  // In `a < b, c > d` an operand follows.
+  const bool has_closed = after && !after->is(TokenKind::Identifier) && !after->is(TokenKind::Number);
+  return has_closed ? after : after_group(at);
 }
 
 bool has_lambda(const Token* begin, const Token* end) {

@@ -52,9 +52,9 @@ struct RecordBody {
   Record& record;
   SmallVector<Field*, 32> fields;
 };
-// `width` is null unless it is a bit-field.
 // After its definition: C23 allows a second one in the same scope only if it agrees with the first.
 void check_repeated_tag(Sema& s, const Tag& tag);
+// `width` is null unless it is a bit-field.
 Field* declare_field(Sema& s, RecordBody& body, const DeclSpec& spec, const Declarator& declarator, Expr* width);
 void set_bit_width(Sema& s, Field& field, Expr* width);
 // A member declaration that has no declarator.

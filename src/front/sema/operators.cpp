@@ -209,8 +209,10 @@ Expr* build_subscript(Sema& s, Expr* base, Expr* index, SourceLoc loc) {
   if (!is_integral(index->type)) return s.error(index->loc, Diag::SubscriptNotInteger, index->type);
   Expr* address = build_pointer_offset(s, Operator::Add, base, index, loc);
   if (address->is_error()) return address;
-  return s.make_unary(ExprKind::Deref, is_expiring ? Category::XValue : Category::LValue, base->type.pointee(), loc,
-                      address);
+  Expr* element = s.make_unary(ExprKind::Deref, is_expiring ? Category::XValue : Category::LValue, base->type.pointee(),
+                               loc, address);
+  element->op = Operator::Subscript;  // unlike `*`, it can keep a temporary array alive
+  return element;
 }
 
 // In C++ an assignment or prefix increment is its left operand; in C, a value.

@@ -24,11 +24,14 @@ void FunctionLowering::initialize_subobjects(const Function& constructor) {
   for (const MemberInit& step : constructor.member_inits) {
     if (step.kind == MemberInit::Kind::VirtualBase && variant_ == Variant::Base) continue;
     if (step.kind == MemberInit::Kind::Field && !std::exchange(has_vtables, true)) set_vtable_pointers(record, false);
-    Place place = self;
+    Place whole = self, place = self;
     QualType type = record.type;
     Value vtt = vtt_;
     if (step.kind == MemberInit::Kind::Field) {
-      for (const Field* field : step.path) place = locate_field(place, *field);
+      for (const Field* field : step.path) {
+        whole = place;
+        place = locate_field(whole, *field);
+      }
       type = step.path.back()->type;
     } else if (step.kind == MemberInit::Kind::Delegate) {
       has_vtables = true;
@@ -44,7 +47,7 @@ void FunctionLowering::initialize_subobjects(const Function& constructor) {
     if (step.value && reachable_) {
       const ScopedValue passed(next_vtt_, vtt);
       const u32 depth = cleanups_.size();
-      initialize(place, type, *step.value);
+      initialize_part(whole, place, type, *step.value);
       pop_cleanups(depth);
     }
     if (!has_exceptions_ || !destructible_class(type)) continue;

@@ -10,6 +10,13 @@
 namespace quern {
 namespace {
 
+// As the whole default initializer of an anonymous union's member, g++ and clang take this for the constructor's
+// object.
+bool is_bare_this(const Expr* value) {
+  while (value->kind == ExprKind::Convert) value = value->as<ConvertExpr>().operand;
+  return value->kind == ExprKind::This;
+}
+
 const Field* innermost_field(const Decl* member) {
   while (member->is<IndirectField>()) member = member->as<IndirectField>().inner;
   return member->try_as<Field>();
@@ -237,6 +244,8 @@ void Steps::add_field(Field& field, bool is_variant) {
   const bool is_destroyed = !is_variant && !is_anonymous && element->is_record();
   if (is_destroyed) use_part_destructor(s_, record_, {element, nullptr, &field}, constructor_.loc);
   if (value) value = finish_full_expression(s_, value);
+  if (value && !given && path_.size() > 1 && has_member_initializer(field) && !is_bare_this(value))
+    value = s_.make_unary(ExprKind::DefaultMemberInit, value->category, value->type, value->loc, value);
   if (value || (is_destroyed && !element.record()->has_trivial_destructor)) {
     steps_.push_back({.kind = MemberInit::Kind::Field, .path = s_.arena.copy(path_), .value = value});
   }

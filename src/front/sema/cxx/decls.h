@@ -68,8 +68,7 @@ struct NamedExpr : Decl {
   Variable* holder = nullptr;  // for a tuple-like type, the hidden reference
   Decl* member = nullptr;      // for a class
   u64 index = 0;
-  Function* stands_for = nullptr;  // this is a declaration in a block, with default arguments of its own
-  QualType declared_type;          // what decltype gives; null while it is dependent or not yet known
+  QualType declared_type;  // what decltype gives; null while it is dependent or not yet known
 };
 
 // A using-declaration in a template that names a member of a dependent type. It is bound under its name, unless it

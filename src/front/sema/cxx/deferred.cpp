@@ -1,8 +1,8 @@
 #include "front/sema/cxx/deferred.h"
-#include "front/sema/cxx/captures.h"
 
 #include "diag/cxx_diags.h"
 #include "front/sema/classes/classes.h"
+#include "front/sema/cxx/captures.h"
 #include "front/sema/cxx/expression_state.h"
 #include "front/sema/cxx/state.h"
 #include "front/sema/cxx/statements.h"

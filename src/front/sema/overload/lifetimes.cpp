@@ -1,4 +1,5 @@
 // Finds the temporaries that live as long as the variable they initialize ([class.temporary]p6).
+#include "diag/front_diags.h"
 #include "front/sema/classes/classes.h"
 #include "front/sema/overload/operations.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 // The array whose element this is, or null.
 Expr* subscripted_array(const UnaryExpr& deref) {
-  if (deref.operand->kind != ExprKind::PointerOffset) return nullptr;
+  if (deref.op != Operator::Subscript || deref.operand->kind != ExprKind::PointerOffset) return nullptr;
   const Expr* pointer = deref.operand->as<BinaryExpr>().left;
   const bool decays = is_conversion(*pointer, Conversion::Decay);
   return decays ? pointer->as<ConvertExpr>().operand : nullptr;
@@ -31,16 +32,17 @@ Expr* underlying_operand(Expr& expr) {
   }
 }
 
+// `is_repeated` is true within an array's filler, where one tree makes a temporary for each element.
 template <class Visit>
-void for_each_extendable(Sema& s, Expr* expr, const Visit& visit) {
+void for_each_extendable(Sema& s, Expr* expr, bool is_repeated, const Visit& visit) {
   while (expr) {
     switch (expr->kind) {
     case ExprKind::Temporary:
-      visit(expr->as<TemporaryExpr>());
+      visit(expr->as<TemporaryExpr>(), is_repeated);
       expr = expr->as<TemporaryExpr>().operand;
       break;
     case ExprKind::Conditional:
-      for_each_extendable(s, expr->as<ConditionalExpr>().if_true, visit);
+      for_each_extendable(s, expr->as<ConditionalExpr>().if_true, is_repeated, visit);
       expr = expr->as<ConditionalExpr>().if_false;
       break;
     case ExprKind::InitList: {
@@ -52,9 +54,11 @@ void for_each_extendable(Sema& s, Expr* expr, const Visit& visit) {
       }
       for (const InitListExpr::Element& element : list.elements) {
         if (element.value->is_glvalue() || !element.value->type->is_scalar())
-          for_each_extendable(s, element.value, visit);
+          for_each_extendable(s, element.value, is_repeated, visit);
       }
-      return;
+      expr = list.filler;
+      is_repeated = true;
+      break;
     }
     default: expr = underlying_operand(*expr);
     }
@@ -64,13 +68,19 @@ void for_each_extendable(Sema& s, Expr* expr, const Visit& visit) {
 }  // namespace
 
 void extend_lifetimes(Sema& s, Expr* initializer, Variable& variable) {
-  for_each_extendable(s, initializer, [&](TemporaryExpr& temporary) { temporary.extended_by = &variable; });
+  bool has_repeated = false;
+  for_each_extendable(s, initializer, false, [&](TemporaryExpr& temporary, bool is_repeated) {
+    if (!is_repeated) temporary.extended_by = &variable;
+    has_repeated |= is_repeated;
+  });
+  if (has_repeated)
+    s.report(variable.loc, Diag::NotImplemented, "keeping a temporary alive for each of these omitted elements");
 }
 
-bool has_extendable_temporary(Sema& s, Expr* initializer) {
-  bool found = false;
-  for_each_extendable(s, initializer, [&](TemporaryExpr&) { found = true; });
-  return found;
+u64 count_extendable_temporaries(Sema& s, Expr* initializer) {
+  u64 count = 0;
+  for_each_extendable(s, initializer, false, [&](TemporaryExpr&, bool) { ++count; });
+  return count;
 }
 
 }  // namespace quern

@@ -18,7 +18,7 @@ namespace {
 using Element = InitListExpr::Element;
 
 constexpr std::string_view kInitializerList = "initializer_list";
-constexpr u64 kMostSpelledOut = 1024;  // of the elements that an array's list leaves out
+constexpr u64 kMostSpelledOut = 4096;  // temporaries, in the elements that an array's list leaves out
 
 enum class Narrowing : u8 { None, OfValue, OfConstant };
 
@@ -175,7 +175,7 @@ Expr* value_for_omitted_part(Sema& s, const Record& record, u64 index, SourceLoc
   Field& field = *record.fields[index - record.bases.size()];
   if (!has_member_initializer(field)) return value_for_omitted(s, field.type, loc);
   Expr* value = member_initializer(s, field, loc);
-  if (has_extendable_temporary(s, value)) {
+  if (count_extendable_temporaries(s, value) != 0) {
     // Each variable marks the temporaries that it keeps alive, so it needs a tree of its own.
     const ScopedValue shared(field.initializer, nullptr);
     value = member_initializer(s, field, loc);
@@ -298,8 +298,8 @@ bool initialize_omitted(Sema& s, InitListExpr& list) {
   // A filler's temporaries end with its element, so one that may have to outlive that is spelled out.
   const u64 bound = list.type->as<ArrayType>().count;
   const bool has_gaps = count != listed_count(list, list.type.element());
-  if (list.filler && !has_gaps && count < bound && bound - count <= kMostSpelledOut && !is_trying_aggregate(s) &&
-      has_extendable_temporary(s, list.filler)) {
+  const u64 each = is_trying_aggregate(s) ? 0 : count_extendable_temporaries(s, list.filler);
+  if (each != 0 && !has_gaps && count < bound && bound - count <= kMostSpelledOut / each) {
     SmallVector<Element, 16> all(list.elements);
     for (; count < bound; ++count) {
       if (all.push_back({count, 1, value_for_omitted(s, list.type.element(), list.loc)}).value->is_error())

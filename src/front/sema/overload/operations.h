@@ -65,6 +65,6 @@ bool check_narrowing(Sema& s, Expr* source, const Expr* converted);
 
 // `initializer` is that of the variable.
 void extend_lifetimes(Sema& s, Expr* initializer, Variable& variable);
-bool has_extendable_temporary(Sema& s, Expr* initializer);
+u64 count_extendable_temporaries(Sema& s, Expr* initializer);
 
 }  // namespace quern

@@ -64,9 +64,10 @@ Sequence pointer_sequence(Sema& s, const Expr& expr, QualType from, QualType to)
   const QualType source = from.pointee(), target = to.pointee();
   if (pointee_converts(s, source, target)) return standard(Step::Identity, from, to, true);
   if (!has_qualifiers_of(target, source)) {
-    // Like gcc, this still lets a string literal be a `char*`, as a last resort.
+    // C++98 lets a string literal be a `char*`. Later dialects do so only as a last resort.
     const bool is_literal = expr.kind == ExprKind::Bytes && source.type() == target.type();
-    return is_literal ? standard(Step::Value, from, to, true) : Sequence{};
+    const Step step = s.language.cxx_at_least(2011) ? Step::DropsConst : Step::Promotion;
+    return is_literal ? standard(step, from, to, true) : Sequence{};
   }
   const bool adjusts = source.qualifiers() != target.qualifiers();
   if (target->is_void() && !source->is_function()) return standard(Step::ToVoidPointer, from, to, adjusts);

@@ -19,7 +19,9 @@ struct Sequence {
     ToVoidPointer,
     MemberPointer,
     PointerToBool,
-    ToComplex
+    ToComplex,
+    DropsConst,  // from a string literal to `char*`
+
   };
 
   Kind kind = Kind::None;
