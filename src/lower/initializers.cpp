@@ -108,8 +108,10 @@ void FunctionLowering::initialize_variable(Place place, const Variable& variable
       store(constant(scalar_type(type), *bits), place, type);
       return;
     }
-    if (variable.is_constexpr && !type->is_reference()) {
-      return copy(place, {unit_.constant_object(variable), align_of(type)}, stored_size(place, type));
+    if (variable.is_constexpr) {
+      const Value object = unit_.constant_object(variable);
+      if (type->is_reference()) return void(b_.store(b_.load(kPointer, object), place.base, place.offset));
+      return copy(place, {object, align_of(type)}, stored_size(place, type));
     }
   }
   const u32 depth = cleanups_.size(), kept = extended_.size();
