@@ -60,7 +60,6 @@ int compare_standard(Sema& s, const Sequence& a, const Sequence& b) {
 int compare_sequences(Sema& s, const Sequence& a, const Sequence& b) {
   if (a.kind == Kind::Any || b.kind == Kind::Any) return 0;
   if (const int order = prefer(a.makes_initializer_list, b.makes_initializer_list)) return order;
-  if (const int order = prefer(a.step != Step::DropsConst, b.step != Step::DropsConst)) return order;
   if (a.kind != b.kind) return prefer(a.kind < b.kind, b.kind < a.kind);
   if (a.kind == Kind::Ellipsis) return 0;
   if (a.kind == Kind::User) {

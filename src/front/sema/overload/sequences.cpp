@@ -64,10 +64,9 @@ Sequence pointer_sequence(Sema& s, const Expr& expr, QualType from, QualType to)
   const QualType source = from.pointee(), target = to.pointee();
   if (pointee_converts(s, source, target)) return standard(Step::Identity, from, to, true);
   if (!has_qualifiers_of(target, source)) {
-    // C++98 lets a string literal be a `char*`. Later dialects do so only as a last resort.
+    // As with g++, a string literal may be a `char*`, and that beats any conversion.
     const bool is_literal = expr.kind == ExprKind::Bytes && source.type() == target.type();
-    const Step step = s.language.cxx_at_least(2011) ? Step::DropsConst : Step::Promotion;
-    return is_literal ? standard(step, from, to, true) : Sequence{};
+    return is_literal ? standard(Step::Promotion, from, to, true) : Sequence{};
   }
   const bool adjusts = source.qualifiers() != target.qualifiers();
   if (target->is_void() && !source->is_function()) return standard(Step::ToVoidPointer, from, to, adjusts);

@@ -19,9 +19,7 @@ struct Sequence {
     ToVoidPointer,
     MemberPointer,
     PointerToBool,
-    ToComplex,
-    DropsConst,  // from a string literal to `char*`
-
+    ToComplex
   };
 
   Kind kind = Kind::None;

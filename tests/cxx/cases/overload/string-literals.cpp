@@ -1,4 +1,4 @@
-// A string literal loses its `const` only when nothing else takes it.
+// As with g++, a string literal would rather lose its `const` than be converted.
 struct Text {
   constexpr Text(const char*) {}
 };
@@ -6,8 +6,9 @@ constexpr int raw(char*) { return 1; }
 constexpr int raw(const void*) { return 2; }
 constexpr int text(char*) { return 1; }
 constexpr int text(Text) { return 2; }
-constexpr int only(char*) { return 1; }
-constexpr int only(int) { return 2; }
+constexpr int flag(char*) { return 1; }
+constexpr int flag(bool) { return 2; }
+constexpr int exact(char*) { return 1; }
+constexpr int exact(const char*) { return 2; }
 
-static_assert(raw("a") == 2 && text("a") == 2);
-int main() { return only("a") - 1; }
+int main() { return raw("a") != 1 || text("a") != 1 || flag("a") != 1 || exact("a") != 2; }
