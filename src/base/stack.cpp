@@ -5,9 +5,13 @@
 #include <exception>
 
 #include "base/activity.h"
+#include "base/sanitizer.h"
 
 namespace quern {
 namespace {
+
+// AddressSanitizer cleans up after an exception only if it crosses at most 64 MiB of stack.
+constexpr u64 kRoom = limits::kNestingBytes - (kIsSanitized ? 8 * limits::kMiB : 0);
 
 struct Call {
   void (*run)(void*);
@@ -15,8 +19,7 @@ struct Call {
 
   // The stack has kStackBytes below this frame.
   void make() const {
-    const ScopedValue floor(nesting_floor,
-                            reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - limits::kNestingBytes);
+    const ScopedValue floor(nesting_floor, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kRoom);
     run(argument);
   }
 };

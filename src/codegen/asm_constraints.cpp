@@ -133,16 +133,21 @@ void Planner::classify(u32 index) {
   if (is_immediate(operand, value)) return;
   place.kind = Kind::Register;
   request = {0, operand.is_input() || constraint.find('&') != constraint.npos, operand.is_output()};
+  const RegSet fitting = operand.type == ir::Type::F80 ? 0 : size_of(operand.type) > 8 ? machine_.vector : ~RegSet{0};
+  const bool fits_stack = is_float(operand.type) && operand.type != ir::Type::F128;
   request.tied_to = tied_output(statement_, index);
   if (request.tied_to) {
     if (*request.tied_to >= index || !statement_.operands[*request.tied_to].is_output() ||
         statement_.operands[*request.tied_to].in_memory) {
       fail(format("the constraint '{}' does not name an output in a register", constraint));
     }
-    requests_[*request.tied_to].before = true;
+    Request& output = requests_[*request.tied_to];
+    output.before = true;
+    output.allowed &= fitting;
+    if (plan_.places[*request.tied_to].kind == Kind::Stacked ? !fits_stack : output.allowed == 0)
+      fail(format("the input does not fit the register of the output that '{}' names", constraint));
     return;
   }
-  const RegSet fitting = operand.type == ir::Type::F80 ? 0 : size_of(operand.type) > 8 ? machine_.vector : ~RegSet{0};
   request.allowed = dialect_.registers_for(constraint, operand.type) & fitting;
   if (!operand.register_name.empty() && request.allowed != 0) {
     const std::optional<Register> reg = dialect_.find_register(without_prefix(operand.register_name));
@@ -150,7 +155,7 @@ void Planner::classify(u32 index) {
     request.allowed = bit(*reg) & fitting;
   }
   if (request.allowed != 0) return;
-  if (!dialect_.asks_for_register_stack(constraint) || !is_float(operand.type) || operand.type == ir::Type::F128) {
+  if (!dialect_.asks_for_register_stack(constraint) || !fits_stack) {
     fail(format("impossible constraint '{}' in 'asm'", constraint));
   }
   place.kind = Kind::Stacked;

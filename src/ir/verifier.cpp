@@ -301,7 +301,13 @@ bool Verifier::has_valid_types(const Inst& inst) {
   }
   case Asm: {
     const InlineAsm& statement = *function_.asms[inst.imm];
-    return inst.list_size() == statement.operands.size() && type == (statement.labels.empty() ? Type::Void : Type::I32);
+    const auto fits = [&](const AsmOperand& operand, Value value) {
+      const Type given = type_of(value);
+      if (operand.in_memory) return given == kPointer;
+      return !operand.is_input() || given == operand.type || (is_word(given) && is_word(operand.type));
+    };
+    return std::ranges::equal(statement.operands, function_.list(inst), fits) &&
+           type == (statement.labels.empty() ? Type::Void : Type::I32);
   }
   case LandingPad: require(static_cast<bool>(function_.personality), "needs a personality"); return type == kPointer;
   case TypeSelector: return type == Type::I32 && (inst.args[0].is_global() || inst.args[0].is_constant());

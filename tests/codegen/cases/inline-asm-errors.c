@@ -6,3 +6,6 @@ void conflict(int x) { asm("" ::"a"(x) : "rax"); }                // error: conf
 void immediate(int x) { asm("" ::"i"(x)); }                       // error: impossible constraint
 void frame_pointer(int n) { char a[n]; asm("" ::"r"(a) : "rbp"); }  // error: the stack frame uses it
 void too_wide(__float128 x) { asm("" ::"t"(x)); }  // error: impossible constraint
+typedef int Four __attribute__((vector_size(16)));
+void tied_too_wide(int x, Four y) { asm("" : "=r"(x) : "0"(y)); }  // error: does not fit the register
+void tied_integer(double x, long y) { asm("" : "=t"(x) : "0"(y)); }  // error: does not fit the register

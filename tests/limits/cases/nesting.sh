@@ -1,5 +1,5 @@
 # Deep nesting compiles, and deeper is refused by name, however little stack and address space the shell allows.
-# SKIP-ENGINE: sanitized frames are larger there, and an exception cannot cross more than 64 MiB of them
+# SKIP-ENGINE: sanitized frames are several times as large there
 source "$ROOT/tests/support/script.sh"
 
 python3 "$CASES/inputs/write.py" deep >deep

@@ -1,4 +1,5 @@
 // A long double that is read from the middle of a wider store cannot be put together from integers.
+// TARGET: x86_64-linux-gnu
 union overlay {
   unsigned __int128 whole;
   struct __attribute__((packed)) {
