@@ -127,7 +127,8 @@ class Comparison:
         found = {number: self.objection(lines, [answer.results.get(number, [])]) for number, lines in ours.items()}
         doubted = [number for number, objection in found.items() if objection]
         if doubted and self.generator.asks_clang:
-            second = self.ask(["clang++" if self.generator.is_cxx else "clang", f"--target={self.arguments.target.triple}"], doubted).results
+            clang = "clang++" if self.generator.is_cxx else "clang"
+            second = self.ask([clang, f"--target={self.arguments.target.triple}"], doubted).results
             found |= {number: self.objection(ours[number], [answer.results[number], second[number]])
                       for number in second}
         wrong: dict[int | None, str] = {number: objection for number, objection in found.items() if objection}
