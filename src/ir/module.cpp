@@ -66,13 +66,13 @@ GlobalId Module::add_global(const Global& global) {
   return id;
 }
 
-// Only facts that no later declaration can take back count: a visibility never widens and a definition stays.
 std::string Module::describe(GlobalId id) const {
   const Global& global = (*this)[id];
   return places && global.source ? format("{} at {}", global.name, places->describe(global.source))
                                  : std::string(global.name);
 }
 
+// Only facts that no later declaration can take back count: a visibility never widens and a definition stays.
 void Module::publish(GlobalId id) {
   Global& global = (*this)[id];
   if (global.local_since <= function_count_ || global.has(kAttrWeakRef | kAttrIfunc)) return;

@@ -143,7 +143,8 @@ void FunctionLowering::asm_statement(const AsmStmt& stmt) {
       continue;
     }
     const RValue input = value(*given.expr);
-    if (kinds.is_immediate && input.first.is_constant()) operand.in_memory = false;
+    const bool can_be_immediate = shape_of(type) == Shape::Scalar && size_of(type) <= 8 && input.first.is_constant();
+    if (kinds.is_immediate && can_be_immediate) operand.in_memory = false;
     if (operand.in_memory) {
       values.push_back(in_memory(input, type).base);
     } else {

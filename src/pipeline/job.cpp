@@ -413,7 +413,7 @@ JobResult run_job(const Job& job, const JobContext& context) {
     if (result.succeeded) {
       auto runner = std::make_unique<StepRunner>(job, step, context, clock, std::move(result.object));
       result.succeeded = runner->run(result);
-      if (result.kept.store && !context.keeps_memory) runner->release_tree();
+      if (result.succeeded && result.kept.store && !context.keeps_memory) runner->release_tree();
       if (result.kept.store || (result.succeeded && context.keeps_memory)) static_cast<void>(runner.release());
     }
     if (!result.succeeded && !step.output.empty() && step.output != "-") remove_stale_output(step.output.c_str());

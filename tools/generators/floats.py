@@ -54,6 +54,8 @@ class Floats(Generator):
         sign = dice.maybe(35, "-")
         if dice.chance(8):
             return f"{sign}({kind.name})" + dice.pick("__builtin_inf()", '__builtin_nan("")')
+        # Without a cast, gcc may keep more digits of a constant than _Float16 has.
+        sign += f"({kind.name})" * (kind == HALF)
         if dice.chance(35):
             return sign + dice.pick("0.0", "0.0", "1.0", "1.0", "2.0", "0.5", "2.5", "3.0", "0.1", "1.5") + kind.suffix
         if dice.chance(25):
@@ -124,7 +126,9 @@ class Floats(Generator):
             case 0:
                 return f"!{a}"
             case 1:
-                return f"!!__builtin_{dice.choice(TESTS)}({a})"
+                # gcc takes any converted integer for finite, though _Float16 has no room for most.
+                test = dice.choice(TESTS)
+                return f"!!__builtin_{'isnan' if kind == HALF else test}({a})"
             case 2:
                 return f"__builtin_{dice.choice(QUIET_COMPARISONS)}({a}, {self.leaf(self.near(kind))})"
             case 3:

@@ -9,11 +9,17 @@ namespace quern {
 
 namespace {
 
+bool names_local_variable(const Token* at) {
+  const bool is_qualified = at[-1].is(TokenKind::Period) || at[-1].is(TokenKind::Arrow) ||
+                            at[-1].is(TokenKind::ColonColon) || at[-1].is(TokenKind::KwTemplate);
+  return !is_qualified && at->name->local && at->name->local->decl->is<Variable>();
+}
+
 // Passes one token, or brackets, template arguments or a lambda's template parameters with all that they hold.
 const Token* after_part(const Token* at) {
   if (at->is(TokenKind::KwSizeof) && at[1].is(TokenKind::Ellipsis)) return at + 2;
-  const bool may_open =
-      at->is(TokenKind::Less) && (at[-1].is_word() || (at[-1].is(TokenKind::RBracket) && at[1].is_keyword()));
+  const bool may_open = at->is(TokenKind::Less) && ((at[-1].is_word() && !names_local_variable(at - 1)) ||
+                                                    (at[-1].is(TokenKind::RBracket) && at[1].is_keyword()));
   const Token* after = may_open ? after_template_arguments(at) : nullptr;
   // In `a < b, c > d` an operand follows.
   const bool has_closed = after && !after->is(TokenKind::Identifier) && !after->is(TokenKind::Number);

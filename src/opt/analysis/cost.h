@@ -12,10 +12,11 @@ u32 size_of_function(const Function& function);
 bool can_duplicate(const Body& body, BlockId block);
 // Whether running the instruction where it would not have run is harmless. Never true of a load.
 bool can_speculate(const Body& body, const Inst& inst);
+inline bool is_float_arithmetic(Op op) { return op >= Op::FAdd && op <= Op::FSqrt && op != Op::FNeg && op != Op::FAbs; }
 // With -frounding-math: whether its value may depend on the rounding mode, so that it must stay where it is.
 inline bool follows_rounding_mode(const Body& body, const Inst& inst) {
   if (!body.options.rounding_math) return false;
-  if (inst.op >= Op::FAdd && inst.op <= Op::FSqrt) return inst.op != Op::FNeg && inst.op != Op::FAbs;
+  if (is_float_arithmetic(inst.op)) return true;
   return inst.op == Op::FConvert || inst.op == Op::SIToF || inst.op == Op::UIToF || inst.op == Op::Call;
 }
 // Whether the instruction must stay even if its value is unused.

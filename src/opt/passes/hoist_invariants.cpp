@@ -17,7 +17,7 @@ constexpr u32 kMaxHeight = 6;
 
 // Whether it can raise a floating-point exception other than "inexact", which the program may test for or trap.
 bool may_raise(const Inst& inst) {
-  if (inst.op >= Op::FAdd && inst.op <= Op::FSqrt) return inst.op != Op::FNeg && inst.op != Op::FAbs;
+  if (is_float_arithmetic(inst.op)) return true;
   return inst.op == Op::FCmp || inst.op == Op::FConvert || inst.op == Op::FToSI || inst.op == Op::FToUI;
 }
 

@@ -40,6 +40,7 @@ int main(void) {
   __int128 wide = 5;
   long double real = 6;
   asm("" : "+r,m"(wide), "+g"(real) : "g"(wide + 1));
+  asm("" ::"g"(1.0L), "g"((__int128)1 << 70), "g"((_Complex double)1.0));
   if (wide != 5 || real != 6) return 4;
   register char* stack asm("rsp");
   return (unsigned long)((char*)local - stack) < 4096 ? 0 : 3;

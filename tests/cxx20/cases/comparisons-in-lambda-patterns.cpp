@@ -5,7 +5,7 @@ constexpr int sum(Ts... values) {
 }
 template <class... Ts>
 constexpr int count_above(int low, Ts... values) {
-  return sum(low < [&] { return values; }()..., low > 0);
+  return sum(low < [&] { return values; }()..., low > 0, low > -1);
 }
-static_assert(count_above(1, 1, 2, 3) == 3);
+static_assert(count_above(1, 1, 2, 3) == 4);
 int main() {}

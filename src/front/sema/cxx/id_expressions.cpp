@@ -184,6 +184,8 @@ void keep_conversions_to(Sema& s, Lookup& lookup, QualType type, SourceLoc loc) 
 Expr* refer_to_functions(Sema& s, const QualifiedName& name, const Lookup& lookup, Expr* object, NameUse use) {
   const SourceLoc loc = name.loc;
   Function* lone = lookup.single() && !name.args ? lookup.single()->try_as<Function>() : nullptr;
+  // In `(f)()` the set keeps the default arguments that a block gave the function.
+  if (lone && lone != &entity_of(*lone) && use != NameUse::Address) lone = nullptr;
   if (lone && !lone->has_this && use != NameUse::Call && !object) {
     if (lookup.naming_class &&
         !check_access(s, *lookup.naming_class, *lookup.found_in, lookup.found[0], nullptr, loc)) {

@@ -31,7 +31,8 @@ Decl* find_to_reopen(const Namespace& parent, const Name* name) {
 
 bool is_bound(ScopeBindings bindings, const Decl& decl) {
   for (const Binding& binding : bindings) {
-    if (binding.decl == &decl && !binding.is_hidden) return true;
+    Function* function = binding.decl->try_as<Function>();
+    if ((function ? &entity_of(*function) : binding.decl) == &decl && !binding.is_hidden) return true;
   }
   return false;
 }

@@ -27,7 +27,22 @@ int added_in_steps() {
   return sum() + sum(1);
 }
 
+int named_in_other_ways() {
+  int later(int = 8);
+  using ::later;
+  decltype(later)* const pointer = later;
+  auto& reference = later;
+  const auto copy = later;
+  return (later)(1) + pointer(2) + reference(3) + copy(4) + (*later)(5);
+}
+
+int in_parentheses() {
+  int later(int = 9);
+  return (later)();
+}
+
 int main() {
+  if (named_in_other_ways() != 15 || in_parentheses() != 9) return 4;
   if (first() != 3 || second() != 4 || later() != 5 || added_in_steps() != 41) return 1;
   if (size_twice<char>() != 2 || size_twice<long>() != 16) return 2;
   int (*const outside)(int) = later;
