@@ -1,6 +1,7 @@
 # Ordinary programs build and run with little stack, address space and file descriptors.
-# SKIP-ENGINE: sanitized a sanitizer cannot start with so little address space
 source "$ROOT/tests/support/script.sh"
+# A sanitizer cannot start with so little address space.
+if is_sanitized; then exit 0; fi
 
 cat >list.c <<'END'
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 # Deep nesting compiles, and deeper is refused by name, however little stack and address space the shell allows.
-# SKIP-ENGINE: sanitized frames are several times as large there
 source "$ROOT/tests/support/script.sh"
+# Frames are several times as large under a sanitizer.
+if is_sanitized; then exit 0; fi
 
 python3 "$CASES/inputs/write.py" deep >deep
 (
