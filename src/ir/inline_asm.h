@@ -18,7 +18,7 @@ ConstraintKinds classify_constraint(Arch arch, std::string_view constraint);
 
 // Its value in the instruction's list is an address if `in_memory`, and otherwise the input (any constant, for an
 // output that is not "+"). Lowering chooses: a constant if an immediate is permitted, else a register if one is
-// permitted and the operand fits an IR type, else memory.
+// permitted, the operand fits one and enough are left, else memory.
 struct AsmOperand {
   std::string_view constraint;     // with its "=", "+" or "&"
   std::string_view name;           // for %[name]

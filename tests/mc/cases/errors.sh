@@ -65,5 +65,6 @@ fails 'two.s:3:1: error' quern as two.s -o two.o
 has 'two.s:1:1: error' .stderr
 test ! -e two.o
 refuses "expected '>'" $'.altmacro\n.macro m a\n.endm\nm <open'
-refuses 'nested too deeply' $'.eqv a, b\n.eqv b, a + 1\n.long a'
+# ThreadSanitizer has no room to record so deep a stack.
+is_sanitized || refuses 'nested too deeply' $'.eqv a, b\n.eqv b, a + 1\n.long a'
 refuses 'more than 16 MiB' "$(echo '.eqv a0, 1' && for i in {1..40}; do echo ".eqv a$i, a$((i - 1)) + a$((i - 1))"; done)"
