@@ -439,6 +439,29 @@ QUERN_HANDLER(rare) {
   return pc;
 }
 
+// The steps of multiword arithmetic, on 128 bits. Whatever needs a check goes the rare way.
+template <Op kOp>
+QUERN_HANDLER(wide) {
+  u64 undefined = 0;
+  const auto read_wide = [&](Reg reg) {
+    const Register low = read(frame, reg), high = kOp == Op::ZExt ? Register{} : read(frame, reg + kRegisterSize);
+    undefined |= low.undefined | high.undefined;
+    return u128{high.value} << 64 | low.value;
+  };
+  const u128 a = read_wide(pc->a), b = kOp == Op::ZExt ? 0 : read_wide(pc->b);
+  if (undefined || (kOp == Op::LShr && b >= 128)) [[unlikely]] {
+    return rare(activation, frame, pc);
+  }
+  const u128 result = kOp == Op::Add    ? a + b
+                      : kOp == Op::Sub  ? a - b
+                      : kOp == Op::Mul  ? a * b
+                      : kOp == Op::And  ? a & b
+                      : kOp == Op::LShr ? a >> b
+                                        : a;
+  write((*frame)[pc->d + kRegisterSize], {high_half(result), 0});
+  return finish(frame, pc, {static_cast<u64>(result), 0});
+}
+
 // Returns the operation that it stopped at, which is one of the two that have no handler.
 [[gnu::noinline]] const Code* run_handlers(Activation& activation, const Code* pc) {
   static const void* const kHandlers[] = {

@@ -47,6 +47,20 @@ bool is_tail_call(const ir::Function& function, const Inst& call) {
   return function[next].op == Op::Return;
 }
 
+Opcode rare_opcode(const RareOperation& operation) {
+  const Inst& inst = operation.inst;
+  if (inst.type != Type::I128 || inst.has(kNoSignedWrap)) return Opcode::Rare;
+  switch (inst.op) {
+  case Op::Add: return Opcode::AddWide;
+  case Op::Sub: return Opcode::SubWide;
+  case Op::Mul: return Opcode::MulWide;
+  case Op::And: return Opcode::AndWide;
+  case Op::LShr: return operation.types[1] == Type::I128 ? Opcode::LShrWide : Opcode::Rare;
+  case Op::ZExt: return operation.types[0] == Type::I64 ? Opcode::ZExtWide : Opcode::Rare;
+  default: return Opcode::Rare;
+  }
+}
+
 std::optional<Opcode> conversion_opcode(Op op, Type from, Type to) {
   if (op == Op::SIToF && is_word(from) && to == Type::F32) return Opcode::SIToF32;
   if (op == Op::SIToF && is_word(from) && to == Type::F64) return Opcode::SIToF64;
@@ -448,7 +462,11 @@ void Translator::emit_rare(InstId id) {
     operation.types[index] = function_.type_of(inst.args[index]);
     operation.operands[index] = use(inst.args[index]);
   }
-  emit({.op = Opcode::Rare, .d = inst.type == Type::Void ? discarded_ : define(id), .rare = &operation});
+  emit({.op = rare_opcode(operation),
+        .d = inst.type == Type::Void ? discarded_ : define(id),
+        .a = operation.operands[0],
+        .b = operation.operands[1],
+        .rare = &operation});
 }
 
 }  // namespace quern::run::interpreter
